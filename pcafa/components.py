@@ -1,0 +1,86 @@
+"""Principal component analysis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pcafa.core import Array
+from pcafa.correlations import Data
+from pcafa.rules import resolve_k
+from pcafa.solution import Solution
+from pcafa.spectrum import decompose
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Components(Solution):
+    """The result of `pca`. Its columns are PC1, PC2, ... and, once rotated, RC1, RC2, ..."""
+
+    _PREFIXES = ("PC", "RC")
+
+    @property
+    def eigenvectors(self) -> pd.DataFrame:
+        """The principal directions, p x k, each of length 1. Rotation leaves them alone."""
+        vectors = self._spectrum.eigen.vectors[:, : self.k]
+        if self.rotation:
+            return pd.DataFrame(vectors, self._variables, self._numbered(0), copy=True)
+        return self._by_variable(vectors @ self._transform)
+
+    @property
+    def cos2(self) -> pd.DataFrame:
+        """The squared correlation of each variable with each component, p x k."""
+        return self.structure.div(self._spectrum.units, axis=0) ** 2
+
+    @property
+    def contributions(self) -> pd.DataFrame:
+        """Each variable's part in each component, in per cent: the columns add up to 100."""
+        squares = self.loadings**2
+        return 100 * squares / squares.sum()
+
+    def _score_weights(self) -> Array:
+        weights = super()._score_weights()
+        if self.rotation:
+            return weights
+        return np.asarray(weights * np.sqrt(self._spectrum.eigen.values[: self.k]))
+
+    def _title(self) -> str:
+        return f"Principal components (k = {self.k}) of {self._spectrum.description}"
+
+    def _remarks(self) -> list[str]:
+        if self.rotation:
+            return ["Rotated scores have variance 1."]
+        return ["Loadings are eigenvectors times the root of the eigenvalue; the divisor is n - 1."]
+
+
+def pca(
+    data: Data,
+    k: int | str | None = None,
+    *,
+    scale: bool = True,
+    rotation: str | None = None,
+    missing: str | None = None,
+) -> Components:
+    """The first k principal components of n rows and p variables, or of a `Correlation`.
+
+    If R = U Lambda U', the loadings are U sqrt(Lambda) and the scores are Z U, where Z holds the
+    standardised rows. R's `prcomp(data, scale. = TRUE)` gives U as `rotation`.
+
+    `k` is a number, the name of a retention rule, or None for every component that has any
+    variance. `k="min_communality"` is the modified PCA of Gniazdowski (2021), Table 26.
+    `scale=False` analyses covariances, which suits only variables in one unit. `rotation` is a
+    name for `rotate`, and `missing` is as in `correlation`.
+
+    >>> from pcafa import datasets
+    >>> fit = pca(datasets.load("houses"), k="min_communality")
+    >>> fit.k, fit.eigenvalues.round(3).tolist()[:4]
+    (4, [3.912, 1.923, 1.697, 0.91])
+    """
+    spectrum = decompose(data, scale, missing)
+    k, notes = resolve_k(spectrum, spectrum.eigen.rank if k is None else k)
+    fit = Components(
+        _spectrum=spectrum,
+        _unrotated=spectrum.eigen.loadings[:, :k],
+        _transform=np.eye(k),
+        _notes=tuple(notes),
+    )
+    return fit if rotation is None else fit.rotate(rotation)

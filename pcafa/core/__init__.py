@@ -1,0 +1,10 @@
+"""The mathematics: NumPy arrays in and out, no labels and no validation."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
+
+EPSILON = float(np.finfo(np.float64).eps)

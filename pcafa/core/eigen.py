@@ -1,0 +1,75 @@
+"""Eigenvalues and eigenvectors of a correlation or covariance matrix."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pcafa.core import EPSILON, Array
+from pcafa.core.orientation import column_signs
+
+# Forming X'X costs each eigenvalue about 1e-16 of the largest. Above this ratio of the smallest
+# to the largest, nine digits of every eigenvalue survive.
+WELL_CONDITIONED = 1e-6
+
+
+class Eigen(NamedTuple):
+    """All p eigenvalues, falling, and the p x rank eigenvectors of the positive ones."""
+
+    values: Array
+    vectors: Array
+
+    @property
+    def rank(self) -> int:
+        return int(self.vectors.shape[1])
+
+    @property
+    def loadings(self) -> Array:
+        """L = U sqrt(Lambda), p x rank."""
+        return self.vectors * np.sqrt(self.values[: self.rank])
+
+
+def is_well_conditioned(matrix: Array) -> bool:
+    """Whether the small eigenvalues can be read from the matrix, without computing them."""
+    largest_at_most = np.abs(matrix).sum(axis=0).max()
+    try:
+        np.linalg.cholesky(matrix - WELL_CONDITIONED * largest_at_most * np.eye(len(matrix)))
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
+def of_matrix(matrix: Array) -> Eigen:
+    """Decompose a symmetric matrix. Noise becomes 0; truly negative eigenvalues are kept."""
+    values, vectors = np.linalg.eigh(matrix)
+    values, vectors = values[::-1], vectors[:, ::-1]
+    noise = 10 * len(values) * EPSILON * values[0]
+    return _oriented(np.where(np.abs(values) > noise, values, 0.0), vectors)
+
+
+def of_root(root: Array, n: int) -> Eigen:
+    """Decompose root' root without forming it: the eigenvalues are squared singular values."""
+    p = root.shape[1]
+    _, singular, right = np.linalg.svd(root, full_matrices=False)
+    noise = 10 * np.sqrt(n * p) * EPSILON * singular[0]
+    kept = singular[singular > noise][: n - 1]  # centring uses up one dimension
+    return _oriented(np.pad(kept**2, (0, p - len(kept))), right.T)
+
+
+def in_units(standardised: Eigen, deviations: Array) -> Eigen:
+    """Turn the decomposition of R into that of the covariance matrix D R D.
+
+    Jacobi's SVD of D L keeps small eigenvalues accurate however unequal the units are.
+    """
+    from scipy.linalg.lapack import dgejsv  # SciPy is slow to import and seldom needed
+
+    root = deviations[:, None] * standardised.loadings
+    singular, left, _, work, _, status = dgejsv(root, joba=2, jobu=0, jobv=3, jobr=0, jobp=0)
+    if status != 0:
+        raise np.linalg.LinAlgError("Jacobi's SVD did not converge")
+    values = (singular * (work[0] / work[1])) ** 2
+    return _oriented(np.pad(values, (0, len(deviations) - len(values))), left)
+
+
+def _oriented(values: Array, vectors: Array) -> Eigen:
+    positive = vectors[:, : np.count_nonzero(values > 0)]
+    return Eigen(values, positive * column_signs(positive))

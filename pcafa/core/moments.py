@@ -1,0 +1,111 @@
+"""Means, standard deviations and correlations, from rows that arrive in blocks.
+
+There are two routes. `cross_products` is the fast one. `triangle` is the careful one: it never
+squares the data, so it keeps small eigenvalues and survives extreme units. Both hold one block
+at a time, and both divide by n - 1.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pcafa.core import Array
+
+# Sums of squares in this range have lost nothing to underflow or overflow.
+SAFE_SQUARES = (1e-250, 1e250)
+# Centring after summing may cancel this factor, three of the sixteen digits, and no more.
+MOST_CANCELLATION = 1e3
+
+
+@dataclass(frozen=True)
+class Moments:
+    """The first two moments of p columns.
+
+    One of `products` (the p x p correlation matrix) and `root` (a matrix of p columns with
+    root' root equal to it) is given. A root holds twice the digits of the small eigenvalues.
+    """
+
+    n: int
+    means: Array
+    deviations: Array
+    products: Array | None = None
+    root: Array | None = None
+
+    @cached_property
+    def correlation(self) -> Array:
+        if self.root is not None:
+            return to_correlation(self.root.T @ self.root)
+        assert self.products is not None
+        return self.products
+
+
+def to_correlation(covariance: Array) -> Array:
+    """Scale a covariance matrix to an exact unit diagonal, as R's `cov2cor` does."""
+    spread = np.sqrt(np.diag(covariance))
+    correlation: Array = np.clip(covariance / np.outer(spread, spread), -1.0, 1.0)
+    np.fill_diagonal(correlation, 1.0)
+    return correlation
+
+
+def typical_row(sample: Array) -> Array:
+    """A value from the middle of each column, or zeros if the data are near zero already."""
+    ordered = np.sort(sample, axis=0)
+    low, middle, high = (ordered[len(sample) * quarter // 4] for quarter in (1, 2, 3))
+    with np.errstate(all="ignore"):
+        near_zero = np.all(np.abs(middle) < 4 * (high - low))
+    return np.zeros(sample.shape[1]) if near_zero else np.asarray(middle)
+
+
+def cross_products(blocks: Iterable[Array], shift: Array) -> Moments | None:
+    """Moments in one pass through BLAS, or None if the result could not be trusted.
+
+    With D = X - shift and d the column means of D, the centred cross-products are
+    D'D - n d d'. The shift keeps d small, so that the subtraction cancels almost nothing.
+    Missing, infinite and constant columns all end in None.
+    """
+    p = len(shift)
+    n, sums, products = 0, np.zeros(p), np.zeros((p, p))
+    buffer = ones = np.empty(0)
+    must_shift = bool(shift.any())
+    with np.errstate(all="ignore"):
+        for block in blocks:
+            size = len(block)
+            if size > len(ones):
+                buffer, ones = np.empty_like(block), np.ones(size)
+            shifted = np.subtract(block, shift, out=buffer[:size]) if must_shift else block
+            products += shifted.T @ shifted
+            sums += ones[:size] @ shifted
+            n += size
+        centred = products - np.outer(sums, sums) / n
+        squares = np.diag(centred)
+        in_range = (SAFE_SQUARES[0] < squares) & (squares < SAFE_SQUARES[1])
+        if not np.all(in_range & (np.diag(products) < MOST_CANCELLATION * squares)):
+            return None
+    return Moments(n, shift + sums / n, np.sqrt(squares / (n - 1)), to_correlation(centred))
+
+
+def triangle(blocks: Iterable[Array]) -> Moments:
+    """Moments from a running QR decomposition of the centred rows.
+
+    The triangle T has the singular values and right singular vectors of all the rows so far.
+    A new block is centred on its own mean and stacked under T, with one more row for the gap
+    between the two means. A constant column gets a deviation of exactly zero.
+    """
+    n = 0
+    with np.errstate(all="ignore"):
+        for block in blocks:
+            if n == 0:
+                shift = block[0].copy()
+                mean, factor = np.zeros_like(shift), np.empty((0, len(shift)))
+            shifted, size = block - shift, len(block)
+            block_mean = shifted.mean(axis=0)
+            gap = block_mean - mean
+            gap_row = gap * np.sqrt(n * size / (n + size))
+            stacked = np.vstack([factor, shifted - block_mean, gap_row])
+            factor = np.asarray(np.linalg.qr(stacked, mode="r"))
+            n += size
+            mean += gap * (size / n)
+        lengths = np.hypot.reduce(factor, axis=0)
+        return Moments(n, shift + mean, lengths / np.sqrt(n - 1), root=factor / lengths)

@@ -1,0 +1,101 @@
+"""The files in data/, which an installed package carries inside itself."""
+
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import Literal, overload
+
+import pandas as pd
+
+from pcafa.correlations import Correlation
+from pcafa.errors import check_choice
+
+_PACKAGE = Path(__file__).parent.parent
+FOLDER = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
+
+# Each table of rows, and the column that labels the rows if it has one.
+ROWS = {
+    "houses": None,
+    "yacht": None,
+    "istanbul_returns": None,
+    "nyc_weather": None,
+    "questionnaire": None,
+    "yields": "month",
+}
+NAMES = ("weather", "istanbul", *ROWS)
+WEATHER_VARIABLES = (
+    "pressure",
+    "temperature",
+    "dew_point",
+    "wind_direction",
+    "wind_speed",
+    "visibility",
+    "time_of_day",
+)
+WEATHER_ROWS = 49_987
+
+
+def read(name: str, index: str | None = None) -> pd.DataFrame:
+    return pd.read_csv(FOLDER / f"{name}.csv", index_col=index)
+
+
+@overload
+def load(name: Literal["weather", "istanbul"]) -> Correlation: ...  # type: ignore[overload-overlap]
+@overload
+def load(name: str) -> pd.DataFrame: ...
+def load(name: str) -> pd.DataFrame | Correlation:
+    """One of the book's data sets, as a fresh copy. Nothing is downloaded.
+
+    "weather" and "istanbul" are each a `Correlation`, because their rows cannot be shipped. The
+    others are DataFrames. The book's Data page gives the origin and licence of each.
+
+    >>> load("houses").shape, load("weather").n
+    ((20640, 9), 49987)
+    """
+    check_choice("name", name, NAMES)
+    if name == "weather":
+        statistics = published("Table 2")
+        return Correlation(
+            pd.DataFrame(published("Table 3").to_numpy(), WEATHER_VARIABLES, WEATHER_VARIABLES),
+            WEATHER_ROWS,
+            means=statistics.loc["Mean"].to_numpy(),
+            deviations=statistics.loc["Standard deviation"].to_numpy(),
+        )
+    if name == "istanbul":
+        table = read(name, "variable").rename_axis(None)
+        return Correlation(
+            table[table.index],
+            int(table["n"].iloc[0]),
+            means=table["mean"],
+            deviations=table["deviation"],
+        )
+    return read(name, ROWS[name])
+
+
+@cache
+def printed_figures(name: str) -> pd.DataFrame:
+    """A source's figures with their `value`, and the `unit` of the last printed digit."""
+    figures = pd.read_csv(FOLDER / f"{name}_figures.csv", dtype=str)
+    digits = figures["printed"].str.removesuffix("%")
+    per_cent = figures["printed"].str.endswith("%").astype(int)
+    numbers = [
+        Decimal(text).scaleb(-2 * shift) for text, shift in zip(digits, per_cent, strict=True)
+    ]
+    return figures.assign(
+        value=[float(number) for number in numbers],
+        unit=[10.0 ** int(number.as_tuple().exponent) for number in numbers],
+    )
+
+
+def published(table: str) -> pd.DataFrame:
+    """A table of the paper, with its own row and column labels. Percentages become fractions.
+
+    >>> published("Table 27").loc["1"].tolist()
+    [3.912, 3.912, 0.435, 0.435]
+    """
+    figures = printed_figures("paper")
+    check_choice("table", table, figures["table"].unique().tolist())
+    cells = figures[figures["table"] == table]
+    wide = cells.pivot(index="row", columns="column", values="value")
+    ordered = wide.reindex(index=cells["row"].unique(), columns=cells["column"].unique())
+    return ordered.rename_axis(index=None, columns=None)

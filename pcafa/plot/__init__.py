@@ -1,0 +1,28 @@
+"""Plots. Each draws on the matplotlib `Axes` it is given, or on new ones, and returns them."""
+
+from pcafa.plot.bars import communalities, contributions
+from pcafa.plot.curves import cumulative_variance, min_communality, scree
+from pcafa.plot.labels import label_lines, label_points
+from pcafa.plot.maps import correlations, cos2, heat_map, loadings, rotation
+from pcafa.plot.planes import arrows, biplot, circle, scores
+from pcafa.plot.theme import style
+
+__all__ = [
+    "arrows",
+    "biplot",
+    "circle",
+    "communalities",
+    "contributions",
+    "correlations",
+    "cos2",
+    "cumulative_variance",
+    "heat_map",
+    "label_lines",
+    "label_points",
+    "loadings",
+    "min_communality",
+    "rotation",
+    "scores",
+    "scree",
+    "style",
+]

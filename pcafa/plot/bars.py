@@ -1,0 +1,44 @@
+"""Bar charts, with one bar for each variable."""
+
+from matplotlib.axes import Axes
+
+from pcafa.components import Components
+from pcafa.errors import InputError, check_count, check_share
+from pcafa.plot.theme import BLUE, GREY, PALE, RED, axes, literal
+from pcafa.solution import Solution
+
+MOST_BARS = 40
+
+
+def _bars(
+    ax: Axes | None, heights: dict[object, float], level: float, colours: tuple[str, str]
+) -> Axes:
+    ax = axes(ax, 6, 1 + 0.22 * len(heights))
+    shades = [colours[height >= level] for height in heights.values()]
+    ax.barh(range(len(heights)), list(heights.values()), color=shades)
+    ax.set_yticks(range(len(heights)), [literal(name) for name in heights], size=9)
+    ax.axvline(level, color=GREY, linestyle="--", linewidth=0.9)
+    ax.set_ylim(len(heights) - 0.4, -0.6)
+    ax.tick_params(axis="y", length=0)
+    return ax
+
+
+def contributions(
+    fit: Components, ax: Axes | None = None, *, component: int = 1, top: int = MOST_BARS
+) -> Axes:
+    """The `top` contributions to one component. The dashed line is an equal share, 100 / p."""
+    if check_count("component", component) > fit.k:
+        raise InputError(f"component must be from 1 to k = {fit.k}, not {component}.")
+    column = fit.contributions.iloc[:, component - 1]
+    largest = column.nlargest(check_count("top", top))
+    ax = _bars(ax, dict(largest.items()), 100 / len(column), (PALE, BLUE))
+    ax.set_xlabel(f"Contribution to {literal(column.name)} (%)")
+    return ax
+
+
+def communalities(fit: Solution, ax: Axes | None = None, *, threshold: float = 0.51) -> Axes:
+    """The communalities, weakest first (40 at most). Those under the dashed line are red."""
+    weakest = fit.communalities.nsmallest(MOST_BARS)
+    ax = _bars(ax, dict(weakest.items()), check_share("threshold", threshold), (RED, BLUE))
+    ax.set(xlabel=f"Communality at k = {fit.k}", xlim=(0, 1))
+    return ax

@@ -1,0 +1,111 @@
+"""Heat maps of correlations, loadings and shares."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from pcafa.components import Components
+from pcafa.correlations import Data, correlation
+from pcafa.errors import InputError
+from pcafa.grouping import group_variables
+from pcafa.plot.theme import DIVERGING, axes, literal
+from pcafa.solution import Solution
+
+MOST_NAMED = 60  # rows that can each carry a legible name
+
+
+def heat_map(
+    table: pd.DataFrame,
+    ax: Axes | None = None,
+    *,
+    label: str | None = "",
+    signed: bool = True,
+    limit: float = 1.0,
+) -> Axes:
+    """Any labelled table in colour: centred on zero if `signed`, with numbers where they fit.
+
+    `label` names the colour bar, and None leaves it out.
+    """
+    import seaborn as sns  # takes a second, which the other plots need not wait for
+
+    rows, columns = table.shape
+    numbered = columns <= 14 and rows <= MOST_NAMED
+    width = min(7.4, 2.6 + 0.6 * columns)
+    ax = axes(ax, width, 1.2 + 0.27 * rows if rows <= 20 else 1.2 + 0.2 * min(rows, MOST_NAMED))
+    digits = [[f"{value:z.2f}" for value in row] for row in table.to_numpy()] if numbered else None
+    sns.heatmap(
+        table.rename(index=literal, columns=literal).rename_axis(index=None, columns=None),
+        ax=ax,
+        cmap=DIVERGING if signed else "Blues",
+        vmin=-limit if signed else 0,
+        vmax=limit,
+        annot=digits,
+        fmt="",
+        annot_kws={"size": 7 if columns > 10 or label is None else 8.5},
+        linewidths=0.5 if rows <= MOST_NAMED else 0,
+        xticklabels=-(-columns // MOST_NAMED),
+        yticklabels=-(-rows // MOST_NAMED),
+        cbar=label is not None,
+        cbar_kws={"label": label, "shrink": 0.8, "aspect": 30},
+        rasterized=rows > MOST_NAMED,
+    )
+    ax.tick_params(length=0, labelsize=9 if rows <= 20 else 8 if rows <= 40 else 6)
+    ax.tick_params(axis="y", rotation=0)
+    crowded = columns * max(len(literal(name)) for name in table.columns) > 45
+    for text in ax.get_xticklabels():
+        if crowded and columns <= 14:
+            text.set(rotation=40, ha="right", rotation_mode="anchor")
+        else:
+            text.set_rotation(90 if crowded else 0)
+    return ax
+
+
+def correlations(data: Data, ax: Axes | None = None, *, order: bool = True) -> Axes:
+    """The correlation matrix, ordered so that variables which correlate, either way, are near."""
+    from scipy.cluster.hierarchy import leaves_list, linkage
+    from scipy.spatial.distance import squareform
+
+    matrix = correlation(data).matrix
+    if order:
+        distances = squareform(1 - matrix.abs().to_numpy(), checks=False)
+        tree = linkage(distances, "average", optimal_ordering=len(matrix) <= 200)
+        matrix = matrix.iloc[leaves_list(tree), leaves_list(tree)]
+    side = min(3.4 + 0.25 * len(matrix), 7.4)
+    return heat_map(matrix, axes(ax, side + 1, side - 0.3), label="Correlation")
+
+
+def _standardised(fit: Solution) -> pd.DataFrame:
+    return fit.loadings.div(fit._spectrum.units, axis=0)
+
+
+def _grouped_order(fit: Solution) -> "pd.Index[str]":
+    table = group_variables(fit).table
+    return table.sort_values(["strongest", "share"], ascending=[True, False]).index
+
+
+def loadings(fit: Solution, ax: Axes | None = None, *, order: bool = True) -> Axes:
+    """The loadings (over each variable's deviation, for covariances), grouped by column."""
+    table = _standardised(fit)
+    return heat_map(table.loc[_grouped_order(fit)] if order else table, ax, label="Loading")
+
+
+def rotation(fit: Solution, ax: Axes | None = None) -> Axes:
+    """The loadings of a rotated solution, beside what they were before the rotation."""
+    if fit.rotation is None:
+        raise InputError('This plot takes a rotated solution, such as fit.rotate("varimax").')
+    after = _standardised(fit).loc[_grouped_order(fit)]
+    turn = fit.rotation_matrix
+    before = pd.DataFrame(after.to_numpy() @ np.linalg.inv(turn), after.index, turn.index)
+    ax = heat_map(pd.concat([before, after], axis=1), ax, label="Loading")
+    ax.axvline(fit.k, color="white", linewidth=7)
+    for x, title in ((0.25, "Unrotated"), (0.75, fit.rotation.name.capitalize())):
+        ax.text(x, 1.01, title, transform=ax.transAxes, ha="center", va="bottom")
+    return ax
+
+
+def cos2(fit: Components, ax: Axes | None = None) -> Axes:
+    """The share of each variable that each component holds, and the communality."""
+    table = fit.cos2.assign(all=fit.communalities).loc[_grouped_order(fit)]
+    ax = heat_map(table, ax, label="Share of the variable's variance", signed=False)
+    ax.axvline(fit.k, color="white", linewidth=7)
+    return ax

@@ -1,0 +1,145 @@
+"""Variables and rows on the plane of two components."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patches import Circle, Ellipse
+from numpy.typing import ArrayLike
+
+from pcafa.core import Array
+from pcafa.errors import InputError, check_count
+from pcafa.plot.labels import label_points
+from pcafa.plot.theme import BLUE, COLOURS, GREY, INK, PALE, RED, axes, literal
+from pcafa.solution import Solution
+from pcafa.table import Rows, aligned
+
+MOST_POINTS = 5_000
+MOST_ARROWS = 30
+MARKERS = "o^sDvP"
+ELLIPSE_RADIUS = np.sqrt(-2 * np.log(0.05))  # holds 95% of a two-dimensional normal
+
+
+def _frame(fit: Solution, plane: tuple[int, int], ax: Axes) -> list[str]:
+    """Label the axes with their shares of variance, give them one scale, and name the columns."""
+    numbers = [check_count("plane", number) for number in plane]
+    if len(set(numbers)) != 2 or max(numbers) > fit.k:
+        raise InputError(f"plane must be two different numbers from 1 to k = {fit.k}, not {plane}.")
+    shares = fit.variance["share"].iloc[[number - 1 for number in numbers]]
+    x, y = (f"{literal(name)} ({share:.1%} of the variance)" for name, share in shares.items())
+    ax.set(xlabel=x, ylabel=y, aspect="equal")
+    ax.axhline(0, color=PALE, linewidth=0.8, zorder=0)
+    ax.axvline(0, color=PALE, linewidth=0.8, zorder=0)
+    return list(shares.index)
+
+
+def arrows(ax: Axes, tips: pd.DataFrame, colour: str = BLUE, *, shortest: float = 0.0) -> Axes:
+    """An arrow from the origin for each row of a two-column table. The 30 longest are named."""
+    lengths = (tips**2).sum(axis=1) ** 0.5
+    named = tips.loc[lengths[lengths >= shortest].nlargest(MOST_ARROWS).index]
+    for x, y in tips.drop(named.index).to_numpy():
+        ax.plot([0, x], [0, y], color=PALE, linewidth=0.8, zorder=2)
+    points = named.to_numpy()
+    shape = {"arrowstyle": "-|>", "color": colour, "linewidth": 1.1, "shrinkA": 0, "shrinkB": 0}
+    for x, y in points:
+        ax.annotate("", (x, y), (0, 0), arrowprops=shape, zorder=3).set_in_layout(False)
+    shafts = np.linspace(0.1, 1, 25)[:, None, None] * points
+    return label_points(ax, points, named.index.tolist(), outward=True, avoid=shafts)
+
+
+def _tips(fit: Solution, columns: list[str]) -> pd.DataFrame:
+    # After an oblique rotation these are the pattern, whose axes are only drawn at right angles.
+    return fit.loadings[columns].div(fit._spectrum.units, axis=0)
+
+
+def circle(
+    fit: Solution,
+    ax: Axes | None = None,
+    *,
+    plane: tuple[int, int] = (1, 2),
+    shortest: float = 0.0,
+) -> Axes:
+    """The correlation circle: each variable as an arrow, which is long if the plane holds it.
+
+    Arrows under `shortest` in length are drawn pale and left unnamed.
+    """
+    ax = axes(ax, 6.2, 5.2)
+    tips = _tips(fit, _frame(fit, plane, ax))
+    ax.add_patch(Circle((0, 0), 1, fill=False, color=GREY, linewidth=0.8))
+    ticks = [-1, -0.5, 0, 0.5, 1]
+    ax.set(xlim=(-1.45, 1.45), ylim=(-1.2, 1.2), xticks=ticks, yticks=ticks)
+    return arrows(ax, tips, shortest=shortest)
+
+
+def _cloud(ax: Axes, points: Array, groups: "pd.Series[Any] | ArrayLike | None") -> None:
+    shown = np.zeros(len(points), dtype=bool)
+    shown[np.random.default_rng(0).permutation(len(points))[:MOST_POINTS]] = True
+    if not shown.all():
+        ax.set_title(
+            f"{MOST_POINTS:,} of {len(points):,} rows, drawn at random", loc="right", size=8
+        )
+    dots: dict[str, Any] = {"s": 12 if len(points) < 2_000 else 5, "alpha": 0.45, "linewidths": 0}
+    if groups is None:
+        ax.scatter(points[shown, 0], points[shown, 1], color=GREY, **dots)
+        return
+    labels = pd.Categorical(pd.Series(groups)).remove_unused_categories()
+    if len(labels) != len(points) or len(labels.categories) > 12:
+        raise InputError("groups must give one label for each row, and 12 different ones at most.")
+    unlabelled = shown & (labels.codes < 0)
+    ax.scatter(points[unlabelled, 0], points[unlabelled, 1], color=PALE, **dots)
+    handles = []
+    for code in range(len(labels.categories)):
+        members = (labels.codes == code) & ~np.isnan(points).any(axis=1)
+        colour, marker = COLOURS[code % len(COLOURS)], MARKERS[code % len(MARKERS)]
+        x, y = points[members & shown].T
+        handles.append(ax.scatter(x, y, color=colour, marker=marker, **dots))
+        if members.sum() > 2:
+            ax.add_patch(_ellipse(points[members], colour))
+    names = [literal(name) for name in labels.categories]
+    ax.legend(
+        handles, names, loc="upper left", bbox_to_anchor=(1, 1), markerscale=2, handletextpad=0
+    )
+
+
+def _ellipse(points: Array, colour: str) -> Ellipse:
+    values, vectors = np.linalg.eigh(np.cov(points.T))
+    width, height = 2 * ELLIPSE_RADIUS * np.sqrt(np.maximum(values, 0))
+    angle = np.degrees(np.arctan2(vectors[1, 0], vectors[0, 0]))
+    return Ellipse(tuple(points.mean(axis=0)), width, height, angle=angle, fill=False, color=colour)
+
+
+def scores(
+    fit: Solution,
+    rows: Rows,
+    ax: Axes | None = None,
+    *,
+    plane: tuple[int, int] = (1, 2),
+    groups: "pd.Series[Any] | ArrayLike | None" = None,
+) -> Axes:
+    """The rows on a plane. Each of the `groups` gets a colour and its 95% normal ellipse."""
+    ax = axes(ax, 6.8, 5.2)
+    columns = _frame(fit, plane, ax)
+    points = fit.scores(rows)[columns]
+    if isinstance(groups, pd.Series) and isinstance(rows, pd.DataFrame):
+        groups = aligned(groups, points.index)
+    _cloud(ax, points.to_numpy(), groups)
+    return ax
+
+
+def biplot(
+    fit: Solution,
+    rows: Rows,
+    ax: Axes | None = None,
+    *,
+    plane: tuple[int, int] = (1, 2),
+    groups: "pd.Series[Any] | ArrayLike | None" = None,
+) -> Axes:
+    """The rows, and over them the variables' loadings, all stretched by one factor to fit."""
+    ax = scores(fit, rows, ax, plane=plane, groups=groups)
+    tips = _tips(fit, [fit.loadings.columns[number - 1] for number in plane])
+    reach = np.nanquantile(np.hypot(*fit.scores(rows)[tips.columns].to_numpy().T), 0.99)
+    tips *= reach / np.hypot(*tips.to_numpy().T).max()
+    ax.update_datalim(1.3 * tips.to_numpy())
+    ax.autoscale_view()
+    return arrows(ax, tips, RED if groups is None else INK)

@@ -1,0 +1,1 @@
+"""The ledger: every published figure beside ours."""

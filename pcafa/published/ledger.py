@@ -1,0 +1,35 @@
+"""The ledger as a table, and its summary."""
+
+import pandas as pd
+
+from pcafa.errors import check_choice
+from pcafa.published import paper
+
+VERDICTS = ("matches", "differs", "input", "cannot be recomputed", "unexplained")
+
+
+def ledger(data: str | None = None) -> pd.DataFrame:
+    """One row for each published figure, beside ours; all of them, or those of one data set.
+
+    `printed` is the figure as it stands in the source and `published` its value. The `verdict` is
+    "matches" if `computed` lies within `tolerance` of it, and "differs" if it does not and a test
+    confirms the `cause`. Other figures are an "input", "cannot be recomputed", or "unexplained".
+    The book's Ledger page derives the tolerances.
+
+    >>> ledger("yacht")["verdict"].value_counts().to_dict()
+    {'matches': 55, 'differs': 1}
+    """
+    entries = paper.entries()
+    if data is None:
+        return entries.copy()
+    check_choice("data", data, entries["data"].unique().tolist())
+    return entries[entries["data"] == data].reset_index(drop=True)
+
+
+def ledger_summary(entries: pd.DataFrame, by: str = "table") -> pd.DataFrame:
+    """Count the verdicts in some rows of the ledger, by one of its columns, with a total."""
+    check_choice("by", by, entries.columns.tolist())
+    counts = pd.crosstab(entries[by], entries["verdict"]).reindex(entries[by].unique())
+    counts = counts[[verdict for verdict in VERDICTS if verdict in counts]]
+    counts.loc["total"] = counts.sum()
+    return counts.rename_axis(index=None, columns=None)

@@ -1,0 +1,235 @@
+"""What principal components and factors have in common: loadings, rotation, scores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from pcafa.core import Array, orientation
+from pcafa.correlations import Correlation
+from pcafa.errors import ConvergenceWarning, InputError, check_choice, check_count, warn
+from pcafa.randomness import Seed, generator
+from pcafa.result import Display, Result
+from pcafa.rotations import Rotation, find_rotation
+from pcafa.spectrum import Spectrum
+from pcafa.table import Rows, matched
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Solution(Result):
+    """k components or factors of p variables.
+
+    Everything is derived from the unrotated loadings L and one k x k matrix T: the loadings are
+    L T, and phi is the inverse of T'T. `rotation` reports on the rotation, and is None before one.
+    """
+
+    _PREFIXES: ClassVar[tuple[str, str]]  # of the column labels, before and after a rotation
+
+    _spectrum: Spectrum
+    _unrotated: Array
+    _transform: Array
+    _notes: tuple[str, ...] = ()
+    _names: tuple[str, ...] = ()
+    rotation: Rotation | None = None
+
+    @property
+    def k(self) -> int:
+        """The number of components or factors."""
+        return int(self._unrotated.shape[1])
+
+    @property
+    def correlation(self) -> Correlation:
+        """The correlations behind the solution, with n, the means and the deviations."""
+        return Correlation._of(self._spectrum.sample)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Anything that should be known before the solution is trusted."""
+        return (*self._spectrum.sample.notes, *self._notes)
+
+    @property
+    def eigenvalues(self) -> "pd.Series[float]":
+        """All p eigenvalues of the analysed matrix, largest first, numbered from 1."""
+        values = self._spectrum.eigen.values
+        return pd.Series(values, pd.RangeIndex(1, len(values) + 1), name="eigenvalue", copy=True)
+
+    @property
+    def loadings(self) -> pd.DataFrame:
+        """The weight of each column in each variable, p x k: the pattern, if they correlate."""
+        return self._by_variable(self._pattern)
+
+    @property
+    def structure(self) -> pd.DataFrame:
+        """loadings @ phi: each variable's correlation (or covariance) with each column."""
+        return self._by_variable(self._pattern @ self._phi)
+
+    @property
+    def phi(self) -> pd.DataFrame:
+        """The correlations between the columns, k x k: the identity unless rotated obliquely."""
+        return pd.DataFrame(self._phi, self._labels, self._labels)
+
+    @property
+    def rotation_matrix(self) -> pd.DataFrame:
+        """T, k x k, such that the unrotated loadings @ T are these loadings."""
+        return pd.DataFrame(self._transform, self._numbered(0), self._labels, copy=True)
+
+    @property
+    def communalities(self) -> "pd.Series[float]":
+        """The share of each variable's variance that the solution holds. No rotation changes it."""
+        held = np.sum((self._unrotated / self._spectrum.units[:, None]) ** 2, axis=1)
+        return pd.Series(held, self._variables, name="communality")
+
+    @property
+    def uniquenesses(self) -> "pd.Series[float]":
+        """One minus the communalities."""
+        return (1 - self.communalities).rename("uniqueness")
+
+    @property
+    def complexity(self) -> "pd.Series[float]":
+        """About how many columns each variable loads on: (sum l^2)^2 / sum l^4."""
+        squares = (self.loadings.div(self._spectrum.units, axis=0)) ** 2
+        return (squares.sum(axis=1) ** 2 / (squares**2).sum(axis=1)).rename("complexity")
+
+    @property
+    def variance(self) -> pd.DataFrame:
+        """For each column its `variance` (the diagonal of phi L'L), `share` and `cumulative`."""
+        variance = orientation.column_variances(self._pattern, self._phi)
+        share = variance / np.sum(self._spectrum.units**2)
+        columns = {"variance": variance, "share": share, "cumulative": np.cumsum(share)}
+        return pd.DataFrame(columns, self._labels)
+
+    def rotate(
+        self,
+        name: str,
+        *,
+        normalize: bool = True,
+        starts: int = 20,
+        rng: Seed = 0,
+        **options: float | str,
+    ) -> Self:
+        """A new solution with the axes turned towards simple structure.
+
+        Orthogonal: "varimax", "quartimax", "equamax", "parsimax" and "orthomax" (`gamma`).
+        Oblique: "oblimin" (`gamma`), "quartimin", "geomin" (`delta`) and "promax" (`power`, and
+        `variant`: "r" for `stats::promax`, "psych" or "spss"). `normalize` is Kaiser's: each
+        variable gets an equal say. The best of `starts` runs is kept. A rotation always begins
+        from the unrotated loadings, and drops any names and flips.
+
+        >>> import pcafa
+        >>> fit = pcafa.pca(pcafa.datasets.load("weather"), 4).rotate("varimax")
+        >>> fit.loadings.idxmax().tolist()
+        ['temperature', 'wind_speed', 'pressure', 'time_of_day']
+        """
+        typical_unit = np.sqrt(np.mean(self._spectrum.units**2))
+        transform, report = find_rotation(
+            self._unrotated / typical_unit, name, normalize, starts, rng, options
+        )
+        if not report.converged:
+            warn(f"{report} Try a smaller k or another rotation.", ConvergenceWarning)
+        transform = orientation.orient(self._unrotated, transform)
+        return replace(self, _transform=transform, _names=(), rotation=report)
+
+    def flip(self, *columns: str) -> Self:
+        """A new solution with these columns reversed, in loadings, phi and scores together."""
+        for column in columns:
+            check_choice("column", column, self._labels)
+        signs = np.where(np.isin(self._labels, columns), -1.0, 1.0)
+        return replace(self, _transform=self._transform * signs)
+
+    def rename(self, names: Sequence[str]) -> Self:
+        """A new solution whose k columns have these names."""
+        words = () if isinstance(names, str | dict) else tuple(map(str, names))
+        if not len(words) == len(set(words)) == self.k:
+            raise InputError(f"Give a list of {self.k} different names, one for each column.")
+        return replace(self, _names=words)
+
+    def scores(self, rows: Rows) -> pd.DataFrame:
+        """Where each row lies on each column, n x k.
+
+        Rows are standardised with the means and deviations of the fit, and matched to it by
+        column name. Unrotated principal components have their eigenvalues as variances; all other
+        scores are on the scale of a variable with variance 1. After `pairwise` or `em`, a missing
+        cell counts as its conditional mean; after `listwise`, its row gets NaN.
+        """
+        return self._apply(rows, self._score_weights(), self._labels)
+
+    def reconstruct(self, rows: Rows) -> pd.DataFrame:
+        """The rows as the k columns reproduce them, n x p, in the original units."""
+        moments = self._spectrum.sample.moments
+        standard_loadings = self._unrotated / self._spectrum.units[:, None]
+        common = self._apply(rows, self._unrotated_weights(), self._numbered(0))
+        rebuilt = common.to_numpy() @ standard_loadings.T * moments.deviations + moments.means
+        return pd.DataFrame(rebuilt, common.index, self._variables)
+
+    def simulate(self, n: int, rng: Seed = 0) -> pd.DataFrame:
+        """n simulated rows from the normal model x = L f + e.
+
+        Each variable has its own independent e, which brings its variance up to the original.
+        The rows are in the original units if those are known, and standardised otherwise.
+        """
+        n, random = check_count("n", n), generator(rng)
+        sample = self._spectrum.sample
+        standard_loadings = self._unrotated / self._spectrum.units[:, None]
+        rows = random.standard_normal((n, self.k)) @ standard_loadings.T
+        unique = np.sqrt(np.maximum(self.uniquenesses.to_numpy(), 0))
+        rows += random.standard_normal(rows.shape) * unique
+        rows *= np.nan_to_num(sample.moments.deviations, nan=1.0)
+        return pd.DataFrame(rows + np.nan_to_num(sample.moments.means), columns=self._variables)
+
+    @property
+    def _pattern(self) -> Array:
+        return self._unrotated @ self._transform
+
+    @property
+    def _oblique(self) -> bool:
+        return self.rotation is not None and self.rotation.oblique
+
+    @property
+    def _phi(self) -> Array:
+        return orientation.factor_correlations(self._transform) if self._oblique else np.eye(self.k)
+
+    @property
+    def _variables(self) -> "pd.Index[str]":
+        return pd.Index(self._spectrum.sample.names)
+
+    @property
+    def _labels(self) -> list[str]:
+        return list(self._names) or self._numbered(self.rotation is not None)
+
+    def _numbered(self, rotated: int) -> list[str]:
+        return [f"{self._PREFIXES[rotated]}{j + 1}" for j in range(self.k)]
+
+    def _by_variable(self, values: Array) -> pd.DataFrame:
+        return pd.DataFrame(values, self._variables, self._labels)
+
+    def _unrotated_weights(self) -> Array:
+        """The p x k weights that turn standardised rows into unrotated scores of variance 1."""
+        values = self._spectrum.eigen.values[: self.k]
+        return np.asarray(self._spectrum.units[:, None] * (self._unrotated / values))
+
+    def _score_weights(self) -> Array:
+        return np.asarray(self._unrotated_weights() @ np.linalg.inv(self._transform).T)
+
+    def _apply(self, rows: Rows, weights: Array, labels: list[str]) -> pd.DataFrame:
+        sample = self._spectrum.sample
+        table = matched(rows, sample.names)
+        blocks = [np.empty((0, len(labels))), *(z @ weights for z in sample.standardised(table))]
+        return pd.DataFrame(np.vstack(blocks), table.frame.index, labels, copy=False)
+
+    def _title(self) -> str:
+        raise NotImplementedError
+
+    def _remarks(self) -> list[str]:
+        raise NotImplementedError
+
+    def _display(self) -> Display:
+        tables = [pd.concat([self.loadings, self.communalities], axis=1), self.variance.T]
+        remarks = self._remarks()
+        if self.rotation:
+            remarks.append(str(self.rotation))
+        if self._oblique:
+            tables.append(self.phi.rename_axis(columns="phi"))
+            remarks.append("The loadings are the pattern; phi holds the columns' correlations.")
+        return Display(self._title(), tables, [" ".join(remarks), *self.notes])

@@ -1,0 +1,151 @@
+"""Users' rows, checked once and then read a block at a time, without a copy."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import infer_dtype
+
+from pcafa.core import Array, Mask
+from pcafa.errors import InputError, listing, quoted
+
+Rows: TypeAlias = pd.DataFrame | NDArray[Any] | Sequence[Sequence[float]]
+
+CELLS_IN_A_BLOCK = 2**18  # 2 MB, which stays in the processor's cache
+LEAST_ROWS_IN_A_BLOCK = 2048
+NUMERIC_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
+
+
+@dataclass(frozen=True)
+class Table:
+    """A DataFrame whose columns are all numeric and have distinct names."""
+
+    frame: pd.DataFrame
+
+    @property
+    def names(self) -> tuple[Hashable, ...]:
+        return tuple(self.frame.columns.tolist())
+
+    def values(self) -> Array:
+        """Every row as float64. It may share memory with the user's data: do not write to it."""
+        return _floats(self.frame)
+
+    def blocks(self) -> Iterator[Array]:
+        n, p = self.frame.shape
+        size = max(CELLS_IN_A_BLOCK // p, LEAST_ROWS_IN_A_BLOCK)
+        for start in range(0, n, size):
+            yield _floats(self.frame.iloc[start : start + size])
+
+    def spread_of_rows(self) -> Array:
+        """Some 64 rows, evenly spaced."""
+        return _floats(self.frame.iloc[:: max(1, len(self.frame) // 64)])
+
+    def count_missing(self) -> dict[Hashable, int]:
+        """Missing cells by column, for the columns that have any. Infinite cells are refused."""
+        missing, infinite = np.zeros((2, self.frame.shape[1]), dtype=int)
+        for block in self.blocks():
+            missing += np.isnan(block).sum(axis=0)
+            infinite += np.isinf(block).sum(axis=0)
+        if infinite.any():
+            raise InputError(
+                f"Infinite values in {counted(_positive(self.names, infinite))}. Look for a "
+                "division by zero or the logarithm of zero, then correct or remove those cells."
+            )
+        return _positive(self.names, missing)
+
+
+def _floats(frame: pd.DataFrame) -> Array:
+    return frame.to_numpy(dtype=np.float64)
+
+
+def _positive(names: Sequence[Hashable], counts: NDArray[np.int_]) -> dict[Hashable, int]:
+    return {name: int(count) for name, count in zip(names, counts, strict=True) if count}
+
+
+def counted(counts: Mapping[Hashable, int]) -> str:
+    return listing(f"'{name}' ({count:,})" for name, count in counts.items())
+
+
+def chosen(names: Sequence[Hashable], mask: Mask | np.bool_) -> list[Hashable]:
+    return list(compress(names, np.ravel(mask)))
+
+
+def as_frame(data: object) -> pd.DataFrame:
+    """A DataFrame as it is, or a 2-D array with its columns named x1, x2, ..."""
+    if isinstance(data, pd.DataFrame):
+        return data
+    if not isinstance(data, list | tuple) and not hasattr(data, "__array__"):
+        raise InputError(
+            f"Expected a DataFrame or a 2-D array of numbers, not {type(data).__name__}."
+        )
+    if isinstance(data, np.ma.MaskedArray):
+        data = np.ma.filled(data.astype(float), np.nan)
+    try:
+        array = np.asarray(data)
+    except ValueError:
+        raise InputError("The rows differ in length. Give each a value in every column.") from None
+    if array.ndim != 2:
+        raise InputError(
+            f"Expected a table of rows and columns, not an array of shape {array.shape}. "
+            "Put one observation in each row and one variable in each column."
+        )
+    names = [f"x{j + 1}" for j in range(array.shape[1])]
+    return pd.DataFrame(array, columns=list(getattr(data, "columns", names)), copy=False)
+
+
+def as_table(data: object) -> Table:
+    frame = as_frame(data)
+    if frame.shape[1] == 0:
+        raise InputError("The table has no columns.")
+    if not frame.columns.is_unique:
+        repeated = frame.columns[frame.columns.duplicated()].unique()
+        raise InputError(f"More than one column is named {quoted(repeated)}. Rename them.")
+    dtypes = zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)
+    doubtful = [name for name, dtype in dtypes if dtype.kind not in "fiub"]
+    wrong = [name for name in doubtful if infer_dtype(frame[name]) not in NUMERIC_OBJECTS]
+    if wrong:
+        raise InputError(
+            f"Not numeric: {listing(_describe(frame[name]) for name in wrong)}. Correct or "
+            'convert these columns, or leave them out with data.select_dtypes("number").'
+        )
+    if doubtful:
+        frame = frame.astype(dict.fromkeys(doubtful, "Float64"))
+    return Table(frame)
+
+
+def _describe(column: "pd.Series[Any]") -> str:
+    if column.dtype.kind == "O" and not isinstance(column.dtype, pd.CategoricalDtype):
+        words = column[column.notna() & pd.to_numeric(column, errors="coerce").isna()]
+        if len(words):
+            return f"'{column.name}' (row {words.index[0]} holds {str(words.iloc[0])[:40]!r})"
+    return f"'{column.name}' (of type {column.dtype})"
+
+
+def matched(rows: object, names: Sequence[Hashable]) -> Table:
+    """New rows with the columns of a fit: by name if they have names, else by position."""
+    if isinstance(rows, pd.Series):
+        rows = rows.to_frame().T.infer_objects()
+    frame = as_frame(rows)
+    if hasattr(rows, "columns"):
+        if absent := [name for name in names if name not in frame.columns]:
+            raise InputError(
+                f"The rows lack the column {quoted(absent)}. Columns are matched by name; "
+                "to match them by position, pass rows.to_numpy()."
+            )
+        return as_table(frame[list(names)])
+    if frame.shape[1] != len(names):
+        raise InputError(f"The rows have {frame.shape[1]} columns, but the fit has {len(names)}.")
+    return as_table(frame.set_axis(list(names), axis="columns"))
+
+
+def aligned(column: "pd.Series[Any]", index: "pd.Index[Any]") -> "pd.Series[Any]":
+    """An extra column, put in the order of the rows that it describes."""
+    if column.index.equals(index):
+        return column
+    if not column.index.is_unique or not index.isin(column.index).all():
+        raise InputError(f"The index of '{column.name}' does not match that of the rows.")
+    return column.reindex(index)

@@ -1,0 +1,1 @@
+"""Tooling for the book. It is not installed with the package."""
