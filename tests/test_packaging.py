@@ -1,0 +1,35 @@
+import ast
+import subprocess
+import sys
+import zipfile
+
+from hatchling.builders.wheel import WheelBuilder
+
+from tests.helpers import ROOT
+from tools import environment
+
+
+def test_conda_has_the_same_pins_as_the_lock_file():
+    written = (ROOT / "environment.yml").read_text(encoding="utf-8")
+    assert written == environment.environment(), "run: make lock"
+
+
+def test_the_wheel_works_outside_the_checkout(tmp_path):
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(tmp_path)
+    code = (
+        "import pcafa; from pcafa.datasets import files; print(files.FOLDER);"
+        "[files.load(name) for name in files.NAMES]; print(len(pcafa.ledger('houses')))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert printed.splitlines() == [str(tmp_path / "pcafa" / "data"), "72"]
+
+
+def test_the_core_knows_nothing_of_labels():
+    for module in (ROOT / "pcafa" / "core").glob("*.py"):
+        for node in ast.walk(ast.parse(module.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                name = node.module if isinstance(node, ast.ImportFrom) else node.names[0].name
+                assert name != "pandas", module
+                assert name.startswith("pcafa.core") or not name.startswith("pcafa"), module

@@ -1,0 +1,47 @@
+"""Write environment.yml from uv.lock, so that conda and uv install the same versions."""
+
+import tomllib
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+GROUPS = ("book", "test", "lab")
+# conda-forge has none of these at the locked version, so pip installs them.
+FROM_PIP = {
+    "axe-playwright-python",
+    "playwright",
+    "factor-analyzer",
+    "sphinx-exercise",
+    "sphinx-mathjax-offline",
+}
+HEADER = """\
+# Generated from uv.lock by `make lock`. Use it with: conda env create -f environment.yml
+name: pcafa
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+"""
+
+
+def locked_versions() -> dict[str, str]:
+    """The locked version of each package that pyproject.toml asks for by name."""
+    packages = tomllib.loads((ROOT / "uv.lock").read_text(encoding="utf-8"))["package"]
+    project = next(package for package in packages if package["name"] == "pcafa")
+    groups = [project["dependencies"], *(project["dev-dependencies"][name] for name in GROUPS)]
+    wanted = {dependency["name"] for group in groups for dependency in group}
+    return {
+        package["name"]: package["version"] for package in packages if package["name"] in wanted
+    }
+
+
+def environment() -> str:
+    versions = locked_versions()
+    conda = [f"  - {name}=={version}" for name, version in versions.items() if name not in FROM_PIP]
+    pip = [f"      - {name}=={version}" for name, version in versions.items() if name in FROM_PIP]
+    return HEADER + "\n".join([*conda, "  - pip:", *pip, "      - -e .", ""])
+
+
+if __name__ == "__main__":
+    (ROOT / "environment.yml").write_text(environment(), encoding="utf-8", newline="\n")
