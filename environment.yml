@@ -24,9 +24,12 @@ dependencies:
   - scipy==1.17.1
   - seaborn==0.13.2
   - sphinx-book-theme==1.2.0
+  - tqdm==4.70.2
   - pip:
       - axe-playwright-python==0.1.8
+      - factor-analyzer==0.5.1
       - playwright==1.66.1
+      - prince==0.23.0
       - sphinx-exercise==1.2.1
       - sphinx-mathjax-offline==0.0.2
       - -e .

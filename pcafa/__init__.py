@@ -7,8 +7,10 @@ from pcafa import datasets
 from pcafa.comparison import align, congruence
 from pcafa.components import Components, pca
 from pcafa.correlations import Correlation, correlation
+from pcafa.diagnostics import Adequacy, Screening, Sphericity, bartlett, drop_low_msa, kmo
 from pcafa.errors import (
     ConvergenceWarning,
+    HeywoodWarning,
     IndefiniteMatrixWarning,
     InputError,
     MissingValuesError,
@@ -16,8 +18,15 @@ from pcafa.errors import (
     SingularMatrixError,
 )
 from pcafa.factors import Factors, fa
+from pcafa.fit_statistics import FitStatistics
 from pcafa.grouping import Groups, group_variables
+from pcafa.imputation import Nipals, impute, nipals
+from pcafa.noise_rules import broken_stick, empirical_kaiser, parallel_analysis, velicer_map
+from pcafa.outside_variables import Supplementary, supplementary
 from pcafa.published.ledger import ledger, ledger_summary
+from pcafa.reliabilities import Reliability, reliability
+from pcafa.resampling import Bootstrap, bootstrap
+from pcafa.retention_table import Retention, retention
 from pcafa.rotations import Rotation
 from pcafa.rules import Choice, explained_variance, half_the_variables, kaiser, min_communality
 from pcafa.solution import Solution
@@ -25,32 +34,55 @@ from pcafa.solution import Solution
 __version__ = "0.1.0"
 
 __all__ = [
+    "Adequacy",
+    "Bootstrap",
     "Choice",
     "Components",
     "ConvergenceWarning",
     "Correlation",
     "Factors",
+    "FitStatistics",
     "Groups",
+    "HeywoodWarning",
     "IndefiniteMatrixWarning",
     "InputError",
     "MissingValuesError",
+    "Nipals",
     "PcafaWarning",
+    "Reliability",
+    "Retention",
     "Rotation",
+    "Screening",
     "SingularMatrixError",
     "Solution",
+    "Sphericity",
+    "Supplementary",
     "align",
+    "bartlett",
+    "bootstrap",
+    "broken_stick",
     "congruence",
     "correlation",
     "datasets",
+    "drop_low_msa",
+    "empirical_kaiser",
     "explained_variance",
     "fa",
     "group_variables",
     "half_the_variables",
+    "impute",
     "kaiser",
+    "kmo",
     "ledger",
     "ledger_summary",
     "min_communality",
+    "nipals",
+    "parallel_analysis",
     "pca",
+    "reliability",
+    "retention",
+    "supplementary",
+    "velicer_map",
 ]
 
 

@@ -7,9 +7,11 @@ import pandas as pd
 
 from pcafa.core import Array
 from pcafa.correlations import Data
-from pcafa.rules import resolve_k
+from pcafa.errors import InputError
+from pcafa.retention_table import resolve_k
 from pcafa.solution import Solution
-from pcafa.spectrum import decompose
+from pcafa.spectrum import Spectrum, decompose
+from pcafa.table import Rows
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -36,6 +38,25 @@ class Components(Solution):
         """Each variable's part in each component, in per cent: the columns add up to 100."""
         squares = self.loadings**2
         return 100 * squares / squares.sum()
+
+    def row_cos2(self, rows: Rows) -> pd.DataFrame:
+        """The share of each row's squared distance from the centre that lies along each component.
+
+        The result is n x k. The shares add up only along axes at right angles, so a rotated
+        solution is refused.
+        """
+        if self.rotation:
+            raise InputError("row_cos2 needs the principal axes. Call it before rotating.")
+        squares = self.scores(rows) ** 2
+        return squares.div(squares.sum(axis=1) + self.reconstruction_error(rows), axis=0)
+
+    def row_contributions(self, rows: Rows) -> pd.DataFrame:
+        """Each row's part in each component, n x k, in per cent of all the rows given."""
+        squares = self.scores(rows) ** 2
+        return 100 * squares / squares.sum()
+
+    def _refit(self, spectrum: Spectrum) -> "Components":
+        return _components(spectrum, self.k, [])
 
     def _score_weights(self) -> Array:
         weights = super()._score_weights()
@@ -76,11 +97,15 @@ def pca(
     (4, [3.912, 1.923, 1.697, 0.91])
     """
     spectrum = decompose(data, scale, missing)
-    k, notes = resolve_k(spectrum, spectrum.eigen.rank if k is None else k)
-    fit = Components(
+    k, notes = resolve_k(spectrum, spectrum.eigen.rank if k is None else k, data)
+    fit = _components(spectrum, k, notes)
+    return fit if rotation is None else fit.rotate(rotation)
+
+
+def _components(spectrum: Spectrum, k: int, notes: list[str]) -> Components:
+    return Components(
         _spectrum=spectrum,
         _unrotated=spectrum.eigen.loadings[:, :k],
         _transform=np.eye(k),
         _notes=tuple(notes),
     )
-    return fit if rotation is None else fit.rotate(rotation)

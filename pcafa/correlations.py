@@ -97,27 +97,35 @@ class Correlation(Result):
 Data: TypeAlias = Rows | Iterator[Rows] | Correlation
 
 
-def correlation(data: Data, *, method: str = "pearson", missing: str | None = None) -> Correlation:
-    """The correlations between the columns of `data`, as R's `cor` gives them.
+def correlation(
+    data: Data, *, method: str = "pearson", missing: str | None = None, continuity: float = 0.0
+) -> Correlation:
+    """The correlations between the columns of `data`.
 
     `data` is a DataFrame, an n x p array, or an iterator of either, which is read once and in
-    constant memory. `missing` must be given if any cell is missing: "listwise" drops incomplete
-    rows, "pairwise" uses the rows that have both values, and "em" is maximum likelihood.
+    constant memory. `method` is "pearson" or "spearman", as in R's `cor`; "polychoric", for
+    ordered categories, with `continuity` put in the empty cells of each two-way table; or "mcd",
+    the robust minimum covariance determinant of scikit-learn, from 75% of the rows.
+
+    `missing` must be given if any cell is missing: "listwise" drops incomplete rows, "pairwise"
+    uses the rows that have both values, and "em" is maximum likelihood under a normal model.
 
     >>> correlation([[1, 2], [2, 1], [3, 4], [4, 3]]).matrix.round(3)
          x1   x2
     x1  1.0  0.6
     x2  0.6  1.0
     """
-    return Correlation._of(sample_of(data, missing, method))
+    return Correlation._of(sample_of(data, missing, method, continuity))
 
 
-def sample_of(data: Data, missing: str | None, method: str = "pearson") -> Sample:
+def sample_of(
+    data: Data, missing: str | None, method: str = "pearson", continuity: float = 0.0
+) -> Sample:
     """The one door through which every analysis takes its data."""
     if not isinstance(data, Correlation):
-        return estimate(data, method, missing)
-    if missing is not None or method != "pearson":
-        option = "missing" if missing is not None else "method"
+        return estimate(data, method, missing, continuity)
+    if missing is not None or method != "pearson" or continuity:
+        option = "missing" if missing is not None else "continuity" if continuity else "method"
         raise InputError(f"{option}= applies to rows, and this is already a Correlation.")
     return data._sample
 

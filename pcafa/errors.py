@@ -30,6 +30,10 @@ class IndefiniteMatrixWarning(PcafaWarning):
     """A correlation matrix has a negative eigenvalue, so no real data could have given it."""
 
 
+class HeywoodWarning(PcafaWarning):
+    """A factor model wants a uniqueness of zero or less."""
+
+
 class ConvergenceWarning(PcafaWarning):
     """An iteration reached its limit before it settled."""
 

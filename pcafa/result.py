@@ -18,6 +18,10 @@ def three_decimals(value: float) -> str:
     return f"{value:z.3f}" if abs(value) < 1e9 else f"{value:.3e}"
 
 
+def p_value(value: float) -> str:
+    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+
+
 class Result:
     """The base of all results, which are frozen dataclasses.
 

@@ -1,6 +1,5 @@
 """Rules for the number of components to keep, each from the eigenproblem alone."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 
 from pcafa.core import Array, Mask
 from pcafa.correlations import Data
-from pcafa.errors import InputError, check_choice, check_count, check_share
+from pcafa.errors import check_share
 from pcafa.result import Display, Result
 from pcafa.spectrum import BORDERLINE, TIED, Spectrum, decompose
 
@@ -135,33 +134,6 @@ def by_half_the_variables(spectrum: Spectrum) -> Choice:
     k = min(len(spectrum.sample.names) // 2, spectrum.eigen.rank)
     table = by_k(eigenvalue=spectrum.eigen.values)
     return Choice(k, "at most half the variables", table, notes=tuple(spectrum.closeness(k)))
-
-
-RULES: dict[str, Callable[[Spectrum], Choice]] = {
-    "kaiser": by_kaiser,
-    "explained_variance": by_explained_variance,
-    "half_the_variables": by_half_the_variables,
-    "min_communality": by_min_communality,
-}
-
-
-def resolve_k(spectrum: Spectrum, k: int | str) -> tuple[int, list[str]]:
-    """A number, or the name of a rule, as a checked number and the notes that go with it."""
-    if isinstance(k, str):
-        check_choice("k", k, RULES)
-        choice = RULES[k](spectrum)
-        if choice.k == 0:
-            raise InputError(f"The rule '{k}' keeps no component: there is nothing to reduce.")
-        return choice.k, [f"k was chosen as {choice.rule}.", *choice.notes]
-    k, p, rank = check_count("k", k), len(spectrum.sample.names), spectrum.eigen.rank
-    if k > p:
-        raise InputError(f"k={k} is more than the {p} variables. Choose k from 1 to {rank}.")
-    if k > rank:
-        raise InputError(
-            f"k={k} is too many: only {rank} eigenvalues are positive, because there are few rows "
-            f"or some columns depend on others. Choose k from 1 to {rank}."
-        )
-    return k, spectrum.closeness(k, TIED)
 
 
 def by_k(**columns: Array) -> pd.DataFrame:

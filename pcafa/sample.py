@@ -1,25 +1,31 @@
 """From rows to their moments: which route is taken, and what is refused on the way."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
 
-from pcafa.core import Array, Mask, eigen, incomplete, moments
+from pcafa.core import Array, eigen, incomplete, moments
 from pcafa.core.moments import Moments
 from pcafa.errors import (
-    ConvergenceWarning,
     InputError,
     MissingValuesError,
     check_choice,
+    check_number,
     quoted,
-    warn,
 )
-from pcafa.table import Table, as_table, chosen, counted, matched
+from pcafa.estimators import estimate_moments
+from pcafa.table import Table, as_table, chosen, counted, is_chunked, matched
 
 MISSING = ("listwise", "pairwise", "em")
-METHODS = ("pearson",)
+# Each estimator, and the treatments of missing cells that it allows.
+METHODS = {
+    "pearson": MISSING,
+    "spearman": MISSING[:2],
+    "polychoric": MISSING[:2],
+    "mcd": MISSING[:1],
+}
 LEAST_ROWS = 3  # with two, every correlation is 1 or -1
 
 
@@ -36,6 +42,7 @@ class Sample:
     missing: str | None = None
     incomplete_rows: int = 0
     notes: tuple[str, ...] = ()
+    continuity: float = 0.0
 
     @property
     def size(self) -> str:
@@ -51,6 +58,21 @@ class Sample:
         """Whether the usual sampling theory of a correlation matrix applies."""
         estimated = self.incomplete_rows > 0 and self.missing != "listwise"
         return self.method == "pearson" and not estimated
+
+    @property
+    def test_notes(self) -> tuple[str, ...]:
+        """The notes, with a caution for estimators that tests were not made for."""
+        caution = f"The test assumes Pearson correlations; for {self.method} it is approximate."
+        return self.notes if self.method == "pearson" else (*self.notes, caution)
+
+    def required_n(self, user: str) -> int:
+        if not self.moments.n:
+            raise InputError(f"{user} needs the number of rows. Pass Correlation(matrix, n=...).")
+        return self.moments.n
+
+    def estimate_alike(self, rows: Array) -> "Sample":
+        """The same estimator, applied to other rows."""
+        return estimate(rows, self.method, self.missing, self.continuity)
 
     def standardised(self, table: Table) -> Iterator[Array]:
         """Blocks of new rows, centred and scaled as the analysed rows were."""
@@ -69,26 +91,41 @@ class Sample:
             yield standard
 
 
-def estimate(data: object, method: str = "pearson", missing: str | None = None) -> Sample:
-    check_choice("method", method, METHODS)
-    if missing is not None:
-        check_choice("missing", missing, MISSING)
-    if isinstance(data, Iterator):
+def estimate(
+    data: object, method: str = "pearson", missing: str | None = None, continuity: float = 0.0
+) -> Sample:
+    _check_options(method, missing, continuity)
+    if is_chunked(data):
         return _from_chunks(data, method, missing)
     table = as_table(data)
-    _check_shape(*table.frame.shape)
+    check_shape(*table.frame.shape)
     _refuse_matrix(table)
     if method == "pearson" and (fast := _fast_moments(table)):
         return Sample(table.names, fast, method, missing)
     gaps = table.count_missing()
-    if not gaps:
-        return Sample(table.names, _careful_moments(table), method, missing)
-    if missing is None:
+    if gaps and missing is None:
         raise _missing_error(gaps)
-    return _from_incomplete(table, method, missing)
+    if gaps or method != "pearson":
+        return _in_memory(table, method, missing, continuity)
+    found = moments.triangle(table.blocks())
+    _check_spread(table.names, found.deviations)
+    return Sample(table.names, found, method, missing)
 
 
-def _check_shape(n: int, p: int, kind: str = "rows") -> None:
+def _check_options(method: str, missing: str | None, continuity: float) -> None:
+    check_choice("method", method, METHODS)
+    if missing is not None:
+        check_choice("missing", missing, MISSING)
+        if missing not in METHODS[method]:
+            allowed = quoted(METHODS[method])
+            raise InputError(
+                f"missing='{missing}' does not apply to {method}, which takes {allowed}."
+            )
+    if check_number("continuity", continuity) < 0 or (continuity and method != "polychoric"):
+        raise InputError("continuity applies to polychoric correlations, and must be 0 or more.")
+
+
+def check_shape(n: int, p: int, kind: str = "rows") -> None:
     if n < LEAST_ROWS:
         raise InputError(f"Too few {kind}: there are {n}, and correlations need {LEAST_ROWS}.")
     if p < 2:
@@ -123,13 +160,7 @@ def _fast_moments(table: Table) -> Moments | None:
     return found if found and eigen.is_well_conditioned(found.correlation) else None
 
 
-def _careful_moments(table: Table) -> Moments:
-    found = moments.triangle(table.blocks())
-    check_spread(table.names, found.deviations)
-    return found
-
-
-def check_spread(names: Sequence[Hashable], spread: Array) -> None:
+def _check_spread(names: Sequence[Hashable], spread: Array) -> None:
     if constant := chosen(names, spread == 0):
         raise InputError(
             f"Constant column {quoted(constant)}: a column that does not vary has no "
@@ -162,10 +193,10 @@ def _from_chunks(chunks: Iterator[object], method: str, missing: str | None) -> 
                 dropped, kept = dropped + len(block) - len(complete), kept + len(complete)
                 if len(complete):
                     yield complete
-        _check_shape(kept, len(names), "complete rows")
+        check_shape(kept, len(names), "complete rows")
 
     found = moments.triangle(complete_blocks())
-    check_spread(names, found.deviations)
+    _check_spread(names, found.deviations)
     return Sample(names, found, method, missing, dropped, _listwise_notes(dropped, kept))
 
 
@@ -174,61 +205,26 @@ def _listwise_notes(dropped: int, kept: int) -> tuple[str, ...]:
     return (note,) if dropped else ()
 
 
-def _from_incomplete(table: Table, method: str, missing: str) -> Sample:
-    rows, names = table.values(), table.names
-    absent = np.isnan(rows)
-    if empty := chosen(names, absent.all(axis=0)):
+def check_observed(names: Sequence[Hashable], rows: Array) -> None:
+    if empty := chosen(names, np.isnan(rows).all(axis=0)):
         raise InputError(f"Empty column {quoted(empty)}: every cell is missing. Leave it out.")
-    whole = ~absent.any(axis=1)
-    partial = int(np.count_nonzero(~whole))
-    if missing == "listwise":
-        _check_shape(len(rows) - partial, len(names), "complete rows")
-        kept = Table(table.frame.iloc[np.flatnonzero(whole)])
-        found = _fast_moments(kept) or _careful_moments(kept)
-        return Sample(names, found, method, missing, partial, _listwise_notes(partial, found.n))
-
-    check_spread(names, np.nanmax(rows, axis=0) - np.nanmin(rows, axis=0))
-    counts = incomplete.pair_counts(rows)
-    n = int(counts.min())
-    if n < LEAST_ROWS:
-        pair = _pair(names, counts == n)
-        raise InputError(f"Only {n} rows have values in {pair}. Leave out the emptier column.")
-    standard, means, deviations = incomplete.standardise(rows)
-    notes = [
-        f"{partial:,} of {len(rows):,} rows are incomplete, and were used by the {missing} "
-        f"method. n is the fewest rows that any two variables share, so tests are approximate."
-    ]
-    if missing == "em":
-        used = standard[~absent.all(axis=1)]
-        centre, covariance, converged = incomplete.em(used)
-        matrix, means = moments.to_correlation(covariance), means + deviations * centre
-        deviations = deviations * np.sqrt(np.diag(covariance) * len(used) / (len(used) - 1))
-        if not converged:
-            message = "EM did not converge: too many cells are missing for so many columns."
-            notes.append(warn(message, ConvergenceWarning))
-    else:
-        matrix = _repaired(names, incomplete.pairwise(standard), notes)
-    found = Moments(n, means, deviations, matrix)
-    return Sample(names, found, method, missing, partial, tuple(notes))
+    _check_spread(names, np.nanmax(rows, axis=0) - np.nanmin(rows, axis=0))
 
 
-def _pair(names: Sequence[Hashable], cells: Mask) -> str:
-    return quoted(dict.fromkeys(names[position] for position in np.argwhere(cells)[0]))
-
-
-def _repaired(names: Sequence[Hashable], matrix: Array, notes: list[str]) -> Array:
-    """A matrix estimated pair by pair need not be one that any data could give."""
-    if np.isnan(matrix).any():
-        raise InputError(
-            f"{_pair(names, np.isnan(matrix))} have no correlation: one is constant in the rows "
-            "that have both. Leave one of them out."
+def _in_memory(table: Table, method: str, missing: str | None, continuity: float) -> Sample:
+    rows, names = table.values(), table.names
+    check_observed(names, rows)
+    whole = ~np.isnan(rows).any(axis=1)
+    partial, notes = int(np.count_nonzero(~whole)), []
+    if partial and missing == "listwise":
+        check_shape(len(rows) - partial, len(names), "complete rows")
+        kept = estimate(table.frame.iloc[np.flatnonzero(whole)], method, missing, continuity)
+        dropped = _listwise_notes(partial, kept.moments.n)
+        return replace(kept, incomplete_rows=partial, notes=(*dropped, *kept.notes))
+    if partial:
+        notes.append(
+            f"{partial:,} of {len(rows):,} rows are incomplete, and were used by the {missing} "
+            f"method. n is the fewest rows that any two variables share, so tests are approximate."
         )
-    smallest = eigen.of_matrix(matrix).values[-1]
-    if smallest >= 0:
-        return matrix
-    nearest = incomplete.nearest_correlation(matrix)
-    notes.append(
-        f"The estimate had a negative eigenvalue ({smallest:.2g}) and was moved to the nearest "
-        f"valid matrix. No correlation changed by more than {np.abs(nearest - matrix).max():.2g}."
-    )
-    return nearest
+    found = estimate_moments(rows, names, "em" if missing == "em" else method, continuity, notes)
+    return Sample(names, found, method, missing, partial, tuple(notes), continuity)

@@ -163,6 +163,12 @@ class Solution(Result):
         rebuilt = common.to_numpy() @ standard_loadings.T * moments.deviations + moments.means
         return pd.DataFrame(rebuilt, common.index, self._variables)
 
+    def reconstruction_error(self, rows: Rows) -> "pd.Series[float]":
+        """Each row's squared distance from its reconstruction, in the units that were analysed."""
+        p = len(self._unrotated)
+        lost = np.diag(self._spectrum.units) - self._unrotated_weights() @ self._unrotated.T
+        return (self._apply(rows, lost, range(p)) ** 2).sum(axis=1, skipna=False).rename("error")
+
     def simulate(self, n: int, rng: Seed = 0) -> pd.DataFrame:
         """n simulated rows from the normal model x = L f + e.
 
@@ -212,11 +218,15 @@ class Solution(Result):
     def _score_weights(self) -> Array:
         return np.asarray(self._unrotated_weights() @ np.linalg.inv(self._transform).T)
 
-    def _apply(self, rows: Rows, weights: Array, labels: list[str]) -> pd.DataFrame:
+    def _apply(self, rows: Rows, weights: Array, labels: Sequence[str | int]) -> pd.DataFrame:
         sample = self._spectrum.sample
         table = matched(rows, sample.names)
         blocks = [np.empty((0, len(labels))), *(z @ weights for z in sample.standardised(table))]
-        return pd.DataFrame(np.vstack(blocks), table.frame.index, labels, copy=False)
+        return pd.DataFrame(np.vstack(blocks), table.frame.index, list(labels), copy=False)
+
+    def _refit(self, spectrum: Spectrum) -> "Solution":
+        """The same kind of solution, unrotated, for other data."""
+        raise NotImplementedError
 
     def _title(self) -> str:
         raise NotImplementedError

@@ -7,10 +7,11 @@ import numpy as np
 from pcafa.core import Array, eigen
 from pcafa.core.eigen import Eigen
 from pcafa.correlations import Data, sample_of
-from pcafa.errors import InputError, check_flag, quoted
+from pcafa.errors import InputError, SingularMatrixError, check_flag, listing, quoted
 from pcafa.sample import Sample
 from pcafa.table import chosen
 
+SINGULAR = 1e-9
 TIED = 1e-8
 BORDERLINE = 0.05  # eigenvalues within 5% of each other, or of a rule's cut-off
 
@@ -37,6 +38,28 @@ class Spectrum:
         method = "" if self.sample.method == "pearson" else f"{self.sample.method} "
         return f"the {method}{kind} of {self.sample.size}"
 
+    @property
+    def has_inverse(self) -> bool:
+        return bool(self.eigen.values[-1] > SINGULAR)
+
+    def require_inverse(self, user: str) -> None:
+        """Refuse a singular correlation matrix, and name the columns that make it so."""
+        if self.has_inverse:
+            return
+        names, n, values = self.sample.names, self.sample.moments.n, self.eigen.values
+        if 0 < n <= len(names):
+            cause = f"there are only {n} rows for {len(names)} columns. Use fewer columns"
+        elif values[-1] < -SINGULAR:
+            cause = f"it has a negative eigenvalue ({values[-1]:.2g}). Check it for typing errors"
+        else:
+            sound = self.eigen.vectors[:, : np.count_nonzero(values > SINGULAR)]
+            dependent = chosen(names, 1 - np.sum(sound**2, axis=1) > 1e-8)
+            named = listing((f"'{name}'" for name in dependent), most=40)
+            cause = f"the columns {named} are linearly dependent. Leave out a total or a duplicate"
+        raise SingularMatrixError(
+            f"{user} needs the inverse of the correlation matrix, but {cause}."
+        )
+
     def closeness(self, k: int, margin: float = BORDERLINE) -> list[str]:
         """A note if eigenvalues k and k + 1 are too close to tell their components apart."""
         if not 0 < k < self.eigen.rank:
@@ -55,9 +78,13 @@ class Spectrum:
         return []
 
 
-def decompose(data: Data, scale: bool = True, missing: str | None = None) -> Spectrum:
-    scale = check_flag("scale", scale)
-    sample = sample_of(data, missing)
+def decompose(
+    data: Data, scale: bool = True, missing: str | None = None, method: str = "pearson"
+) -> Spectrum:
+    return spectrum_of(sample_of(data, missing, method), check_flag("scale", scale))
+
+
+def spectrum_of(sample: Sample, scale: bool) -> Spectrum:
     moments = sample.moments
     if moments.root is None:
         found = eigen.of_matrix(moments.correlation)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -72,6 +72,10 @@ def counted(counts: Mapping[Hashable, int]) -> str:
 
 def chosen(names: Sequence[Hashable], mask: Mask | np.bool_) -> list[Hashable]:
     return list(compress(names, np.ravel(mask)))
+
+
+def is_chunked(data: object) -> TypeGuard[Iterator[object]]:
+    return isinstance(data, Iterator)
 
 
 def as_frame(data: object) -> pd.DataFrame:

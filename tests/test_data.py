@@ -13,7 +13,7 @@ from tools import rebuild_data
 def test_every_file_has_its_documented_checksum():
     readme = (ROOT / "data" / "README.md").read_text(encoding="utf-8")
     documented = {name: digest for digest, name in re.findall(r"(\w{64})  (\S+)", readme)}
-    files = (ROOT / "data").glob("*.csv")
+    files = (ROOT / "data").glob("*.[cj]s*")
     assert {
         file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in files
     } == documented

@@ -45,7 +45,7 @@ def test_kaiser_uses_the_mean_eigenvalue_of_covariances(rows):
 
 def test_borderline_answers_say_so(weather):
     assert "1.0004" in pcafa.kaiser(pcafa.datasets.load("yacht")).notes[0]
-    assert "80.80%" in repr(pcafa.explained_variance(weather))
+    assert "at k = 4 the share is 80.8" in repr(pcafa.explained_variance(weather))
     assert "Borderline" in pcafa.min_communality(weather, 0.535).notes[0]
     assert pcafa.kaiser(weather).notes == pcafa.min_communality(weather).notes == ()
 

@@ -9,6 +9,7 @@ GROUPS = ("book", "test", "lab")
 FROM_PIP = {
     "axe-playwright-python",
     "playwright",
+    "prince",
     "factor-analyzer",
     "sphinx-exercise",
     "sphinx-mathjax-offline",

@@ -27,15 +27,25 @@ class Eigen(NamedTuple):
         """L = U sqrt(Lambda), p x rank."""
         return self.vectors * np.sqrt(self.values[: self.rank])
 
+    @property
+    def inverse(self) -> Array:
+        """The inverse of the matrix, on the span of its positive components."""
+        return np.asarray((self.vectors / self.values[: self.rank]) @ self.vectors.T)
 
-def is_well_conditioned(matrix: Array) -> bool:
-    """Whether the small eigenvalues can be read from the matrix, without computing them."""
-    largest_at_most = np.abs(matrix).sum(axis=0).max()
+
+def is_positive_definite(matrix: Array, margin: float) -> bool:
+    """Whether every eigenvalue is above the margin, without computing them."""
     try:
-        np.linalg.cholesky(matrix - WELL_CONDITIONED * largest_at_most * np.eye(len(matrix)))
+        np.linalg.cholesky(matrix - margin * np.eye(len(matrix)))
     except np.linalg.LinAlgError:
         return False
     return True
+
+
+def is_well_conditioned(matrix: Array) -> bool:
+    """Whether the small eigenvalues can be read from the matrix itself."""
+    largest_at_most = np.abs(matrix).sum(axis=0).max()
+    return is_positive_definite(matrix, WELL_CONDITIONED * largest_at_most)
 
 
 def of_matrix(matrix: Array) -> Eigen:

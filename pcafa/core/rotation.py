@@ -14,7 +14,7 @@ from pcafa.core.criteria import Criterion, total
 GRADIENT_TOLERANCE = 1e-11  # for each variable
 SAME_OPTIMUM = 1e-9
 MOST_STEPS = 10_000
-# Some oblique criteria fall without limit as two axes merge. Past this, for each variable, they have.
+# Some oblique criteria fall without limit as two axes merge. Past this level they have.
 COLLAPSED = -1e6
 
 

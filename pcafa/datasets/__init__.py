@@ -1,5 +1,6 @@
-"""The book's data sets, and the paper's tables as printed."""
+"""The book's data sets, the generators of the simulated ones, and the paper's tables as printed."""
 
-from pcafa.datasets.files import NAMES, load, published
+from pcafa.datasets.files import NAMES, load, published, r_reference
+from pcafa.datasets.portfolios import bank, bank_features, insurance
 
-__all__ = ["NAMES", "load", "published"]
+__all__ = ["NAMES", "bank", "bank_features", "insurance", "load", "published", "r_reference"]

@@ -1,14 +1,15 @@
 """The files in data/, which an installed package carries inside itself."""
 
+import json
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from typing import Literal, overload
+from typing import Any, Literal, overload
 
 import pandas as pd
 
 from pcafa.correlations import Correlation
-from pcafa.errors import check_choice
+from pcafa.errors import InputError, check_choice
 
 _PACKAGE = Path(__file__).parent.parent
 FOLDER = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
@@ -19,8 +20,14 @@ ROWS = {
     "yacht": None,
     "istanbul_returns": None,
     "nyc_weather": None,
+    "bank": None,
+    "insurance": None,
     "questionnaire": None,
     "yields": "month",
+}
+LATENT = {
+    "bank": ["affluence", "life_stage", "digital", "credit_risk"],
+    "insurance": ["vehicle", "behaviour"],
 }
 NAMES = ("weather", "istanbul", *ROWS)
 WEATHER_VARIABLES = (
@@ -42,17 +49,20 @@ def read(name: str, index: str | None = None) -> pd.DataFrame:
 @overload
 def load(name: Literal["weather", "istanbul"]) -> Correlation: ...  # type: ignore[overload-overlap]
 @overload
-def load(name: str) -> pd.DataFrame: ...
-def load(name: str) -> pd.DataFrame | Correlation:
+def load(name: str, *, latent: bool = False) -> pd.DataFrame: ...
+def load(name: str, *, latent: bool = False) -> pd.DataFrame | Correlation:
     """One of the book's data sets, as a fresh copy. Nothing is downloaded.
 
     "weather" and "istanbul" are each a `Correlation`, because their rows cannot be shipped. The
     others are DataFrames. The book's Data page gives the origin and licence of each.
+    "bank" and "insurance" are simulated, and `latent=True` adds the hidden variables behind them.
 
     >>> load("houses").shape, load("weather").n
     ((20640, 9), 49987)
     """
     check_choice("name", name, NAMES)
+    if latent and name not in LATENT:
+        raise InputError(f"latent=True applies to simulated data, and '{name}' was observed.")
     if name == "weather":
         statistics = published("Table 2")
         return Correlation(
@@ -69,7 +79,7 @@ def load(name: str) -> pd.DataFrame | Correlation:
             means=table["mean"],
             deviations=table["deviation"],
         )
-    return read(name, ROWS[name])
+    return read(name, ROWS[name]).drop(columns=[] if latent else LATENT.get(name, []))
 
 
 @cache
@@ -99,3 +109,9 @@ def published(table: str) -> pd.DataFrame:
     wide = cells.pivot(index="row", columns="column", values="value")
     ordered = wide.reindex(index=cells["row"].unique(), columns=cells["column"].unique())
     return ordered.rename_axis(index=None, columns=None)
+
+
+def r_reference() -> dict[str, Any]:
+    """R's results on the book's data sets, with the `versions` that gave them."""
+    stored: dict[str, Any] = json.loads((FOLDER / "r_reference.json").read_text(encoding="utf-8"))
+    return stored

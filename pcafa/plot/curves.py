@@ -1,5 +1,7 @@
 """Curves over the number of components."""
 
+from itertools import cycle
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -8,7 +10,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from pcafa.core import Array
 from pcafa.errors import InputError
 from pcafa.plot.labels import label_points
-from pcafa.plot.theme import BLUE, GREY, RED, axes, literal
+from pcafa.plot.theme import BLUE, GREEN, GREY, PURPLE, RED, axes, literal
 from pcafa.rules import Choice
 from pcafa.solution import Solution
 
@@ -62,8 +64,9 @@ def scree(
     ax.plot(shown.index, shown, "o-", color=BLUE, zorder=3)
     if isinstance(fit, Solution):
         _level(ax, values.mean(), "Kaiser's cut-off")
-    for (name, curve), dashes in zip((against or {}).items(), ("s--", "^:", "v-."), strict=False):
-        ax.plot(curve.head(MOST_SHOWN), dashes, markersize=3.5, label=literal(name), color=RED)
+    looks = cycle([("s--", RED), ("^:", GREEN), ("v-.", PURPLE)])
+    for (name, curve), (dashes, colour) in zip((against or {}).items(), looks, strict=False):
+        ax.plot(curve.head(MOST_SHOWN), dashes, markersize=3.5, label=literal(name), color=colour)
     if against:
         ax.legend(loc="upper right")
     suffix = f" (the first {len(shown)} of {len(values)})" if len(shown) < len(values) else ""

@@ -3,9 +3,32 @@
 import pandas as pd
 
 from pcafa.errors import check_choice
-from pcafa.published import paper
+from pcafa.published import bank, paper
 
-VERDICTS = ("matches", "differs", "input", "cannot be recomputed", "unexplained")
+VERDICTS = (
+    "matches",
+    "differs",
+    "input",
+    "cannot be recomputed",
+    "inside range",
+    "outside range",
+    "unexplained",
+)
+COLUMNS = [
+    "source",
+    "data",
+    "table",
+    "cell",
+    "printed",
+    "published",
+    "computed",
+    "tolerance",
+    "verdict",
+    "cause",
+    "role",
+    "low",
+    "high",
+]
 
 
 def ledger(data: str | None = None) -> pd.DataFrame:
@@ -14,14 +37,20 @@ def ledger(data: str | None = None) -> pd.DataFrame:
     `printed` is the figure as it stands in the source and `published` its value. The `verdict` is
     "matches" if `computed` lies within `tolerance` of it, and "differs" if it does not and a test
     confirms the `cause`. Other figures are an "input", "cannot be recomputed", or "unexplained".
-    The book's Ledger page derives the tolerances.
+
+    The bank's data are simulated, so `low` and `high` bound the central 95% of 500 portfolios,
+    `computed` is their median, and a figure is "inside range" or "outside range". Its `role` says
+    whether our generator was fitted to it. The book's Ledger page derives the tolerances.
 
     >>> ledger("yacht")["verdict"].value_counts().to_dict()
     {'matches': 55, 'differs': 1}
     """
-    entries = paper.entries()
+    # The paper's part takes a second to compute, which the bank's readers need not wait for.
+    if data == "bank":
+        return bank.entries()[COLUMNS]
+    entries = pd.concat([paper.entries(), bank.entries()], ignore_index=True)[COLUMNS]
     if data is None:
-        return entries.copy()
+        return entries
     check_choice("data", data, entries["data"].unique().tolist())
     return entries[entries["data"] == data].reset_index(drop=True)
 

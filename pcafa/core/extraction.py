@@ -1,0 +1,164 @@
+"""Fitting the common-factor model R = L L' + Psi, with Psi diagonal.
+
+For given uniquenesses, the best loadings come from an eigenproblem, and the misfit depends only
+on the eigenvalues that are left out. So the search is over the p uniquenesses alone, by Newton's
+method with exact first and second derivatives.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from pcafa.core import Array
+from pcafa.core.eigen import is_positive_definite
+
+FLOOR = 0.005
+FLAT = 1e-9
+MOST_NEWTON_STEPS = 200
+MOST_PAF_STEPS = 20_000
+EXTRA_STARTS = 12
+
+
+class Point(NamedTuple):
+    """The misfit at some parameters, and what is needed to take a step from there."""
+
+    value: float
+    gradient: Array
+    loadings: Array
+    left_out: Array  # the eigenvectors that the loadings do not use
+    hessian: Callable[[], Array]
+
+
+class Extraction(NamedTuple):
+    loadings: Array
+    uniquenesses: Array
+    value: float
+    converged: bool
+    determined: bool  # False if other uniquenesses nearby fit exactly as well
+
+
+def _split(matrix: Array, k: int, cut: float) -> tuple[Array, Array, Array, Array]:
+    """The k leading eigenpairs, as far as they are above the cut, and then the rest."""
+    values, vectors = np.linalg.eigh(matrix)
+    rest = len(values) - np.count_nonzero(values[-k:] > cut)
+    return values[rest:][::-1], vectors[:, rest:][:, ::-1], values[:rest], vectors[:, :rest]
+
+
+def _coupling(kept: Array, rest: Array, weights: Array) -> Array:
+    """The part of the Hessian that comes from kept and left-out eigenvectors mixing."""
+    total = np.zeros((len(kept), len(kept)))
+    for vector, weight in zip(kept.T, weights, strict=True):
+        scaled = rest * vector[:, None]
+        total += (scaled * weight) @ scaled.T
+    return total
+
+
+def least_squares(matrix: Array, k: int, uniquenesses: Array) -> Point:
+    """Half the sum of squares of R - Psi - L L', which minres minimises."""
+    large, kept, small, rest = _split(matrix - np.diag(uniquenesses), k, 0)
+
+    def hessian() -> Array:
+        gaps = np.minimum(small - large[:, None], -1e-12)
+        return np.asarray((rest @ rest.T) ** 2 + _coupling(kept, rest, 2 * small / gaps))
+
+    return Point(
+        float(small @ small / 2), -(rest * rest) @ small, kept * np.sqrt(large), rest, hessian
+    )
+
+
+def likelihood(matrix: Array, k: int, logarithms: Array) -> Point:
+    """The discrepancy that maximum likelihood minimises, as a function of log Psi."""
+    spread = np.exp(logarithms / 2)
+    large, kept, small, rest = _split(matrix / np.outer(spread, spread), k, 1)
+
+    def hessian() -> Array:
+        gaps = np.minimum(small - large[:, None], -1e-12)
+        coupling = _coupling(kept, rest, (small - 1) * (small + large[:, None]) / gaps)
+        return np.asarray(((rest * small) @ rest.T) * (rest @ rest.T) + coupling)
+
+    value = np.sum(small - np.log(small) - 1)
+    loadings = spread[:, None] * kept * np.sqrt(large - 1)
+    return Point(float(value), (rest * rest) @ (1 - small), loadings, rest, hessian)
+
+
+def _newton(
+    evaluate: Callable[[Array], Point], x: Array, low: float, high: float
+) -> tuple[Array, Point, bool]:
+    point = evaluate(x)
+    for _ in range(MOST_NEWTON_STEPS):
+        gradient = point.gradient
+        slope = float(np.abs(x - np.clip(x - gradient, low, high)).max())
+        if slope < FLAT:
+            return x, point, True
+        # A parameter that is being pushed into the floor goes there, and takes no further part.
+        near = min(slope, 1e-3)
+        free = ~((x <= low + near) & (gradient > 0))
+        curvature = point.hessian()[np.ix_(free, free)]
+        if not is_positive_definite(curvature, 1e-10):
+            values, vectors = np.linalg.eigh(curvature)
+            curvature = (vectors * np.maximum(np.abs(values), 1e-6)) @ vectors.T
+        step = low - x
+        step[free] = -np.linalg.solve(curvature, gradient[free])
+        step *= min(1, (high - low) / 3 / np.abs(step).max())
+        for _ in range(40):
+            trial_x = np.clip(x + step, low, high)
+            trial = evaluate(trial_x)
+            promised = min(1e-4 * float(gradient @ (trial_x - x)), 0)
+            if trial.value <= point.value + promised + 1e-13 * (1 + point.value):
+                break
+            step /= 2
+        else:
+            break
+        x, point = trial_x, trial
+    return x, point, False
+
+
+def _principal_axes(matrix: Array, k: int, uniquenesses: Array) -> tuple[Array, Point, bool]:
+    """Put the communalities on the diagonal, factor that matrix, and repeat."""
+    for _ in range(MOST_PAF_STEPS):
+        point = least_squares(matrix, k, uniquenesses)
+        previous, uniquenesses = uniquenesses, np.maximum(uniquenesses - point.gradient, FLOOR)
+        if settled := bool(np.abs(uniquenesses - previous).max() < FLAT):
+            break
+    return previous, point, settled
+
+
+def _from_start(matrix: Array, k: int, method: str, start: Array) -> Extraction:
+    if method == "ml":
+        x, point, converged = _newton(
+            lambda x: likelihood(matrix, k, x), np.log(start), np.log(FLOOR), 0
+        )
+        uniquenesses = np.where(x <= np.log(FLOOR), FLOOR, np.exp(x))
+    elif method == "minres":
+        uniquenesses, point, converged = _newton(
+            lambda x: least_squares(matrix, k, x), start, FLOOR, 1
+        )
+    else:
+        uniquenesses, point, converged = _principal_axes(matrix, k, start)
+    determined = is_positive_definite((point.left_out @ point.left_out.T) ** 2, 1e-12)
+    return Extraction(point.loadings, uniquenesses, float(point.value), converged, determined)
+
+
+def extract(matrix: Array, k: int, method: str, start: Array) -> Extraction:
+    """Fit k factors by "paf", "minres" or "ml". The loadings may have fewer than k columns.
+
+    A fit that ends on the floor often has rivals on other parts of it, so it is then repeated
+    from seeded starts, and the best is kept. Principal axes, by definition, has one start.
+    """
+    best = _from_start(matrix, k, method, np.clip(start, FLOOR, 1))
+    if method == "paf" or (best.converged and best.uniquenesses.min() > FLOOR):
+        return best
+    # Ranks tie each random number to a variable, whatever the order of the columns.
+    ranks = np.argsort(np.argsort(np.sum(matrix**2, axis=0)))
+    for other in np.random.default_rng(0).uniform(0.05, 0.95, (EXTRA_STARTS, len(matrix))):
+        rival = _from_start(matrix, k, method, other[ranks])
+        if rival.converged and rival.value < best.value + (-1e-9 if best.converged else 1e-9):
+            best = rival
+    return best
+
+
+def discrepancy(matrix: Array, model: Array) -> float:
+    """log det S - log det R + trace(R / S) - p: zero when the model S equals R."""
+    ratio = np.linalg.solve(model, matrix)
+    return max(float(np.trace(ratio) - np.linalg.slogdet(ratio).logabsdet - len(matrix)), 0.0)

@@ -1,0 +1,187 @@
+"""Rules for k that ask how much of the structure chance alone could explain."""
+
+from functools import cached_property
+
+import numpy as np
+
+from pcafa.core import Array, noise
+from pcafa.correlations import Correlation, Data
+from pcafa.errors import InputError, check_choice, check_count, check_share
+from pcafa.progress import tracked
+from pcafa.randomness import Seed, generator
+from pcafa.rules import NOISE, Choice, by_k, leading, near_cut
+from pcafa.spectrum import Spectrum, decompose
+from pcafa.table import as_table, is_chunked
+
+KINDS = ("components", "factors")
+
+
+def broken_stick(data: Data, *, scale: bool = True, missing: str | None = None) -> Choice:
+    """Keep components while each holds more than the matching piece of a randomly broken stick.
+
+    The j-th longest of p pieces is on average (1/j + ... + 1/p) / p of the whole.
+
+    >>> from pcafa import datasets
+    >>> broken_stick(datasets.load("houses")).k
+    3
+    """
+    return by_broken_stick(decompose(data, scale, missing))
+
+
+def empirical_kaiser(data: Data, *, missing: str | None = None) -> Choice:
+    """Kaiser's rule with an allowance for sampling error (Braeken and van Assen, 2017).
+
+    The cut-off for eigenvalue j is (1 + sqrt(p / n))^2 times the mean of eigenvalues j to p, and
+    never less than 1.
+
+    >>> from pcafa import datasets
+    >>> empirical_kaiser(datasets.load("houses")).k
+    3
+    """
+    return by_empirical_kaiser(decompose(data, missing=missing))
+
+
+def velicer_map(data: Data, *, missing: str | None = None) -> Choice:
+    """Velicer's (1976) minimum average partial: the k that leaves the least correlation behind.
+
+    The table starts at k = 0 and gives the mean squared partial correlation once k components are
+    removed. R: `map` of `psych::VSS`.
+
+    >>> from pcafa import datasets
+    >>> velicer_map(datasets.load("questionnaire"), missing="listwise").k
+    5
+    """
+    return by_velicer_map(decompose(data, missing=missing))
+
+
+def parallel_analysis(
+    data: Data,
+    *,
+    draws: int = 100,
+    rng: Seed = 0,
+    kind: str = "components",
+    quantile: float = 0.95,
+    method: str = "pearson",
+    missing: str | None = None,
+    progress: bool = True,
+) -> Choice:
+    """Horn's (1965) rule: keep eigenvalues until one fails to beat those of pure noise.
+
+    The bar is the `quantile` over `draws` sets of noise. `kind="factors"` compares matrices with
+    squared multiple correlations on the diagonal. Complete Pearson data use Wishart draws, which
+    need no rows. Otherwise each column is shuffled and the same `method` and `missing` applied.
+
+    >>> from pcafa import datasets
+    >>> parallel_analysis(datasets.load("questionnaire"), missing="listwise").k
+    5
+    """
+    spectrum = decompose(data, missing=missing, method=method)
+    return ParallelAnalysis(spectrum, data, draws, rng, progress).choice(kind, quantile)
+
+
+def _above(values: Array, cuts: Array, rule: str) -> Choice:
+    k = leading(values > cuts + NOISE * np.abs(cuts))
+    return Choice(
+        k, rule, by_k(eigenvalue=values, cut_off=cuts), None, tuple(near_cut(values, cuts, k))
+    )
+
+
+def _require_correlations(spectrum: Spectrum) -> None:
+    if not spectrum.scale:
+        raise InputError("This rule is defined for correlations, and scale=False was given.")
+
+
+def by_broken_stick(spectrum: Spectrum) -> Choice:
+    values = spectrum.eigen.values
+    pieces = noise.broken_stick(len(values)) * values.sum()
+    return _above(values, pieces, "the eigenvalues that beat the broken stick")
+
+
+def by_empirical_kaiser(spectrum: Spectrum) -> Choice:
+    _require_correlations(spectrum)
+    values, n = spectrum.eigen.values, spectrum.sample.required_n("The empirical Kaiser criterion")
+    p = len(values)
+    mean_of_rest = np.cumsum(values[::-1])[::-1] / np.arange(p, 0, -1)
+    cuts = np.maximum((1 + np.sqrt(p / n)) ** 2 * mean_of_rest, 1)
+    return _above(values, cuts, "the eigenvalues that pass the empirical Kaiser criterion")
+
+
+def by_velicer_map(spectrum: Spectrum) -> Choice:
+    _require_correlations(spectrum)
+    left, averages = spectrum.sample.moments.correlation.copy(), []
+    p = len(left)
+    for column in spectrum.eigen.loadings.T[: p - 1]:
+        variances = np.diag(left)
+        if variances.min() < NOISE:  # a variable is used up, and has no partial correlations
+            break
+        averages.append(((1 / variances) @ (left * left) @ (1 / variances) - p) / (p * (p - 1)))
+        left -= np.outer(column, column)
+    table = by_k(mean_squared_partial=np.array(averages))
+    table.index -= 1
+    k = int(np.argmin(averages))
+    rule = "the smallest average partial correlation"
+    return Choice(k, rule, table, notes=tuple(spectrum.closeness(k)))
+
+
+class ParallelAnalysis:
+    """Both kinds of parallel analysis of one table, which share their costly shuffles."""
+
+    def __init__(
+        self,
+        spectrum: Spectrum,
+        data: Data,
+        draws: int = 100,
+        rng: Seed = 0,
+        progress: bool = True,
+    ) -> None:
+        self.spectrum, self.data, self.progress = spectrum, data, progress
+        self.draws, self.random = check_count("draws", draws), generator(rng)
+
+    def choice(self, kind: str = "components", quantile: float = 0.95) -> Choice:
+        check_choice("kind", kind, KINDS)
+        quantile, reduced = check_share("quantile", quantile), kind == "factors"
+        _require_correlations(self.spectrum)
+        sample, values = self.spectrum.sample, self.spectrum.eigen.values
+        n = sample.required_n("Parallel analysis")
+        if reduced:
+            self.spectrum.require_inverse("Parallel analysis of factors")
+            values = noise.eigenvalues(sample.moments.correlation, reduced=True)
+        if sample.is_complete_pearson:
+            source, chance = "Wishart draws", self._wishart(n, len(values), reduced)
+        else:
+            source, chance = "shuffles", self._shuffles[int(reduced)]
+        cuts = np.quantile(chance, quantile, axis=0)
+        if reduced:
+            cuts = np.maximum(cuts, 0)  # a factor cannot have a negative variance
+        rule = f"the {kind} that beat the {quantile:g} quantile of {self.draws:,} {source}"
+        return _above(values, cuts, rule)
+
+    def _wishart(self, n: int, p: int, reduced: bool) -> Array:
+        batch = max(1, 2**17 // p**2)
+        sizes = [min(batch, self.draws - start) for start in range(0, self.draws, batch)]
+        batches = tracked(sizes, "Parallel analysis", self.progress)
+        return np.vstack(
+            [
+                noise.wishart_eigenvalues(n, p, size, self.random, reduced=reduced)
+                for size in batches
+            ]
+        )
+
+    @cached_property
+    def _shuffles(self) -> Array:
+        """The plain and the reduced eigenvalues of each shuffle, 2 x draws x p."""
+        if isinstance(self.data, Correlation) or is_chunked(self.data):
+            raise InputError(
+                "Parallel analysis must shuffle the rows unless they are complete and the "
+                "correlations are Pearson's. Pass the rows, with method= and missing=."
+            )
+        sample, rows = self.spectrum.sample, as_table(self.data).values()
+        if sample.missing == "listwise":
+            rows = rows[~np.isnan(rows).any(axis=1)]
+        chance = np.zeros((2, self.draws, rows.shape[1]))
+        for draw in tracked(range(self.draws), "Parallel analysis", self.progress):
+            matrix = sample.estimate_alike(noise.shuffled(rows, self.random)).moments.correlation
+            chance[0, draw] = noise.eigenvalues(matrix, reduced=False)
+            if self.spectrum.has_inverse:
+                chance[1, draw] = noise.eigenvalues(matrix, reduced=True)
+        return chance

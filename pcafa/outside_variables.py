@@ -1,0 +1,66 @@
+"""Checking a solution against variables that took no part in it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from pcafa.errors import InputError
+from pcafa.result import Display, Result
+from pcafa.solution import Solution
+from pcafa.table import Rows, Table, aligned
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Supplementary(Result):
+    """How outside variables relate to the scores.
+
+    `correlations` has a row for each numeric variable. For each categorical one, `means` has the
+    mean scores of its categories and `eta2` the share of each score's variance between them.
+    """
+
+    correlations: pd.DataFrame
+    means: pd.DataFrame
+    eta2: pd.DataFrame
+
+    def _display(self) -> Display:
+        named = {"correlation": self.correlations, "mean score": self.means, "eta2": self.eta2}
+        tables = [table.rename_axis(columns=name) for name, table in named.items() if len(table)]
+        return Display("Supplementary variables", tables, [])
+
+
+def supplementary(
+    fit: Solution, rows: Rows, extra: "pd.DataFrame | pd.Series[Any]"
+) -> Supplementary:
+    """Relate the scores of `rows` to `extra` columns, which are matched to them by index.
+
+    Numeric columns are correlated with the scores, and any others are taken as categories. Each
+    column uses the rows in which it has a value. FactoMineR calls them `quanti.sup`, `quali.sup`.
+
+    >>> import pcafa
+    >>> bank = pcafa.datasets.load("bank")
+    >>> rows = pcafa.datasets.bank_features(bank)
+    >>> supplementary(pcafa.pca(rows, 3), rows, bank["segment"]).eta2.idxmax(axis=1).item()
+    'PC1'
+    """
+    if not isinstance(extra, pd.DataFrame | pd.Series):
+        raise InputError("extra must be a DataFrame or a Series with the index of the rows.")
+    scores = fit.scores(rows)
+    correlations, eta2 = {}, {}
+    means: dict[object, pd.Series[float]] = {}
+    for name, column in pd.DataFrame(extra).items():
+        values = aligned(column, scores.index)
+        known = values.notna().to_numpy() & scores.notna().all(axis=1).to_numpy()
+        values, part = values[known].reset_index(drop=True), scores[known].reset_index(drop=True)
+        if values.nunique() < 2:
+            raise InputError(f"Constant column '{name}': it cannot be related to anything.")
+        if values.dtype.kind in "fiu":
+            Table(values.to_frame()).count_missing()
+            correlations[name] = part.corrwith(values.astype(float))
+            continue
+        groups = part.groupby(values, observed=True)
+        means |= {(name, category): mean for category, mean in groups.mean().iterrows()}
+        eta2[name] = groups.transform("mean").var() / part.var()
+    return Supplementary(
+        *(pd.DataFrame(table, scores.columns).T for table in (correlations, means, eta2))
+    )

@@ -1,0 +1,143 @@
+"""How much would a solution change in another sample?"""
+
+import warnings
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pcafa.core import Array, orientation
+from pcafa.errors import InputError, PcafaWarning, check_count, check_share
+from pcafa.factors import Factors
+from pcafa.noise_rules import ParallelAnalysis
+from pcafa.progress import tracked
+from pcafa.randomness import Seed, generator
+from pcafa.result import Display, Result
+from pcafa.retention_table import PLAIN_RULES, resolve_k
+from pcafa.rules import leading
+from pcafa.solution import Solution
+from pcafa.spectrum import Spectrum, spectrum_of
+from pcafa.table import Rows, matched
+
+FOR_COVARIANCES = ("kaiser", "explained_variance", "min_communality", "broken_stick")
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Bootstrap(Result):
+    """Percentile intervals at the given `level`, from resampled rows.
+
+    `eigenvalues` and `loadings` have the columns `estimate`, `low` and `high`; the loadings have a
+    row for each variable and column. `chosen` has a row for each rule and a column for each k, and
+    gives the share of the resamples in which that rule chose it.
+    """
+
+    eigenvalues: pd.DataFrame
+    loadings: pd.DataFrame
+    chosen: pd.DataFrame
+    level: float
+    draws: int
+    notes: tuple[str, ...]
+
+    def _display(self) -> Display:
+        title = (
+            f"{100 * self.level:g}% intervals for the eigenvalues, from {self.draws:,} resamples"
+        )
+        how = "The second table is how often each rule chose each k. See also .loadings."
+        return Display(title, [self.eigenvalues.head(10), self.chosen], [how, *self.notes])
+
+
+def bootstrap(
+    fit: Solution,
+    rows: Rows,
+    *,
+    draws: int = 500,
+    level: float = 0.95,
+    rng: Seed = 0,
+    progress: bool = True,
+) -> Bootstrap:
+    """Repeat the analysis behind `fit` on resamples of the rows that it was fitted to.
+
+    Each resample gets the same estimator, method and rotation, and its columns are put in the
+    order, and given the signs, of the fit. Resampling adds a second layer of noise, so it spreads
+    the eigenvalues apart and the rules lean towards a larger k.
+
+    >>> import pcafa
+    >>> yacht = pcafa.datasets.load("yacht")
+    >>> bootstrap(pcafa.pca(yacht, 2), yacht, draws=20).loadings.shape
+    (14, 3)
+    """
+    if not isinstance(fit, Solution):
+        raise InputError("bootstrap takes the result of pcafa.pca or pcafa.fa, and then its rows.")
+    draws, level = check_count("draws", draws, least=2), check_share("level", level)
+    original, random = fit._spectrum, generator(rng)
+    sample, target = original.sample, fit.loadings.to_numpy()
+    values = matched(rows, sample.names).values()
+
+    def analyse(part: Array) -> Spectrum:
+        return spectrum_of(sample.estimate_alike(part), original.scale)
+
+    again = analyse(values)
+    if not np.allclose(again.sample.moments.correlation, sample.moments.correlation, atol=1e-6):
+        raise InputError(
+            "These rows do not give the correlations of the fit. Pass the rows that it came from."
+        )
+    names = list(PLAIN_RULES) if original.scale else list(FOR_COVARIANCES)
+    rules = {name: PLAIN_RULES[name] for name in names if name != "half_the_variables"}
+    cuts = None
+    if original.scale:
+        cuts = (
+            ParallelAnalysis(again, values, rng=random, progress=progress).choice().table["cut_off"]
+        )
+    eigenvalues, loadings, picks = [], [], []
+    mishaps: Counter[str] = Counter()
+    for _ in tracked(range(draws), "Bootstrap", progress):
+        try:
+            with warnings.catch_warnings(action="ignore", category=PcafaWarning):
+                spectrum = analyse(values[random.integers(len(values), size=len(values))])
+                refit = _repeat(fit, spectrum)
+        except InputError as error:
+            mishaps[f"could not be fitted and were left out ({error})"] += 1
+            continue
+        mishaps.update(_troubles(refit))
+        order, signs = orientation.matching(refit._pattern, target)
+        loadings.append((refit._pattern[:, order] * signs).ravel())
+        eigenvalues.append(spectrum.eigen.values)
+        picks.append({name: rule(spectrum).k for name, rule in rules.items()})
+        if cuts is not None:
+            picks[-1]["parallel_analysis"] = leading(spectrum.eigen.values > cuts.to_numpy())
+    notes = tuple(f"{count} resamples {what}." for what, count in mishaps.items())
+    if len(loadings) < draws / 2:
+        raise InputError(f"Too few rows to resample. {notes[0]}")
+    cells = pd.MultiIndex.from_product([list(fit.loadings.index), list(fit.loadings.columns)])
+    chosen = pd.DataFrame(picks).apply(lambda ks: ks.value_counts(normalize=True))
+    return Bootstrap(
+        _intervals(fit.eigenvalues, np.array(eigenvalues), level),
+        _intervals(pd.Series(target.ravel(), cells), np.array(loadings), level),
+        chosen.sort_index().fillna(0).T.rename_axis(columns="k"),
+        level,
+        len(loadings),
+        notes,
+    )
+
+
+def _repeat(fit: Solution, spectrum: Spectrum) -> Solution:
+    resolve_k(spectrum, fit.k, [])
+    refit, how = fit._refit(spectrum), fit.rotation
+    if how is None:
+        return refit
+    options: dict[str, Any] = dict(how.options)
+    return refit.rotate(how.name, normalize=how.normalize, starts=how.starts, **options)
+
+
+def _troubles(fit: Solution) -> list[str]:
+    stalled = fit.rotation is not None and not fit.rotation.converged
+    heywood = isinstance(fit, Factors) and bool(fit.heywood)
+    stalled |= isinstance(fit, Factors) and not fit.converged
+    return ["had a Heywood case"] * heywood + ["did not converge"] * stalled
+
+
+def _intervals(estimates: "pd.Series[float]", draws: Array, level: float) -> pd.DataFrame:
+    low, high = np.quantile(draws, [(1 - level) / 2, (1 + level) / 2], axis=0)
+    return pd.DataFrame({"estimate": estimates, "low": low, "high": high})

@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+
+import pcafa
+from pcafa.diagnostics import kaiser_label
+from tests.helpers import assert_close, punch_holes
+
+NEED_AN_INVERSE = [
+    pcafa.kmo,
+    pcafa.bartlett,
+    pcafa.drop_low_msa,
+    lambda x: pcafa.fa(x, 2, method="ml"),
+]
+
+
+def test_bartlett_does_not_underflow():
+    matrix = pcafa.Correlation(0.9 + 0.1 * np.eye(400), n=2000)
+    assert round(pcafa.bartlett(matrix).statistic) == 1_702_304
+
+
+def test_bartlett_rejects_noise_at_its_nominal_rate():
+    rng = np.random.default_rng(0)
+    pvalues = np.array([pcafa.bartlett(rng.normal(size=(80, 5))).pvalue for _ in range(600)])
+    assert abs(np.mean(pvalues < 0.05) - 0.05) < 3 * np.sqrt(0.05 * 0.95 / 600)
+
+
+@pytest.mark.parametrize("diagnose", NEED_AN_INVERSE)
+def test_a_singular_matrix_names_exactly_its_dependent_columns(items, diagnose):
+    with pytest.raises(pcafa.SingularMatrixError, match="columns 'A1', 'C2' and 'total' are"):
+        diagnose(items.assign(total=items.A1 + items.C2))
+    with pytest.raises(pcafa.SingularMatrixError, match=r"'O5' and 'total' are"):
+        diagnose(pcafa.Correlation(items.assign(total=items.sum(axis=1)).corr(), 2436))
+    with pytest.raises(pcafa.SingularMatrixError, match="only 60 rows for 135 columns"):
+        diagnose(np.random.default_rng(0).normal(size=(60, 135)))
+
+
+def test_bartlett_needs_n_and_says_when_it_is_approximate(rows):
+    with pytest.raises(ValueError, match="needs the number of rows"):
+        pcafa.bartlett(pcafa.Correlation(rows.corr()))
+    assert "approximate" in repr(pcafa.bartlett(punch_holes(rows, 0.1), missing="em"))
+    assert "approximate" in repr(pcafa.bartlett(pcafa.correlation(rows, method="spearman")))
+
+
+def test_kmo_of_two_variables_or_none_in_common_is_one_half(rows):
+    assert_close(pcafa.kmo(rows[["a", "b"]]).overall, 0.5)
+    assert_close(pcafa.kmo(pcafa.Correlation(np.eye(3))).msa, 0.5)
+
+
+def test_kaisers_labels():
+    labels = [kaiser_label(value) for value in (0.9, 0.89, 0.7, 0.65, 0.5, 0.499)]
+    assert labels == [
+        "marvellous",
+        "meritorious",
+        "middling",
+        "mediocre",
+        "miserable",
+        "unacceptable",
+    ]
+
+
+def test_variables_are_dropped_one_at_a_time():
+    houses = pcafa.datasets.load("houses")
+    screening = pcafa.drop_low_msa(houses)
+    assert screening.dropped == ["value", "income", "longitude", "latitude"]
+    for step, name in enumerate(screening.dropped):
+        assert pcafa.kmo(houses.drop(columns=screening.dropped[:step])).msa.idxmin() == name
+    assert pcafa.kmo(houses[list(screening.kept)]).msa.min() >= 0.5

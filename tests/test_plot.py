@@ -1,0 +1,61 @@
+from itertools import combinations
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+
+import pcafa
+from pcafa import plot
+from tests.helpers import assert_close
+
+PLOTS = {
+    "correlations": lambda fit, rows, ax: plot.correlations(rows, ax),
+    "scree": lambda fit, rows, ax: plot.scree(fit, ax),
+    "cumulative": lambda fit, rows, ax: plot.cumulative_variance(fit, ax),
+    "minimum": lambda fit, rows, ax: plot.min_communality(pcafa.min_communality(rows), ax),
+    "circle": lambda fit, rows, ax: plot.circle(fit, ax),
+    "cos2": lambda fit, rows, ax: plot.cos2(fit, ax),
+    "contributions": lambda fit, rows, ax: plot.contributions(fit, ax),
+    "communalities": lambda fit, rows, ax: plot.communalities(fit, ax),
+    "scores": lambda fit, rows, ax: plot.scores(fit, rows, ax, groups=rows.index % 3),
+    "biplot": lambda fit, rows, ax: plot.biplot(fit, rows, ax),
+    "loadings": lambda fit, rows, ax: plot.loadings(fit, ax),
+    "rotation": lambda fit, rows, ax: plot.rotation(fit.rotate("promax"), ax),
+}
+
+
+@pytest.mark.parametrize("name", PLOTS)
+def test_a_plot_uses_its_axes_and_takes_names_as_text(rows, name):
+    odd = rows.set_axis([r"$\bad{$", "$5 to $10", "<script>", "_hidden", "x" * 300, 7], axis=1)
+    _, ax = plt.subplots()
+    assert PLOTS[name](pcafa.pca(odd, 2), odd, ax) is ax
+    ax.figure.canvas.draw()
+
+
+@pytest.mark.parametrize("name", ["circle", "biplot", "correlations", "rotation", "cos2"])
+@pytest.mark.parametrize("p", [13, 25])
+def test_every_variable_is_named_and_no_names_overlap(items, name, p):
+    rows = items if p == 25 else pcafa.datasets.bank_features(pcafa.datasets.load("bank"))
+    ax = PLOTS[name](pcafa.pca(rows, 4), rows, None)
+    ax.figure.canvas.draw()
+    texts = [text for text in [*ax.texts, *ax.get_yticklabels()] if text.get_text() in rows]
+    assert len(texts) == p
+    boxes = [text.get_window_extent() for text in texts]
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+def test_planes_have_equal_scales_and_state_their_shares(rows):
+    fit = pcafa.pca(rows, 3)
+    ax = plot.scores(fit, rows, plane=(1, 3))
+    assert ax.get_aspect() == 1
+    assert ax.get_ylabel() == f"PC3 ({fit.variance.share.PC3:.1%} of the variance)"
+    assert_close(ax.collections[0].get_offsets(), fit.scores(rows)[["PC1", "PC3"]])
+    with pytest.raises(ValueError, match="plane must be"):
+        plot.circle(fit, plane=(1, 4))
+
+
+def test_an_ellipse_holds_95_per_cent_of_a_normal_group(weather):
+    simulated = pcafa.pca(weather, 3).simulate(4000)
+    ax = plot.scores(pcafa.pca(weather, 2), simulated, groups=np.zeros(4000))
+    points = ax.transData.transform(ax.collections[1].get_offsets())
+    assert abs(ax.patches[0].contains_points(points, radius=0).mean() - 0.95) < 0.012
