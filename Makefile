@@ -6,7 +6,7 @@ RUN := $(UV) run --locked
 # Sphinx reruns a page when the page changes. It cannot know that these change every page.
 COMPUTED_FROM := $(shell find pcafa data -type f -not -name '*.pyc') uv.lock _config.yml
 
-.PHONY: book test lab lint notebooks lock clean
+.PHONY: book test lab lint bench notebooks lock clean
 
 book: _build/.current | $(UV)
 	$(RUN) jupyter-book build . --warningiserror --nitpick --keep-going || (rm $<; exit 1)
@@ -21,6 +21,9 @@ lint: | $(UV)
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
+
+bench: | $(UV)
+	$(RUN) python -m benchmarks.speed
 
 notebooks: | $(UV)
 	$(RUN) python -m tools.notebooks $(PAGES)
