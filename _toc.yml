@@ -1,6 +1,15 @@
 format: jb-book
 root: book/welcome
 parts:
+  - caption: "I. Principal components, on a bank's clients"
+    numbered: 1
+    chapters:
+      - file: book/01-portfolio
+      - file: book/02-algebra
+      - file: book/03-reading-components
+      - file: book/04-rotation
+      - file: book/05-when-pca-goes-wrong
+      - file: book/06-beyond-pca
   - caption: "II. PCA versus factor analysis: a paper reproduced"
     numbered: 1
     chapters:
@@ -9,9 +18,17 @@ parts:
       - file: book/09-houses
       - file: book/10-yacht
       - file: book/11-istanbul
+  - caption: "III. Going further"
+    numbered: 1
+    chapters:
+      - file: book/12-questionnaire
+      - file: book/13-retention-study
+      - file: book/14-yield-curve
+      - file: book/15-cross-checks
   - caption: Reference
     chapters:
       - file: book/ledger
       - file: book/errata
       - file: book/data
+      - file: book/phrasebook
       - file: book/bibliography
