@@ -3,13 +3,15 @@ PYTHON ?= python3
 UV_VERSION := 0.14.0
 UV := .tools/uv-$(UV_VERSION)/bin/uv
 RUN := $(UV) run --locked
-# Sphinx reruns a page when the page changes. It cannot know that these change every page.
-COMPUTED_FROM := $(shell find pcafa data -type f -not -name '*.pyc') uv.lock _config.yml
+BUILD := $(RUN) jupyter-book build . --warningiserror --nitpick --keep-going
+PACKAGE := $(shell find pcafa data -type f -not -name '*.pyc') uv.lock
+OLDEST := .tools/oldest
+PORT ?= 8000
 
-.PHONY: book test lab lint bench notebooks lock clean
+.PHONY: book test lab serve pdf lint test-site test-oldest bench notebooks lock clean
 
-book: _build/.current | $(UV)
-	$(RUN) jupyter-book build . --warningiserror --nitpick --keep-going || (rm $<; exit 1)
+book: _build/.current _build/html/lite/index.html | $(UV)
+	$(BUILD) || (rm $<; exit 1)
 
 test: | $(UV)
 	$(RUN) pytest
@@ -17,13 +19,32 @@ test: | $(UV)
 lab: | $(UV)
 	$(RUN) --group lab jupyter lab notebooks
 
+serve: book
+	$(RUN) python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
+
+pdf: book
+	$(BUILD) --builder singlehtml
+	$(RUN) python -m tools.pdf _build/singlehtml/book/welcome.html _build/pcafa.pdf
+
 lint: | $(UV)
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 
+test-site: book
+	$(RUN) pytest tests/site --dist load
+
+# The package alone, on the lowest versions that pyproject.toml allows. Their warnings are not ours.
+test-oldest: | $(UV)
+	$(UV) venv --quiet --clear $(OLDEST)
+	$(UV) pip install --quiet --python $(OLDEST) --resolution lowest-direct --editable ".[robust,formats]"
+	$(UV) pip install --quiet --python $(OLDEST) --compile-bytecode hypothesis mpmath nbformat pytest pytest-xdist
+	$(OLDEST)/bin/pytest tests --confcutdir tests -o addopts="-q -n 2" -W default::DeprecationWarning \
+		$(foreach book,data exercises notebooks packaging portfolios,--ignore tests/test_$(book).py)
+
 bench: | $(UV)
 	$(RUN) python -m benchmarks.speed
+	$(RUN) python -m benchmarks.commands
 
 notebooks: | $(UV)
 	$(RUN) python -m tools.notebooks $(PAGES)
@@ -35,9 +56,14 @@ lock: | $(UV)
 clean:
 	rm -rf _build
 
-_build/.current: $(COMPUTED_FROM)
-	rm -rf _build/.doctrees _build/html
+# Sphinx reruns a page when the page changes. It cannot know that these change every page.
+_build/.current: $(PACKAGE) _config.yml
+	rm -rf _build/.doctrees
 	mkdir -p _build
+	touch $@
+
+_build/html/lite/index.html: $(PACKAGE) tools/lite.py $(wildcard notebooks/*.ipynb notebooks/*/*.ipynb) | $(UV)
+	$(RUN) python -m tools.lite $(@D)
 	touch $@
 
 $(UV):

@@ -5,6 +5,11 @@ only_build_toc_files: true
 exclude_patterns: [_build, ".*", notebooks, docs, tests, tools, benchmarks]
 bibtex_bibfiles: [book/references.bib]
 
+# Set the project's GitHub address here, and run `make notebooks`, to get Colab and Binder links.
+repository:
+  url: ""
+  branch: main
+
 execute:
   timeout: 600
   stderr_output: severe
@@ -19,8 +24,24 @@ launch_buttons:
   binderhub_url: ""
 
 sphinx:
-  extra_extensions: [sphinx_exercise, sphinx-mathjax-offline]
   config:
+    # Jupyter Book's own list includes Thebe, whose script fails on every page.
+    extensions:
+      - sphinx_togglebutton
+      - sphinx_copybutton
+      - myst_nb
+      - jupyter_book
+      - sphinx_comments # unused, but Jupyter Book passes it settings
+      - sphinx_external_toc
+      - sphinx_multitoc_numbering
+      - sphinx_book_theme
+      - sphinxcontrib.bibtex
+      - sphinx.ext.autodoc
+      - sphinx_exercise
+      - sphinx-mathjax-offline
+      - tools.site
+    html_context:
+      default_mode: auto
     # Inline execution is what lets {eval} put computed numbers into the text.
     nb_execution_mode: inline
     nb_execution_raise_on_error: true
@@ -30,5 +51,16 @@ sphinx:
     bibtex_reference_style: author_year
     bibtex_default_style: plain
     html_static_path: [book/_static]
-    html_css_files: [book.css]
+    html_css_files: [book.css, widgets.css]
+    html_show_search_summary: false # it would fetch each page, which file:// forbids
+    html_copy_source: false
+    html_theme_options:
+      use_download_button: false # each chapter offers its notebook instead
+      use_fullscreen_button: false
+      pygments_light_style: github-light-high-contrast
+      pygments_dark_style: github-dark-high-contrast
+    default_role: code
+    autodoc_typehints: none
+    autodoc_member_order: bysource
+    toc_object_entries: false
     exercise_style: solution_follow_exercise

@@ -25,10 +25,16 @@ parts:
       - file: book/13-retention-study
       - file: book/14-yield-curve
       - file: book/15-cross-checks
+      - file: book/16-your-own-data
   - caption: Reference
     chapters:
       - file: book/ledger
       - file: book/errata
       - file: book/data
+      - file: book/glossary
       - file: book/phrasebook
+      - file: book/commands
+      - file: book/api
+      - file: book/teachers
       - file: book/bibliography
+      - file: book/about

@@ -1,15 +1,13 @@
 import json
+import os
 
-import matplotlib
 import pytest
-from hypothesis import settings
 from nbval.plugin import IPyNbCell
 
-from tools.notebooks import quoting_code
+from tools.notebooks import ONE_THREAD, quoting_code
 
-matplotlib.use("agg")
-settings.register_profile("repeatable", derandomize=True, deadline=None, max_examples=40)
-settings.load_profile("repeatable")
+# Two kernels, each with two busy-waiting BLAS threads, run several times slower on two cores.
+os.environ.update(ONE_THREAD)
 
 
 @pytest.hookimpl(wrapper=True)

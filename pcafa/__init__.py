@@ -7,6 +7,8 @@ from pcafa import datasets
 from pcafa.comparison import align, congruence
 from pcafa.components import Components, pca
 from pcafa.correlations import Correlation, correlation
+from pcafa.coursework.exercises import Feedback, check
+from pcafa.coursework.submissions import save_answers
 from pcafa.diagnostics import Adequacy, Screening, Sphericity, bartlett, drop_low_msa, kmo
 from pcafa.errors import (
     ConvergenceWarning,
@@ -24,6 +26,7 @@ from pcafa.imputation import Nipals, impute, nipals
 from pcafa.noise_rules import broken_stick, empirical_kaiser, parallel_analysis, velicer_map
 from pcafa.outside_variables import Supplementary, supplementary
 from pcafa.published.ledger import ledger, ledger_summary
+from pcafa.reading.tables import read_table
 from pcafa.reliabilities import Reliability, reliability
 from pcafa.resampling import Bootstrap, bootstrap
 from pcafa.retention_table import Retention, retention
@@ -41,6 +44,7 @@ __all__ = [
     "ConvergenceWarning",
     "Correlation",
     "Factors",
+    "Feedback",
     "FitStatistics",
     "Groups",
     "HeywoodWarning",
@@ -61,6 +65,7 @@ __all__ = [
     "bartlett",
     "bootstrap",
     "broken_stick",
+    "check",
     "congruence",
     "correlation",
     "datasets",
@@ -79,8 +84,10 @@ __all__ = [
     "nipals",
     "parallel_analysis",
     "pca",
+    "read_table",
     "reliability",
     "retention",
+    "save_answers",
     "supplementary",
     "velicer_map",
 ]

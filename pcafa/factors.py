@@ -9,7 +9,7 @@ import pandas as pd
 from pcafa.core import Array, extraction, orientation
 from pcafa.correlations import Data
 from pcafa.errors import ConvergenceWarning, HeywoodWarning, InputError, check_choice, quoted, warn
-from pcafa.fit_statistics import FitStatistics, degrees_of_freedom, fit_statistics
+from pcafa.fit_statistics import FitStatistics, degrees_of_freedom, fit_statistics, most_factors
 from pcafa.retention_table import resolve_k
 from pcafa.solution import Solution
 from pcafa.spectrum import Spectrum, decompose
@@ -175,7 +175,7 @@ def factor(spectrum: Spectrum, k: int, method: str, notes: list[str]) -> Factors
 
 def _check_identified(p: int, k: int) -> None:
     if (df := degrees_of_freedom(p, k)) < 0:
-        most = max(j for j in range(k) if degrees_of_freedom(p, j) >= 0)
+        most = most_factors(p)
         remedy = f"Choose k of {most} or less" if most else "Use 3 variables or more"
         raise InputError(
             f"k={k} is not identified for {p} variables: the model has more unknowns than there "

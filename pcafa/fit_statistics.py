@@ -61,6 +61,10 @@ def degrees_of_freedom(p: int, k: int) -> int:
     return ((p - k) ** 2 - p - k) // 2
 
 
+def most_factors(p: int) -> int:
+    return max(k for k in range(p) if degrees_of_freedom(p, k) >= 0)
+
+
 def fit_statistics(spectrum: Spectrum, k: int, method: str, model: Array) -> FitStatistics:
     from scipy.special import chdtrc  # SciPy is slow to import
 

@@ -147,13 +147,13 @@ class ParallelAnalysis:
             self.spectrum.require_inverse("Parallel analysis of factors")
             values = noise.eigenvalues(sample.moments.correlation, reduced=True)
         if sample.is_complete_pearson:
-            source, chance = "Wishart draws", self._wishart(n, len(values), reduced)
+            source, chance = "draws of noise", self._wishart(n, len(values), reduced)
         else:
-            source, chance = "shuffles", self._shuffles[int(reduced)]
+            source, chance = "shuffles of the columns", self._shuffles[int(reduced)]
         cuts = np.quantile(chance, quantile, axis=0)
         if reduced:
             cuts = np.maximum(cuts, 0)  # a factor cannot have a negative variance
-        rule = f"the {kind} that beat the {quantile:g} quantile of {self.draws:,} {source}"
+        rule = f"the {kind} that beat {100 * quantile:g}% of {self.draws:,} {source}"
         return _above(values, cuts, rule)
 
     def _wishart(self, n: int, p: int, reduced: bool) -> Array:

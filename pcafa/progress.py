@@ -1,13 +1,13 @@
 """A progress bar that appears only once the work has turned out to be long."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 Item = TypeVar("Item")
 DELAY = 2.0  # seconds
 
 
-def tracked(items: Collection[Item], label: str, show: bool = True) -> Iterator[Item]:
+def tracked(items: Iterable[Item], label: str, show: bool = True) -> Iterator[Item]:
     if not show:
         return iter(items)
     from tqdm import tqdm

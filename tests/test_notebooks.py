@@ -16,6 +16,8 @@ def stored(page):
 
 
 def test_every_notebook_has_a_page():
+    exercises = sorted(notebooks.NOTEBOOKS.glob("exercises/*.ipynb"))
+    assert exercises == [notebooks.exercises_of(page) for page in notebooks.chapters()]
     assert sorted(notebooks.NOTEBOOKS.glob("*.ipynb")) == [
         notebooks.notebook_of(page) for page in notebooks.pages()
     ]

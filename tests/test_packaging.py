@@ -20,10 +20,19 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
         archive.extractall(tmp_path)
     code = (
         "import pcafa; from pcafa.datasets import files; print(files.FOLDER);"
-        "[files.load(name) for name in files.NAMES]; print(len(pcafa.ledger('houses')))"
+        "[files.load(name) for name in files.NAMES]; print(len(pcafa.ledger('houses')));"
+        "print(pcafa.check('study-error', 2500))"
     )
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
-    assert printed.splitlines() == [str(tmp_path / "pcafa" / "data"), "72"]
+    assert printed.splitlines() == [str(tmp_path / "pcafa" / "data"), "72", "Correct."]
+    for command in (["notebooks", "mine"], ["report", "pcafa/data/yacht.csv"]):
+        subprocess.run([sys.executable, "-m", "pcafa", *command], cwd=tmp_path, check=True)
+    copied, ours = (
+        sorted(p.name for p in folder.rglob("*.ipynb"))
+        for folder in (tmp_path / "mine", ROOT / "notebooks")
+    )
+    assert set(copied) == {name for name in ours if "checkpoint" not in name}
+    assert (tmp_path / "yacht-report.html").exists()
 
 
 def test_the_core_knows_nothing_of_labels():

@@ -17,7 +17,7 @@ from scipy.optimize import least_squares
 
 import pcafa
 from pcafa.core import Array
-from pcafa.datasets.files import FOLDER, printed_figures
+from pcafa.datasets.files import FOLDER, LATENT, printed_figures
 from pcafa.datasets.portfolios import bank_from
 from tools.bank_figures import fitted_figures, flattened, other_figures
 
@@ -129,7 +129,9 @@ def main() -> None:
         ("bank", pcafa.datasets.bank(CLIENTS, seed, latent=True)),
         ("insurance", pcafa.datasets.insurance(latent=True)),
     ):
-        table.to_csv(FOLDER / f"{name}.csv", index=False, lineterminator="\n")
+        parts = {name: table.drop(columns=LATENT[name]), f"{name}_latent": table[LATENT[name]]}
+        for file, part in parts.items():
+            part.to_csv(FOLDER / f"{file}.csv", index=False, lineterminator="\n")
     ranges().to_csv(
         FOLDER / "bank_ranges.csv", index=False, float_format="%.6g", lineterminator="\n"
     )

@@ -9,6 +9,8 @@ GROUPS = ("book", "test", "lab")
 FROM_PIP = {
     "axe-playwright-python",
     "playwright",
+    "jupyterlite-core",
+    "jupyterlite-pyodide-kernel",
     "prince",
     "factor-analyzer",
     "sphinx-exercise",

@@ -20,7 +20,7 @@ DIRECTIVE = re.compile(
     r"(?P<options>(?::[\w-]+:[^\n]*\n)*)(?P<body>.*?)^(?P=fence)$",
     re.MULTILINE | re.DOTALL,
 )
-LINK = re.compile(r"\]\(([\w-]+)\.md(#[\w-]+)?\)")
+LINK = re.compile(r"\[([^]]+)\]\(([\w-]+)\.md(#[\w-]+)?\)")
 ASIDES = ("note", "tip", "warning", "hint", "admonition")
 
 
@@ -103,5 +103,10 @@ class Converter:
         return "(" + "; ".join(f"{_authors(key)}, {_year(key)}" for key in keys) + ")"
 
     def _link(self, match: re.Match[str]) -> str:
-        name = match[1]
-        return f"]({name}.ipynb)" if is_notebook(BOOK / f"{name}.md") else f"](../book/{name}.md)"
+        """Notebooks travel without the site, so a page that is not one is only named."""
+        text, name = match[1], match[2]
+        return (
+            f"[{text}]({name}.ipynb)"
+            if is_notebook(BOOK / f"{name}.md")
+            else f"{text} (in the book)"
+        )

@@ -3,12 +3,14 @@
     python -m tools.notebooks [--force] [PAGE ...]
 
 Each page is executed, and its notebook rewritten only if a source or a text output has changed.
+The students' notebooks, and the answers that `pcafa.check` expects, are always regenerated.
 """
 
 import argparse
 import copy
 import hashlib
 import json
+import os
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -20,15 +22,31 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from pcafa.coursework.exercises import EXPECTED
+from tools.addresses import repository
+from tools.exercises import expected_answers, student_cells
 from tools.markdown import BOOK, Converter, expressions, is_notebook, reference
 
 NOTEBOOKS = BOOK.parent / "notebooks"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+COLAB = (
+    "On Colab, first run this in a new cell:\n\n"
+    "    %pip install git+{address} factor-analyzer==0.5.1 prince 'scikit-learn<1.8'"
+)
 HIDDEN = {"hide-input", "remove-input", "hide-cell", "remove-cell"}
 
 
 def pages() -> list[Path]:
     return [page for page in sorted(BOOK.glob("*.md")) if is_notebook(page)]
+
+
+def chapters() -> list[Path]:
+    return [page for page in pages() if page.name[0].isdigit()]
+
+
+def exercises_of(page: Path) -> Path:
+    return NOTEBOOKS / "exercises" / f"{page.stem}.ipynb"
 
 
 def notebook_of(page: Path) -> Path:
@@ -107,6 +125,8 @@ def assemble(name: str, cells: list[NotebookNode]) -> NotebookNode:
 
 
 def with_ids(cells: list[NotebookNode]) -> NotebookNode:
+    if address := repository():
+        cells = [cells[0], new_markdown_cell(COLAB.format(address=address)), *cells[1:]]
     seen: Counter[str] = Counter()
     for cell in cells:
         seen[cell.source] += 1
@@ -138,13 +158,24 @@ def without_images(notebook: NotebookNode) -> NotebookNode:
     return notebook
 
 
-def regenerate(page: Path, force: bool) -> str:
-    fresh, target = assemble(page.name, execute(page)), notebook_of(page)
+def write(notebook: NotebookNode, target: Path, force: bool = False) -> str:
+    name = target.relative_to(NOTEBOOKS)
     comparable = target.exists() and not force
-    if comparable and without_images(nbformat.read(target, 4)) == without_images(fresh):
-        return f"unchanged {target.name}"
-    target.write_text(nbformat.writes(fresh) + "\n", encoding="utf-8", newline="\n")
-    return f"wrote     {target.name}"
+    if comparable and without_images(nbformat.read(target, 4)) == without_images(notebook):
+        return f"unchanged {name}"
+    target.parent.mkdir(exist_ok=True)
+    target.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    return f"wrote     {name}"
+
+
+def regenerate(page: Path, force: bool) -> str:
+    return write(assemble(page.name, execute(page)), notebook_of(page), force)
+
+
+def regenerate_exercises() -> None:
+    for page in chapters():
+        print(write(with_ids(student_cells(page)), exercises_of(page)))
+    EXPECTED.write_text(expected_answers(chapters()), encoding="utf-8", newline="\n")
 
 
 def main() -> None:
@@ -154,6 +185,8 @@ def main() -> None:
         "--force", action="store_true", help="rewrite even if only pictures changed"
     )
     arguments = parser.parse_args()
+    os.environ.update(ONE_THREAD)  # for the kernels, two of which run at once
+    regenerate_exercises()
     with ProcessPoolExecutor(2) as pool:
         for line in pool.map(
             partial(regenerate, force=arguments.force), arguments.pages or pages()

@@ -99,7 +99,7 @@ analyse <- function(case) {
   )
 }
 
-on_bank <- FactoMineR::PCA(cbind(features, bank[c("affluence", "segment")]), ncp = 3,
+on_bank <- FactoMineR::PCA(cbind(features, read_data("bank_latent")["affluence"], bank["segment"]), ncp = 3,
                            quanti.sup = 14, quali.sup = 15, graph = FALSE)
 five <- factanal(items, 5, rotation = "none", control = list(opt = list(factr = 10)))
 oblique <- quartimin(unclass(five$loadings), normalize = TRUE, eps = 1e-7, maxit = 20000)

@@ -11,8 +11,14 @@ import pandas as pd
 from pcafa.correlations import Correlation
 from pcafa.errors import InputError, check_choice
 
-_PACKAGE = Path(__file__).parent.parent
-FOLDER = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
+
+def shipped(name: str) -> Path:
+    """A folder that lies inside an installed package, and beside it in a checkout."""
+    inside = Path(__file__).parent.parent / name
+    return inside if inside.is_dir() else inside.parent.parent / name
+
+
+FOLDER = shipped("data")
 
 # Each table of rows, and the column that labels the rows if it has one.
 ROWS = {
@@ -44,6 +50,12 @@ WEATHER_ROWS = 49_987
 
 def read(name: str, index: str | None = None) -> pd.DataFrame:
     return pd.read_csv(FOLDER / f"{name}.csv", index_col=index)
+
+
+def path(name: str) -> Path:
+    """Where the CSV file of a data set of rows lies, to try `read_table` or `pcafa report` on."""
+    check_choice("name", name, ROWS)
+    return FOLDER / f"{name}.csv"
 
 
 @overload
@@ -79,7 +91,8 @@ def load(name: str, *, latent: bool = False) -> pd.DataFrame | Correlation:
             means=table["mean"],
             deviations=table["deviation"],
         )
-    return read(name, ROWS[name]).drop(columns=[] if latent else LATENT.get(name, []))
+    table = read(name, ROWS[name])
+    return table.join(read(f"{name}_latent")) if latent else table
 
 
 @cache

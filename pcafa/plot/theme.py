@@ -1,5 +1,7 @@
 """One look for every figure, and the few steps that all plots share."""
 
+from typing import Any
+
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -20,26 +22,25 @@ BLUE, RED, GREEN, ORANGE, PURPLE, SKY = (
 INK, GREY, PALE = "#222222", "#666666", "#CCCCCC"
 COLOURS = (BLUE, RED, GREEN, ORANGE, PURPLE, SKY, INK)
 DIVERGING = "RdBu"
+LOOK: dict[Any, Any] = {
+    "figure.figsize": (6.8, 3.9),
+    "figure.dpi": 120,
+    "figure.facecolor": "white",  # opaque, so that a dark page cannot hide the text
+    "figure.constrained_layout.use": True,
+    "font.size": 10,
+    "axes.titlesize": 10.5,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "legend.frameon": False,
+    "lines.markersize": 5,
+}
 
 
 def style() -> None:
     """Give matplotlib the book's look, and make pandas display three decimals."""
-    mpl.rcParams.update(
-        {
-            "figure.figsize": (6.8, 3.9),
-            "figure.dpi": 120,
-            "figure.facecolor": "white",  # opaque, so that a dark page cannot hide the text
-            "figure.constrained_layout.use": True,
-            "font.size": 10,
-            "axes.titlesize": 10.5,
-            "axes.prop_cycle": cycler(color=COLOURS),
-            "axes.spines.top": False,
-            "axes.spines.right": False,
-            "axes.edgecolor": GREY,
-            "legend.frameon": False,
-            "lines.markersize": 5,
-        }
-    )
+    mpl.rcParams.update(LOOK)
     pd.set_option("display.float_format", three_decimals)
     pd.set_option("display.max_colwidth", 100)
     pd.set_option("display.width", 100)

@@ -1,0 +1,192 @@
+"""The `pcafa` command."""
+
+import argparse
+import io
+import re
+import shutil
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import NoReturn
+
+from pcafa import __version__
+from pcafa.coursework.grading import grade
+from pcafa.coursework.setting import assign
+from pcafa.datasets.files import shipped
+from pcafa.errors import InputError, listing
+from pcafa.factors import METHODS
+from pcafa.reading.tables import Options
+from pcafa.reporting import sentences
+from pcafa.reporting.analysis import DEFAULT_MISSING, Settings
+from pcafa.reporting.exports import write_report
+from pcafa.rotations import OPTIONS
+from pcafa.sample import MISSING
+
+# Errors name Python's keywords, such as sheet=. Here the same options are flags.
+KEYWORD = re.compile(
+    r"(?<![\w'(])(?<!, )(k|n|na|sep|log|group|sheet|scores|header|method|columns|exclude|decimal|"
+    r"missing|encoding|correlation)=(?:\"(\w+)\"|(True|False)|(?=['\d]))?"
+)
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"pcafa: {message}. See '{self.prog} --help'.\n")
+
+
+def _as_flags(message: str) -> str:
+    def flag(match: re.Match[str]) -> str:
+        value = match[2] or {"True": "yes", "False": "no"}.get(match[3], "")
+        follows = value or re.match(r"['\d]", message[match.end() :])
+        return f"--{match[1]}{' ' if follows else ''}{value}"
+
+    return KEYWORD.sub(flag, " ".join(message.split()))
+
+
+def _names(text: str) -> list[str]:
+    """Names between commas. One that holds a comma goes in double quotes."""
+    return [name.strip().strip('"') for name in re.findall(r'\s*"[^"]*"|[^,]+', text)]
+
+
+def _number_or_rule(text: str) -> int | str:
+    return int(text) if re.fullmatch(r"-?\d+", text) else text.replace("-", "_")
+
+
+def _add_report(report: argparse.ArgumentParser) -> None:
+    add = report.add_argument
+    add("file", type=Path, help="CSV, TSV, spaced text, xlsx, Parquet, SPSS or Stata")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="PAGE",
+        help="the page (default: FILE-report.html, here)",
+    )
+    add("--json", type=Path, metavar="FILE", help="also write the figures as JSON")
+    add("--scores", type=Path, metavar="FILE", help="also write each row's scores as CSV")
+    names = {"type": _names, "action": "extend", "metavar": "A,B"}
+    add = report.add_argument_group("the analysis").add_argument
+    add("--columns", **names, help="analyse only these columns")  # type: ignore[arg-type]
+    add("--exclude", **names, default=[], help="leave these columns out")  # type: ignore[arg-type]
+    add("--log", **names, default=[], help="take logarithms of these columns")  # type: ignore[arg-type]
+    add("--group", metavar="COLUMN", help="colour the scores by this column")
+    add("-k", "--k", type=_number_or_rule, help="a number, or a rule (default: parallel_analysis)")
+    add("--method", choices=["pca", *METHODS], default="pca", help="default: pca")
+    add(
+        "--rotation",
+        choices=["none", *OPTIONS],
+        metavar="NAME",
+        help=f"none, {', '.join(OPTIONS)} (default: varimax for pca, else oblimin)",
+    )
+    add("--correlation", choices=list(DEFAULT_MISSING), default="pearson", help="default: pearson")
+    add("--missing", choices=MISSING, help="default: em, or pairwise for spearman and polychoric")
+    add("--n", type=int, help="the observations behind a file that is a correlation matrix")
+    add = report.add_argument_group("reading the file, when an error asks for it").add_argument
+    add("--sheet", metavar="NAME", help="the worksheet")
+    add("--header", choices=["yes", "no"], help="whether the first row holds names")
+    add("--sep", metavar="CHARACTER", help="what separates the cells")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+    add("--encoding", metavar="NAME", help="if not UTF-8, UTF-16 or Windows-1252")
+    add("--na", action="append", default=[], metavar="WORD", help="also means missing (repeatable)")
+    report.set_defaults(run=_report)
+
+
+def _report(given: argparse.Namespace) -> None:
+    given.header = {"yes": True, "no": False}.get(given.header)
+    given.reading = Options(
+        **{option.name: getattr(given, option.name) for option in fields(Options)}
+    )
+    settings = Settings(**{option.name: getattr(given, option.name) for option in fields(Settings)})
+    page = given.output or Path(f"{given.file.stem}-report.html")
+    analysis = write_report(given.file, settings, page, given.json, given.scores)
+    left_out = (f"'{name}' ({why})" for name, why in analysis.reading.columns_left_out.items())
+    print(sentences.headline(analysis))
+    if analysis.reading.columns_left_out:
+        print(f"Left out: {listing(left_out)}.")
+    print(f"Wrote {listing(filter(None, [page, given.json, given.scores]))}.")
+
+
+def _assign(given: argparse.Namespace) -> None:
+    done = assign(given.roster, given.output, given.key, given.encoding)
+    print(f"Wrote {sentences.counted(len(done.written), 'folder')} in {given.output}.")
+    if done.unchanged:
+        print(f"Left {len(done.unchanged):,} as they were.")
+    print(f"The key is {done.key}. Keep it, and give each student only their own folder.")
+
+
+def _grade(given: argparse.Namespace) -> None:
+    output, entries = grade(given.folder, given.submissions, given.key, given.output)
+    statuses = Counter(entry.status for entry in entries)
+    print(", ".join(f"{status}: {count}" for status, count in statuses.items()))
+    print(
+        f"Wrote {output / 'gradebook.csv'}, and a page for each student in {output / 'feedback'}."
+    )
+
+
+def _notebooks(given: argparse.Namespace) -> None:
+    source, tally = shipped("notebooks"), Counter[bool]()
+    for notebook in sorted([*source.glob("*.ipynb"), *source.glob("exercises/*.ipynb")]):
+        target = given.folder / notebook.relative_to(source)
+        tally[kept := target.exists()] += 1
+        if not kept:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(notebook, target)
+    print(f"Copied {sentences.counted(tally[False], 'notebook')} to {given.folder}.")
+    if tally[True]:
+        print(f"Left {tally[True]} as they were, because they were already there.")
+
+
+def parser() -> Parser:
+    top = Parser(prog="pcafa", description="Principal component analysis and factor analysis.")
+    top.add_argument("--version", action="version", version=f"pcafa {__version__}")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+        )
+
+    _add_report(command("report", "analyse a table, and write one self-contained page"))
+
+    setting = command("assign", "write a notebook and different data for each student")
+    setting.add_argument("roster", type=Path, help="CSV or xlsx, with a column named id")
+    setting.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="DIR", help="where to write"
+    )
+    setting.add_argument("--encoding", metavar="NAME", help="the roster's, if names come out wrong")
+    setting.set_defaults(run=_assign)
+
+    grading = command("grade", "mark the answers files, and write a gradebook and feedback")
+    grading.add_argument("folder", type=Path, metavar="DIR", help="the folder that assign wrote")
+    grading.add_argument("--submissions", type=Path, metavar="FOLDER", help="default: DIR")
+    grading.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="default: DIR/_grades")
+    grading.set_defaults(run=_grade)
+    for keyed in (setting, grading):
+        keyed.add_argument("--key", type=Path, metavar="FILE", help="default: DIR/key.jsonl")
+
+    copying = command("notebooks", "copy the chapters and exercises, to run them yourself")
+    copying.add_argument("folder", type=Path, metavar="DIR", help="files already there are kept")
+    copying.set_defaults(run=_notebooks)
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # the terminal may lack a letter of some name
+    given = parser().parse_args(arguments)
+    try:
+        given.run(given)
+    except InputError as error:
+        cause = _as_flags(str(error))
+    except OSError as error:
+        cause = f"{error.filename2 or error.filename or 'a file'}: {error.strerror}."
+    except MemoryError:
+        cause = "there is not enough memory. Choose fewer columns with --columns."
+    except KeyboardInterrupt:
+        cause = "interrupted."
+    else:
+        return 0
+    print(f"pcafa: {cause}", file=sys.stderr)
+    return 1

@@ -1,0 +1,80 @@
+"""The teacher's private key file.
+
+It is JSON Lines: a heading with the format, its version and a secret, and then one line for each
+student. Lines are only ever added. Each holds that student's answers, so grading never depends on
+drawing the same random numbers again.
+"""
+
+import hashlib
+import hmac
+import json
+import os
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pcafa.errors import InputError
+
+FORMAT, VERSION = "pcafa-key", 1
+DEFAULT_NAME = "key.jsonl"
+
+
+@dataclass
+class Key:
+    path: Path
+    secret: str
+    students: dict[str, dict[str, Any]]
+
+    def _digest(self, purpose: str) -> str:
+        return hmac.new(self.secret.encode(), purpose.encode(), hashlib.sha256).hexdigest()
+
+    @property
+    def assignment(self) -> str:
+        """A public name for this assignment, from which the secret cannot be recovered."""
+        return self._digest("assignment")[:12]
+
+    def generator(self, student: str) -> np.random.Generator:
+        return np.random.default_rng(int(self._digest(f"student {student}"), 16))
+
+    def add(self, record: dict[str, Any]) -> None:
+        """A later line for the same student updates the fields that it has."""
+        with self.path.open("a", encoding="utf-8", newline="\n") as file:
+            # The newline comes first, so that a line cut short by a crash spoils no other.
+            file.write("\n" + json.dumps(record))
+        self.students.setdefault(record["id"], {}).update(record)
+
+
+def create_key(path: Path) -> Key:
+    secret = secrets.token_hex(32)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+        file.write(json.dumps({"format": FORMAT, "version": VERSION, "secret": secret}))
+    return Key(path, secret, {})
+
+
+def open_key(path: Path) -> Key:
+    if not path.is_file():
+        raise InputError(f"There is no key at {path}. Say where it is with --key.")
+    first, *lines = path.read_bytes().splitlines() or [b""]
+    heading = _record(first)
+    if heading.get("format") != FORMAT or not isinstance(heading.get("secret"), str):
+        raise InputError(f"{path} is not a pcafa key. It was left as it is.")
+    if heading.get("version") != VERSION:
+        raise InputError(f"{path} has format version {heading.get('version')}. Upgrade pcafa.")
+    key = Key(path, heading["secret"], {})
+    for record in map(_record, lines):
+        # A damaged line is passed over: `assign` makes it again from the secret.
+        if "expected" in record or record.get("id") in key.students:
+            key.students.setdefault(record["id"], {}).update(record)
+    return key
+
+
+def _record(line: bytes) -> dict[str, Any]:
+    try:
+        record = json.loads(line)
+    except ValueError:
+        return {}
+    return record if isinstance(record, dict) else {}

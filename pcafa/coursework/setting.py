@@ -1,0 +1,138 @@
+"""Setting an assignment: a folder for each student, with data of their own and a notebook."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pcafa.coursework.cases import QUESTIONS, ROWS, make_case
+from pcafa.coursework.key import DEFAULT_NAME, Key, create_key, open_key
+from pcafa.coursework.roster import folded, read_roster
+from pcafa.coursework.submissions import file_name
+from pcafa.errors import InputError, quoted
+from pcafa.outputs import text_writer, write_all
+from pcafa.progress import tracked
+
+DATA, NOTEBOOK = "data.csv", "assignment.ipynb"
+
+
+class Assigned(NamedTuple):
+    key: Path
+    written: list[str]
+    unchanged: list[str]
+
+
+def assign(
+    roster: str | Path, folder: Path, key_path: Path | None = None, encoding: str | None = None
+) -> Assigned:
+    """Write what each student on the roster lacks. Nothing that exists is ever replaced."""
+    students, key_path = read_roster(roster, encoding), key_path or folder / DEFAULT_NAME
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give a folder to write to.")
+    for student in students:
+        if key_path.resolve().is_relative_to((folder / student).resolve()):
+            raise InputError(f"The key would be in the folder of '{student}', who could read it.")
+        if (folder / student).is_file():
+            raise InputError(f"The id '{student}' is already the name of a file in {folder}.")
+    if not key_path.exists() and any(folder.glob(f"*/{DATA}")):
+        raise InputError(
+            f"{folder} already holds an assignment, but there is no key at {key_path}. Name its "
+            "key with --key, or choose another folder."
+        )
+    key = open_key(key_path) if key_path.exists() else create_key(key_path)
+    _check_belongs(key, students, folder)
+    result = Assigned(key_path, [], [])
+    for student in tracked(students, "Writing assignments"):
+        wrote = _provide(key, student, students[student], folder / student)
+        (result.written if wrote else result.unchanged).append(student)
+    return result
+
+
+def _check_belongs(key: Key, students: dict[str, dict[str, str]], folder: Path) -> None:
+    spelling = {folded(student): student for student in key.students}
+    if respelt := [s for s in students if spelling.get(folded(s), s) != s]:
+        known = quoted(spelling[folded(student)] for student in respelt)
+        raise InputError(
+            f"The roster has {quoted(respelt)}, but the key has {known}. Use one spelling."
+        )
+    for student in students.keys() - key.students.keys():
+        data = folder / student / DATA
+        if data.exists() and data.read_bytes() != make_case(key.generator(student)).csv.encode():
+            raise InputError(f"{data} was not made with this key. Choose another folder.")
+
+
+def _provide(key: Key, student: str, details: dict[str, str], place: Path) -> bool:
+    record, files = key.students.get(student), {}
+    if record is None or not (place / DATA).exists():
+        case = make_case(key.generator(student))
+        digest = hashlib.sha256(case.csv.encode()).hexdigest()
+        if record is None:
+            key.add(
+                {"id": student, "details": details, "sha256": digest, "expected": case.expected}
+            )
+        elif record["sha256"] != digest:
+            raise InputError(
+                f"This version of pcafa or NumPy would give '{student}' other data than before. "
+                f"Restore {place / DATA} from a copy. Grading is not affected."
+            )
+        files[place / DATA] = case.csv
+    if record is not None and record["details"] != details:
+        key.add({"id": student, "details": details})
+    files[place / NOTEBOOK] = json.dumps(_notebook(student, key.assignment), indent=1)
+    place.mkdir(parents=True, exist_ok=True)
+    lacking = {path: text_writer(text) for path, text in files.items() if not path.exists()}
+    write_all(lacking)
+    return bool(lacking)
+
+
+def _notebook(student: str, assignment: str) -> dict[str, Any]:
+    cells = [
+        (
+            "markdown",
+            f"# Assignment: principal components\n\nThis notebook is for `{student}`. The file "
+            f"`{DATA}` holds {ROWS} simulated rows that nobody else has, so another student's "
+            "answers will not fit it.\n\nReplace each `None` by your answer: a name in quotes, a "
+            "number, a list or a table. Leave numbers unrounded, or give three decimals at least. "
+            f"Then run the whole notebook, and hand in `{file_name(student)}`.",
+        ),
+        (
+            "code",
+            "import numpy as np\nimport pandas as pd\n\nimport pcafa\n\n"
+            f'data = pd.read_csv("{DATA}", index_col="id")\nanswers = {{}}\ndata.head()',
+        ),
+    ]
+    for number, question in enumerate(QUESTIONS, start=1):
+        marks = "1 mark" if question.marks == 1 else f"{question.marks} marks"
+        cells.append(("markdown", f"## {number}. {question.title} ({marks})\n\n{question.text}"))
+        cells.append(("code", f'answers["{question.name}"] = None'))
+    cells += [
+        (
+            "markdown",
+            "## Interpretation (marked by your teacher)\n\nIn about 150 words: what did you do to "
+            "the data and why, how many components did you keep and on what evidence, which "
+            "variables go together, and what should a reader be careful about?",
+        ),
+        ("code", 'answers["interpretation"] = """\n\n"""'),
+        ("markdown", "## Hand in\n\nRun this cell last. It writes your answers file."),
+        ("code", f"pcafa.save_answers({student!r}, {assignment!r}, answers)"),
+    ]
+    unexecuted: dict[str, dict[str, Any]] = {
+        "code": {"execution_count": None, "outputs": []},
+        "markdown": {},
+    }
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    return {
+        "cells": [
+            {
+                "cell_type": kind,
+                "id": f"cell-{i}",
+                "metadata": {},
+                "source": source,
+                **unexecuted[kind],
+            }
+            for i, (kind, source) in enumerate(cells)
+        ],
+        "metadata": {"kernelspec": kernel},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }

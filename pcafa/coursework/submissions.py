@@ -1,0 +1,75 @@
+"""The small answers file that a student hands in. It is JSON, and nothing in it is ever run."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pcafa.coursework.answers import MOST_VALUES, Encoded, encode
+from pcafa.errors import InputError
+from pcafa.outputs import text_writer, write_all
+
+FORMAT, VERSION = "pcafa-answers", 1
+MOST_BYTES = 2**20
+
+
+@dataclass(frozen=True)
+class Submission:
+    student: str
+    assignment: str
+    answers: dict[str, Encoded]
+
+
+def file_name(student: str) -> str:
+    return f"answers-{student}.json"
+
+
+def save_answers(student: str, assignment: str, answers: dict[str, object]) -> None:
+    """Write the file that is handed in for an assignment. The notebook's last cell calls this."""
+    encoded = {name: encode(answer) for name, answer in answers.items()}
+    path = Path(file_name(Path(student).name))
+    if path.exists() and not any(encoded.values()):
+        print(f"Every answer is blank, so {path} was left as it is.")
+        return
+    content = {"format": FORMAT, "version": VERSION, "id": student, "assignment": assignment}
+    write_all({path: text_writer(json.dumps(content | {"answers": encoded}, indent=1))})
+    print(f"Wrote {path}. Hand in that file.")
+    for name, answer in encoded.items():
+        if answer is None or "problem" in answer:
+            print(f"  {name}: {answer['problem'] if answer else 'no answer yet'}")
+
+
+def read_submission(path: Path) -> Submission:
+    if path.stat().st_size > MOST_BYTES:
+        raise InputError("it is far too large to be an answers file")
+    try:
+        content = json.loads(path.read_bytes())
+    except (ValueError, RecursionError):
+        raise InputError("it is not complete, valid JSON") from None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise InputError("it is not a pcafa answers file")
+    if content.get("version") != VERSION:
+        raise InputError("it has a format version that this pcafa does not know")
+    student, assignment, answers = (content.get(k) for k in ("id", "assignment", "answers"))
+    if not (isinstance(student, str) and isinstance(assignment, str) and isinstance(answers, dict)):
+        raise InputError("its id, its assignment or its answers are missing")
+    return Submission(student, assignment, {name: _checked(a) for name, a in answers.items()})
+
+
+def _checked(answer: Any) -> Encoded:
+    """An answer in the form that `encode` gives, whatever was done to the file."""
+    if not isinstance(answer, dict):
+        return None if answer is None else {"problem": "This answer could not be read."}
+    if isinstance(answer.get("text"), str):
+        return {"text": answer["text"].encode(errors="replace").decode()}
+    try:
+        values = np.array(answer["values"], dtype=float)
+        names = {axis: [str(name) for name in answer.get(axis, [])] for axis in ("rows", "columns")}
+        usable = 0 < values.size <= MOST_VALUES and values.ndim <= 2 and np.isfinite(values).all()
+    except (KeyError, TypeError, ValueError, OverflowError):
+        usable = False
+    if not usable:
+        return {"problem": "This answer was not a number, a list or a table of numbers."}
+    return {"values": values.tolist(), **{axis: n for axis, n in names.items() if values.ndim}}

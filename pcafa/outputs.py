@@ -1,0 +1,62 @@
+"""Writing files safely: whole or not at all, and with users' text kept as text."""
+
+import uuid
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from pcafa.errors import InputError
+
+Writer = Callable[[Path], object]
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def text_writer(text: str) -> Writer:
+    return lambda path: path.write_text(text, encoding="utf-8", newline="\n")
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet runs text that begins like a formula, unless an apostrophe comes first."""
+    return (
+        f"'{cell}"
+        if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS)
+        else cell
+    )
+
+
+def csv_writer(table: pd.DataFrame) -> Writer:
+    texts = {
+        name: table[name].map(_inert) for name in table.columns if table[name].dtype.kind == "O"
+    }
+    safe = table.assign(**texts).rename(columns=_inert)
+    words = [*safe.columns, *(cell for column in texts.values() for cell in column.unique())]
+    # Excel needs the byte-order mark to read accents, and other programs are happier without it.
+    encoding = "utf-8" if all(str(word).isascii() for word in words) else "utf-8-sig"
+    return lambda path: safe.to_csv(path, index=False, encoding=encoding)
+
+
+def check_targets(targets: list[Path], source: Path) -> None:
+    """Refuse, before any work is done, outputs that could not or should not be written."""
+    for i, target in enumerate(targets):
+        if target.exists() and source.exists() and target.samefile(source):
+            raise InputError(f"{target} is the input file, which is never overwritten.")
+        if target.resolve() in [other.resolve() for other in targets[:i]]:
+            raise InputError(f"{target} is named for two different outputs.")
+        if target.exists() and not target.is_file():
+            raise InputError(f"{target} is not a file. Give a file name to write to.")
+        if not target.parent.is_dir():
+            raise InputError(f"There is no folder {target.parent} to write {target.name} in.")
+
+
+def write_all(writers: Mapping[Path, Writer]) -> None:
+    """Write every file beside its place, and move them in only when all are complete."""
+    drafts = {target: target.with_name(f".{uuid.uuid4().hex}.part") for target in writers}
+    try:
+        for target, write in writers.items():
+            write(drafts[target])
+        for target, draft in drafts.items():
+            draft.replace(target)
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)

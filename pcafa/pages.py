@@ -1,0 +1,28 @@
+"""Self-contained HTML pages. Every template escapes what it is given."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from pcafa.result import three_decimals
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+@cache
+def _environment() -> "Environment":
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("pcafa"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["number"] = three_decimals
+    return environment
+
+
+def render(template: str, **content: object) -> str:
+    return _environment().get_template(template).render(**content)

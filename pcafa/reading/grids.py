@@ -1,0 +1,223 @@
+"""A text file or a worksheet as a grid of cells. Libraries decode it and split it."""
+
+import codecs
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from pcafa.errors import InputError, quoted
+from pcafa.progress import tracked
+
+# The layout is decided from the top of the file.
+TOP_BYTES, TOP_ROWS = 2**24, 2_000
+MOST_WORKBOOK_BYTES = 2**30  # unpacked, which is some 20 million cells
+# Left free, a detector takes a short Western file with one accent for Chinese or Hebrew.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
+# A comma comes after these, because it may be a decimal mark. Spaces are the last resort.
+SEPARATORS = ("\t", ";", "|", ",")
+SPACES = " "
+SPACED_DECIMALS = re.compile(r" *([^\s,]+ +)*[-+]?\d+,\d+( +([^\s,]+|[-+]?\d+,\d+))+ *")
+
+Cell = Any  # text, a number or date from a worksheet, or "" if the cell is empty
+Row = list[Cell]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The `top` rows of a file. If they are not `whole`, `body` reads the rest."""
+
+    path: Path
+    top: list[Row]
+    whole: bool = True
+    separator: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def body(self, start: int, width: int, plain: Collection[int], decimal: str) -> pd.DataFrame:
+        """The rows from `start` on, labelled by their number in the file.
+
+        The `plain` columns are expected to hold bare numbers, and are read much faster.
+        """
+        if self.whole:
+            rows = [row + [""] * (width - len(row)) for row in self.top[start:]]
+            table = pd.DataFrame(rows, dtype=object)
+        else:
+            table = self._read(start, width, plain, decimal, None)
+            if spoilt := [j for j in plain if table[j].dtype.kind not in "fi"]:
+                table[spoilt] = self._read(start, width, (), decimal, spoilt)
+        return table.set_axis(pd.RangeIndex(start + 1, start + 1 + len(table)))
+
+    def _read(
+        self, start: int, width: int, plain: Collection[int], decimal: str, only: list[int] | None
+    ) -> pd.DataFrame:
+        options: dict[str, Any] = {
+            "sep": r"\s+" if self.separator == SPACES else self.separator,
+            "names": range(width),
+            "usecols": only,
+            "dtype": {j: object for j in range(width) if j not in plain},
+            "na_values": {j: ["", "NA", "NaN"] for j in plain},
+            "chunksize": max(1, 2_000_000 // width),
+        }
+        options |= {"skiprows": start, "skip_blank_lines": False, "keep_default_na": False}
+        options |= {"encoding": self.encoding, "decimal": decimal, "skipinitialspace": True}
+        try:
+            with pd.read_csv(self.path, low_memory=False, **options) as chunks:
+                parts: list[pd.DataFrame] = list(tracked(chunks, f"Reading {self.path.name}"))
+            return pd.concat(parts, ignore_index=True)
+        except UnicodeError:
+            raise _undecodable(self.path) from None
+        except pd.errors.ParserError as error:
+            cause = str(error).split("error:")[-1].strip()
+            raise InputError(f"The rows of {self.path.name} do not line up: {cause}.") from None
+
+
+def filled(row: Row) -> int:
+    return sum(cell != "" for cell in row)
+
+
+def _undecodable(path: Path) -> InputError:
+    return InputError(
+        f"{path.name} is not text in the expected encoding. Save it as UTF-8 CSV or as xlsx, or "
+        "name its encoding with encoding=."
+    )
+
+
+def _decoded(path: Path, start: bytes, encoding: str | None) -> tuple[str, str]:
+    import chardet
+
+    detected = chardet.detect(
+        start, include_encodings=ENCODINGS, max_bytes=len(start) or 1, no_match_encoding="cp1252"
+    )
+    encoding = encoding or detected["encoding"]
+    try:
+        text = start.decode(encoding or "utf_8")
+    except UnicodeError:
+        raise _undecodable(path) from None
+    except LookupError:
+        raise InputError(f"encoding='{encoding}' is not known. Try 'cp1250', say.") from None
+    if "\0" in text:
+        raise _undecodable(path)
+    return text.removeprefix("\ufeff"), encoding or "utf_8"
+
+
+def _split(text: str, separator: str, most: int) -> list[Row]:
+    lines = io.StringIO(text, newline=None)
+    source = (line.strip().expandtabs() for line in lines) if separator == SPACES else lines
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
+    return [[cell.strip() for cell in row] for row in islice(reader, most)]
+
+
+def _holds_a_table(rows: list[Row]) -> bool:
+    """Whether most rows have several cells. A title or a note need not."""
+    lengths = [len(row) for row in rows if filled(row)]
+    several = [length for length in lengths if length > 1]
+    usual = max(Counter(several).values(), default=0)
+    return len(several) > 0.6 * len(lengths) or (usual > 2 and lengths[-3:] == several[-3:])
+
+
+def _separator(text: str, spaces: bool) -> str:
+    if stated := re.match(r'"?sep=(.)"?[,;\t]*\s*?[\r\n]', text, re.IGNORECASE):  # from Excel
+        return stated[1]
+    # In "1,5 2,25 3,0" the commas are decimal marks, although they would split every row.
+    lines = [line for line in text[:100_000].splitlines() if line.strip()][-6:-1]
+    spaced_decimals = sum(bool(SPACED_DECIMALS.fullmatch(line)) for line in lines) > len(lines) / 2
+    for separator in SEPARATORS[:-1] if spaces and spaced_decimals else SEPARATORS:
+        if _holds_a_table(_split(text, separator, 200)):
+            return separator
+    return SPACES if spaces else "\t"
+
+
+def _swallows_rows(cell: str, separator: str, width: int) -> bool:
+    """A stray quote makes one cell of the lines after it, which are as wide as the table."""
+    if "\n" not in cell or separator == SPACES:
+        return "\n" in cell
+    return any(
+        line.count(separator) == width - 1 > 1 and re.search(r"\d", line)
+        for line in cell.split("\n")[1:]
+    )
+
+
+def text_grid(
+    path: Path, separator: str | None, encoding: str | None, *, roster: bool = False
+) -> Grid:
+    """A roster is read whole, and never split at spaces."""
+    with path.open("rb") as file:
+        start = file.read(TOP_BYTES)
+        ended = not file.read(1)
+    if not ended:  # stop after a whole line, so that no character is cut in two
+        start = start[: start.rfind(b"\n") + 1 + start.startswith(codecs.BOM_UTF16_LE)] or start
+    text, encoding = _decoded(path, start, encoding)
+    if separator is not None and len(separator := separator.replace("\\t", "\t")) != 1:
+        raise InputError(f"sep='{separator}' must be one character. A space stands for any spaces.")
+    most = len(text) + 1 if roster else TOP_ROWS
+    try:
+        separator = separator or _separator(text, spaces=not roster)
+        rows = _split(text, separator, most + 1)
+    except csv.Error:
+        raise InputError(f"{path.name} has a quotation mark that is never closed.") from None
+    if rows and re.match("sep=", "".join(rows[0][:1]), re.IGNORECASE):
+        rows[0] = []
+    width = max(map(len, rows), default=0)
+    for number, row in enumerate(rows, start=1):
+        if any(_swallows_rows(cell, separator, width) for cell in row):
+            raise InputError(f"Row {number} has a quotation mark that is not closed in that row.")
+    return Grid(path, rows[:most], ended and len(rows) <= most, separator, encoding)
+
+
+def _value(cell: Any) -> Cell:
+    value = cell.value
+    if type(value) is int and re.fullmatch("00+", cell.number_format or ""):
+        return str(value).zfill(len(cell.number_format))  # a code, such as 007
+    return "" if value is None else value.strip() if isinstance(value, str) else value
+
+
+def worksheet_grids(path: Path, sheet: str | None) -> list[Grid]:
+    """The named worksheet, or every visible one that is not empty."""
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+        if unpacked > MOST_WORKBOOK_BYTES:
+            raise InputError(f"{path.name} unpacks to more than 1 GB. Save the sheet as CSV.")
+        # openpyxl warns about styles and other parts that hold no data.
+        with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
+            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+            pages = [page for page in book.worksheets if page.sheet_state == "visible"]
+            if sheet is not None:
+                pages = [p for p in book.worksheets if p.title.casefold() == str(sheet).casefold()]
+                if not pages:
+                    raise InputError(
+                        f"There is no sheet '{sheet}', only {quoted(book.sheetnames)}."
+                    )
+            grids = []
+            for page in pages:
+                page.reset_dimensions()  # some programs write a wrong size
+                rows = tracked(page.iter_rows(), f"Reading {page.title}")
+                grids.append(Grid(path, [list(map(_value, row)) for row in rows], sheet=page.title))
+    except (zipfile.BadZipFile, KeyError, SyntaxError, OSError):
+        raise InputError(f"{path.name} is damaged, encrypted, or not an xlsx workbook.") from None
+    return [grid for grid in grids if any(map(filled, grid.top))] or [Grid(path, [])]
+
+
+def existing_file(path: str | Path) -> Path:
+    path = Path(path)
+    if not path.is_file():
+        raise InputError(f"{path} is a folder." if path.is_dir() else f"There is no file {path}.")
+    if path.suffix.lower() in (".xls", ".ods", ".numbers", ".xlsb"):
+        raise InputError(f"{path.suffix} files cannot be read. Save the sheet as xlsx or CSV.")
+    return path
+
+
+def is_workbook(path: Path) -> bool:
+    return path.suffix.lower() in (".xlsx", ".xlsm")

@@ -1,0 +1,150 @@
+"""The three outputs of a report: the page, the figures as JSON, and the scores."""
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from pcafa.errors import InputError, listing
+from pcafa.factors import Factors
+from pcafa.outputs import check_targets, csv_writer, text_writer, write_all
+from pcafa.pages import render
+from pcafa.reading.layout import distinct
+from pcafa.reporting import sentences
+from pcafa.reporting.analysis import Analysis, Settings, analyse, rule_title
+from pcafa.solution import Solution
+
+
+def write_report(
+    path: Path,
+    settings: Settings,
+    page: Path,
+    figures: Path | None = None,
+    scores: Path | None = None,
+) -> Analysis:
+    check_targets([target for target in (page, figures, scores) if target], path)
+    analysis = analyse(path, settings)
+    writers = {scores: csv_writer(scores_table(analysis))} if scores else {}
+    writers[page] = text_writer(html(analysis))
+    if figures:
+        writers[figures] = text_writer(json.dumps(as_json(analysis), indent=1, allow_nan=False))
+    write_all(writers)
+    return analysis
+
+
+def _notes(analysis: Analysis) -> list[str]:
+    """The results' own notes, but for the one on missing cells, which the page says first."""
+    notes = (analysis.solution or analysis.correlation).notes
+    return list(notes[bool(analysis.incomplete_rows) :])
+
+
+def rows_left_out(analysis: Analysis) -> dict[int, str]:
+    rows, left_out = analysis.reading.numbers, analysis.reading.rows_left_out
+    if analysis.settings.missing != "listwise" or not analysis.incomplete_rows:
+        return left_out
+    incomplete = rows.index[rows.isna().any(axis=1)].tolist()
+    return left_out | dict.fromkeys(incomplete, "it has a missing cell")
+
+
+def _marked_variables(fit: Solution) -> dict[str, str]:
+    """For each column, the variables that load 0.4 or more on it, strongest first."""
+    marked = {}
+    for column, loadings in fit.loadings.items():
+        strong = loadings[loadings.abs() >= 0.4].sort_values(key=abs, ascending=False)
+        names = (
+            f"{name} (\N{MINUS SIGN})" if value < 0 else name for name, value in strong.items()
+        )
+        marked[str(column)] = listing(names, most=40) or "none"
+    return marked
+
+
+def html(analysis: Analysis) -> str:
+    from pcafa.reporting.pictures import pictures  # matplotlib is slow to import
+
+    fit, by_reason = analysis.solution, dict[str, list[int]]()
+    for row, reason in rows_left_out(analysis).items():
+        by_reason.setdefault(reason, []).append(row)
+    summary = analysis.screen.columns if analysis.screen else None
+    if not isinstance(analysis.adequacy, str):
+        summary = pd.concat([summary, analysis.adequacy.msa], axis=1)
+    is_model = isinstance(fit, Factors) and fit.method != "principal"
+    return render(
+        "report.html",
+        title=f"The {sentences.kind(analysis)}s of {analysis.path.name}",
+        analysis=analysis,
+        fit=fit,
+        say=sentences,
+        notes=_notes(analysis),
+        rows_left_out={reason: listing(rows, most=2_000) for reason, rows in by_reason.items()},
+        summary=summary,
+        rules=analysis.retention.table.rename(index=rule_title).astype("string").fillna(""),
+        groups=_marked_variables(fit) if fit else {},
+        statistics=fit.fit_statistics if isinstance(fit, Factors) and is_model else None,
+        pictures=pictures(analysis, sentences.threshold(analysis)),
+    )
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, pd.DataFrame):
+        value = value.to_dict("index")
+    elif isinstance(value, pd.Series):
+        value = value.to_dict()
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    return (
+        None if value is pd.NA or (isinstance(value, float) and not math.isfinite(value)) else value
+    )
+
+
+def as_json(analysis: Analysis) -> dict[str, Any]:
+    fit, test, adequacy = analysis.solution, analysis.sphericity, analysis.adequacy
+    settings, reading = analysis.settings, analysis.reading
+    figures: dict[str, Any] = {
+        "file": analysis.path.name,
+        "rows": None if reading.is_matrix else len(reading.numbers),
+        "n": analysis.correlation.n,
+        "columns": list(reading.numbers),
+        "columns_left_out": reading.columns_left_out,
+        "rows_left_out": rows_left_out(analysis),
+        "logarithms": list(settings.log),
+        "correlation": settings.correlation,
+        "missing": settings.missing if analysis.incomplete_rows else None,
+        "eigenvalues": analysis.eigenvalues.tolist(),
+        "bartlett": None
+        if isinstance(test, str)
+        else {"statistic": test.statistic, "df": test.df, "pvalue": test.pvalue},
+        "kmo": None
+        if isinstance(adequacy, str)
+        else {"overall": adequacy.overall, "msa": adequacy.msa},
+        "retention": analysis.retention.table["k"],
+        "k": analysis.k,
+        "method": settings.method,
+        "rotation": fit.rotation.name if fit and fit.rotation else None,
+        "notes": _notes(analysis),
+        "versions": sentences.versions(),
+    }
+    if analysis.screen:
+        figures["skewness"] = analysis.screen.columns["skewness"]
+    if fit and analysis.unrotated:
+        figures["unrotated_loadings"] = analysis.unrotated.loadings
+        parts = ("loadings", "structure", "phi", "communalities", "variance")
+        figures |= {part: getattr(fit, part) for part in parts}
+    if isinstance(fit, Factors):
+        figures["fit"] = fit.fit_statistics.table
+    return dict(_plain(figures))
+
+
+def scores_table(analysis: Analysis) -> pd.DataFrame:
+    """The row's number in the file, the columns that were set aside, and the scores."""
+    reading = analysis.reading
+    if reading.is_matrix:
+        raise InputError("scores= needs rows, and this is a correlation matrix.")
+    fit = analysis.solution
+    scores = fit.scores(reading.numbers) if fit else pd.DataFrame(index=reading.numbers.index)
+    table = pd.concat([reading.labels, scores], axis=1)
+    table.columns = pd.Index(distinct(list(table.columns), has_header=True))
+    if not reading.labels.shape[1]:
+        table.insert(0, "row", table.index)
+    return table

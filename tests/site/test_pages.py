@@ -1,0 +1,126 @@
+import re
+from pathlib import Path
+from urllib.parse import unquote, urlparse
+from urllib.request import url2pathname
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.helpers import ROOT
+from tests.site.conftest import SITE
+from tools import addresses, notebooks, site
+
+PAGES = [f"book/{page.stem}" for page in sorted((ROOT / "book").glob("*.md"))]
+OPEN_EVERYTHING = """() => {
+  document.querySelectorAll("article details").forEach((part) => (part.open = true));
+  const closed = document.querySelectorAll(".toggle-hidden");
+  closed.forEach((part) => part.classList.remove("toggle-hidden"));
+}"""
+PROSE = """() => {
+  const copy = document.querySelector("article").cloneNode(true);
+  copy.querySelectorAll("pre, code, mjx-container, .output").forEach((part) => part.remove());
+  return copy.textContent;
+}"""
+
+
+@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize(("width", "theme"), [(1400, "light"), (1400, "dark"), (390, "light")])
+def test_a_page_is_readable(visit, name, width, theme):
+    page = visit(name, width, color_scheme=theme, reduced_motion="reduce")
+    page.evaluate(OPEN_EVERYTHING)
+    page.wait_for_timeout(500)  # the parts that were opened fade in
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.locator("mjx-merror, .math:not(:has(mjx-container)), .stderr").count() == 0
+    assert not re.search(r"\$|\\[a-z(]|\{(eval|cite)", page.evaluate(PROSE))
+    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+    serious = [v for v in found if v["impact"] in ("serious", "critical")]
+    assert [
+        (v["id"], v["nodes"][0]["html"][:150], v["nodes"][0]["failureSummary"][-220:])
+        for v in serious
+    ] == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_links_and_figures(visit, name):
+    page = visit(name)
+    for link in set(page.eval_on_selector_all("a[href]", "links => links.map((a) => a.href)")):
+        address = urlparse(link)
+        if address.scheme == "file":
+            target = Path(url2pathname(address.path))
+            assert target.is_file(), link
+            if address.fragment:
+                assert f'id="{unquote(address.fragment)}"' in target.read_text("utf-8"), link
+    for image in page.locator("article img").all():
+        assert image.evaluate("image => image.naturalWidth") > 0
+        assert re.fullmatch(r"[A-Z].{30,}\.", image.get_attribute("alt"))
+        assert (
+            len(image.evaluate("i => i.closest('figure').querySelector('.caption-text').innerText"))
+            > 20
+        )
+
+
+def test_the_welcome_fits_on_one_screen(visit):
+    routes = visit("book/welcome").get_by_text("An analyst").bounding_box()
+    assert routes["y"] + routes["height"] < 900
+
+
+@pytest.mark.parametrize("width", [1400, 390])
+def test_search(visit, width):
+    page = visit("book/welcome", width)
+    page.locator(".search-button__button:visible").first.click()
+    page.keyboard.type("prismatic")
+    page.keyboard.press("Enter")
+    expect(page.locator("#search-results li a").first).to_contain_text("Yacht")
+
+
+@pytest.mark.parametrize("width", [1400, 390])
+def test_the_theme_switch(visit, width):
+    page = visit("book/09-houses", width)
+    page.locator(".theme-switch-button:visible").click()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_both_sidebars_on_a_phone(visit):
+    for button, link in ((".primary-toggle", "Yacht"), (".secondary-toggle", "Summary")):
+        page = visit("book/09-houses", 390, has_touch=True)
+        target = page.locator(".bd-sidebar-primary, .bd-sidebar-secondary, dialog").get_by_text(link)
+        expect(target).not_to_be_in_viewport()
+        page.locator(f"{button}:visible").tap()
+        expect(target).to_be_in_viewport()
+
+
+def test_both_sidebars_on_a_desktop(visit):
+    page = visit("book/09-houses")
+    page.locator(".bd-sidebar-secondary").get_by_text("Summary").click()
+    expect(page.locator("#summary h2")).to_be_in_viewport()
+    chapters = page.locator(".bd-sidebar-primary").get_by_text("Yacht")
+    expect(chapters).to_be_in_viewport()
+    page.locator(".primary-toggle:visible").click()
+    expect(chapters).not_to_be_in_viewport()
+
+
+def test_solutions_start_closed(visit):
+    solution = visit("book/09-houses").locator(".solution").first
+    expect(solution.locator(".cell_input")).not_to_be_in_viewport()
+    assert solution.bounding_box()["height"] < 80
+    solution.locator(".admonition-title").click()
+    expect(solution.locator(".cell_input")).to_be_visible()
+
+
+@pytest.mark.parametrize("chapter", notebooks.chapters(), ids=lambda page: page.stem)
+def test_a_chapter_can_be_run_or_says_why_not(chapter):
+    text = (SITE / "book" / f"{chapter.stem}.html").read_text("utf-8")
+    runnable = re.findall(r'lite/lab/index.html\?path=([^"]+)', text)
+    assert len(runnable) + text.count("which the browser lacks") == 2
+    assert all((SITE / "lite" / "files" / path).is_file() for path in runnable)
+
+
+def test_colab_and_binder_appear_only_with_an_address(monkeypatch):
+    settings = {"url": "", "branch": "main"}
+    monkeypatch.setattr(addresses, "_setting", settings.get)
+    assert "http" not in site.launch_bar("09-houses.ipynb", "it")
+    settings["url"] = "https://github.com/owner/book.git"
+    bar = site.launch_bar("09-houses.ipynb", "it")
+    assert "google.com/github/owner/book/blob/main/notebooks/09-houses.ipynb" in bar
+    assert "mybinder.org/v2/gh/owner/book/main?labpath=notebooks%2F09-houses.ipynb" in bar

@@ -1,0 +1,82 @@
+"""What the widgets show, against what pcafa computes."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import pcafa
+from tests.helpers import assert_close
+
+WIDGETS = {
+    "02-algebra": "algebra-angle",
+    "08-weather-factors": "varimax-wave",
+    "11-istanbul": "every-threshold",
+}
+
+
+def shown(page, name):
+    return page.locator(f"[data-value={name}]").inner_text()
+
+
+def test_turning_an_axis(visit):
+    pair = pcafa.datasets.bank_features(pcafa.datasets.load("bank"))[["log_income", "log_limit"]]
+    page, fit = visit("book/02-algebra"), pcafa.pca(pair)
+    for degrees in (0, 20, 45, 135):
+        page.get_by_label("Turn the line").fill(str(degrees))
+        direction = np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+        along = np.sum((direction @ fit.loadings) ** 2)
+        assert_close([shown(page, "along"), shown(page, "left")], [along, 2 - along], 5.1e-4)
+
+
+def test_turning_the_factors(visit, weather):
+    page, fit = visit("book/08-weather-factors"), pcafa.fa(weather, 4, method="principal")
+    for degrees in (-70, 0, 45):
+        page.get_by_label("Turn the axes").fill(str(degrees))
+        cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+        turned = fit.loadings[["F3", "F4"]] @ np.array([[cos, -sin], [sin, cos]])
+        assert_close(
+            page.locator(".widget td").all_inner_texts(), turned.to_numpy().ravel(), 5.1e-4
+        )
+        criterion = (turned**2).div(fit.communalities, axis=0).var(ddof=0).sum()
+        assert_close(shown(page, "criterion"), criterion, 5.1e-5)
+
+
+def test_moving_the_threshold(visit):
+    page = visit("book/11-istanbul")
+    for name in ("weather", "houses", "yacht", "istanbul"):
+        page.get_by_label("Data set").select_option(name)
+        for threshold in (0.05, 0.51, 0.54, 0.9, 1):
+            page.locator(".widget input").fill(str(threshold))
+            choice = pcafa.min_communality(pcafa.datasets.load(name), threshold)
+            assert int(shown(page, "k")) == choice.k
+            if threshold < 1:
+                assert shown(page, "weakest") == choice.table["weakest"][choice.k]
+    page.get_by_label("Data set").select_option("crows (as printed)")
+    expect(page.locator(".readout")).to_contain_text("more than the 8")
+
+
+@pytest.mark.parametrize("name", WIDGETS)
+def test_mouse_touch_and_keyboard(visit, name):
+    page = visit(f"book/{name}", 390, has_touch=True)
+    drawing, readout = page.locator(".widget svg").first, page.locator(".readout")
+    seen = [readout.inner_text()]
+    for act in (
+        lambda: drawing.tap(position={"x": 220, "y": 40}),
+        lambda: drawing.drag_to(
+            drawing, source_position={"x": 220, "y": 40}, target_position={"x": 90, "y": 120}
+        ),
+        lambda: page.locator(".widget input").press("ArrowLeft"),
+    ):
+        act()
+        seen.append(readout.inner_text())
+    assert len(set(seen)) == 4
+
+
+@pytest.mark.parametrize("name", WIDGETS)
+def test_the_picture_stands_in_without_scripts_and_in_print(visit, name):
+    picture = f"#{WIDGETS[name]} img"
+    expect(visit(f"book/{name}", java_script_enabled=False).locator(picture)).to_be_visible()
+    page = visit(f"book/{name}")
+    expect(page.locator(picture)).to_be_hidden()
+    page.emulate_media(media="print")
+    expect(page.locator(picture)).to_be_visible()

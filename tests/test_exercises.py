@@ -1,0 +1,118 @@
+import json
+import re
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+
+import pcafa
+from pcafa.coursework.answers import USUAL_MISTAKES
+from pcafa.coursework.exercises import EXPECTED
+from tests.helpers import assert_close
+from tools import exercises, notebooks
+
+each_chapter = pytest.mark.parametrize("page", notebooks.chapters(), ids=lambda page: page.stem)
+STORED = json.loads(EXPECTED.read_text(encoding="utf-8"))
+
+
+def test_there_are_enough_and_each_is_complete():
+    every = []
+    for page in notebooks.chapters():
+        found = exercises.read_exercises(page)[1]
+        assert len(found) >= 3, page
+        assert page.read_text(encoding="utf-8").count("{solution-start}") == len(found)
+        every += found
+    assert len({exercise.label for exercise in every}) == len(every) >= 50
+    assert [exercise.label for exercise in every if exercise.check] == list(STORED)
+    for exercise in every:
+        assert re.match(r".* · (easy|medium|hard)\n", exercise.statement)
+        assert "{hint}" in exercise.statement
+        told = exercises.CHECK_LINE.format(label=exercise.label) in exercise.statement
+        assert told == bool(exercise.check), exercise.label
+
+
+@each_chapter
+def test_solutions_pass_and_blank_or_mistaken_answers_fail(page):
+    for label, solved in exercises.solve(page).items():
+        assert pcafa.check(label, solved["answer"]).correct, f"{label}: run make notebooks"
+        assert not pcafa.check(label, None)
+        assert solved["mistakes"], label
+        assert solved["axes"] == STORED[label]["axes"]
+        assert len(solved["mistakes"]) == len(STORED[label]["mistakes"])
+        for why, wrong in solved["mistakes"]:
+            assert pcafa.check(label, wrong).message == USUAL_MISTAKES.get(why, why), label
+        fresh, stored = (
+            np.abs(found["answer"]["values"])
+            for found in (exercises.encoded(solved), STORED[label])
+        )
+        assert_close(np.sort(fresh, axis=None), np.sort(stored, axis=None), 1e-6, 1e-5)
+
+
+@each_chapter
+def test_the_students_notebook_is_current_and_gives_nothing_away(page):
+    notebook = nbformat.read(notebooks.exercises_of(page), 4)
+    assert notebook == notebooks.with_ids(exercises.student_cells(page)), "run: make notebooks"
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert all(not cell.outputs for cell in code)
+    assert all(re.fullmatch(r"answer = None\s+pcafa.check\(.*\)", cell.source) for cell in code[1:])
+    assert not any("Solution" in cell.source for cell in notebook.cells)
+
+
+@pytest.mark.parametrize("label", STORED)
+def test_any_form_of_the_right_answer_passes_and_a_near_miss_fails(label):
+    values = np.array(STORED[label]["answer"]["values"])
+    digits = 2 - int(np.floor(np.log10(np.abs(values).max())))
+    assert pcafa.check(label, values.tolist())
+    assert pcafa.check(label, values.round(max(digits, 0)))
+    assert not pcafa.check(label, values * 1.02)
+    assert not pcafa.check(label, np.zeros_like(values))
+    if STORED[label]["axes"]:
+        assert pcafa.check(label, -values[..., ::-1] if values.ndim == 2 else -values)
+
+
+def test_the_general_mistakes_are_named():
+    rows = pcafa.datasets.bank_features(pcafa.datasets.load("bank"))
+    fit = pcafa.pca(rows, 3)
+    one_sign_wrong = fit.loadings * np.where(np.arange(39).reshape(13, 3), 1, -1)
+    assert pcafa.check("algebra-loadings", fit.loadings.sort_index()[["PC3", "PC1", "PC2"]])
+    for answer, words in [
+        (fit.eigenvectors, "eigenvectors"),
+        (fit.loadings.T, "transposed"),
+        (100 * fit.loadings, "per cent"),
+        (fit.loadings.round(1), "more digits"),
+        (fit.loadings.iloc[:, :2], "13 rows and 3 columns"),
+        (one_sign_wrong, "not right"),
+        (fit, "whole result"),
+    ]:
+        feedback = pcafa.check("algebra-loadings", answer)
+        assert not feedback
+        assert words in repr(feedback)
+
+
+ODD = [
+    None,
+    ...,
+    "",
+    "three",
+    [],
+    {},
+    [1, [2]],
+    np.nan,
+    1e400,
+    10**400,
+    1j,
+    True,
+    len,
+    object(),
+    {1, 2},
+]
+ODD += [np.zeros((2, 2, 2)), pd.DataFrame({"a": ["x", "y"]}), iter([1]), [None], 1e308, pd.NA]
+
+
+@pytest.mark.parametrize("answer", ODD, ids=range(len(ODD)))
+def test_an_odd_answer_gets_a_line_and_no_traceback(answer):
+    for label in ("algebra-loadings", "study-error", answer):
+        feedback = pcafa.check(label, answer)
+        assert not feedback
+        assert re.fullmatch(r"[A-Z].*[.?]", feedback.message)

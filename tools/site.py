@@ -1,0 +1,86 @@
+"""The Sphinx extension that gives the site its run buttons, its widgets and its versions."""
+
+import json
+import platform
+import shutil
+from html import escape
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
+
+from tools.addresses import hosted_links, lacking_in_browser
+from tools.widget_data import widget_data
+
+NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
+WIDGET_PAGES = ("02-algebra", "08-weather-factors", "11-istanbul")
+BUILT_WITH = (
+    "pcafa numpy scipy pandas matplotlib seaborn scikit-learn factor-analyzer prince jupyter-book"
+)
+
+
+def launch_bar(notebook: str, label: str) -> str:
+    """The links for one file under notebooks/, as seen from a page in book/."""
+    if lacking := lacking_in_browser(NOTEBOOKS / notebook):
+        run = f"<span>This chapter needs {lacking[0]}, which the browser lacks.</span>"
+    else:
+        address = f"../lite/lab/index.html?path={notebook}"
+        run = f'<a class="run" href="{address}">Run {label} in your browser</a>'
+    links = [f'<a href="../notebooks/{notebook}" download>Download the notebook</a>']
+    links += [f'<a href="{escape(url)}">{host}</a>' for host, url in hosted_links(notebook).items()]
+    return f'<p class="launch">{run} {" ".join(links)}</p>'
+
+
+def add_launch_bars(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    notebook = f"{Path(docname).name}.ipynb"
+    if app.builder.name != "html" or not (NOTEBOOKS / "exercises" / notebook).exists():
+        return
+    sections = list(doctree.findall(nodes.section))
+    exercises = next(section for section in sections if section[0].astext() == "Exercises")
+    for section, bar in (
+        (sections[0], launch_bar(notebook, "this chapter")),
+        (exercises, launch_bar(f"exercises/{notebook}", "these exercises")),
+    ):
+        section.insert(1, nodes.raw("", bar, format="html"))
+
+
+def add_scripts(app: Sphinx, page: str, *_: object) -> None:
+    if Path(page).name in WIDGET_PAGES:
+        for script in ("widget-data.js", "drawing.js", "widgets.js"):
+            app.add_js_file(script, loading_method="defer")
+
+
+def write_files(app: Sphinx) -> None:
+    if app.builder.name == "html":
+        static = Path(app.outdir, "_static")
+        static.mkdir(parents=True, exist_ok=True)
+        # A script, because a page opened from a file may not fetch JSON.
+        (static / "widget-data.js").write_text(f"const WIDGET_DATA = {json.dumps(widget_data())};")
+        skipped = shutil.ignore_patterns(".*")
+        shutil.copytree(NOTEBOOKS, app.outdir / "notebooks", ignore=skipped, dirs_exist_ok=True)
+
+
+def hide_private_signature(
+    _: Sphinx, what: str, name: str, *rest: object
+) -> tuple[str, None] | None:
+    """Results are made by functions, so their constructors are not for users."""
+    return ("", None) if what in ("class", "exception") and name != "pcafa.Correlation" else None
+
+
+class Versions(SphinxDirective):
+    def run(self) -> list[nodes.Node]:
+        found = ", ".join(f"{name} {version(name)}" for name in BUILT_WITH.split())
+        return [nodes.paragraph(text=f"Python {platform.python_version()}, {found}.")]
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_directive("versions", Versions)
+    app.add_js_file("book.js", loading_method="defer")
+    app.connect("builder-inited", write_files)
+    app.connect("doctree-resolved", add_launch_bars)
+    app.connect("html-page-context", add_scripts)
+    app.connect("autodoc-process-signature", hide_private_signature)
+    return {"parallel_read_safe": True}
