@@ -19,13 +19,12 @@ RUNNABLE = [
     for path in sorted([*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("exercises/*.ipynb")])
     if not lacking_in_browser(path)
 ]
-RUN_ALL = """async () => {
-  const panel = jupyterapp.shell.currentWidget;
-  await panel.context.ready;
-  await panel.sessionContext.ready;
-  await jupyterapp.commands.execute("notebook:run-all-cells");
-  return panel.content.model.toJSON().cells.filter((cell) => cell.cell_type === "code");
-}"""
+CELLS = "jupyterapp.shell.currentWidget.content.model.toJSON().cells.filter((cell) => cell.outputs)"
+HAS_KERNEL = (
+    "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+)
+FINISHED = f"""{CELLS}.every((cell) => cell.execution_count)
+  || {CELLS}.some((cell) => cell.outputs.some((output) => output.output_type == "error"))"""
 
 
 @pytest.mark.parametrize("notebook", RUNNABLE)
@@ -53,10 +52,10 @@ def test_it_runs_in_the_browser(browser, served, notebook):
             button.click()
         else:
             page.goto(f"{served}/lite/lab/index.html?path={notebook}")
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.content?.model?.cells?.length > 1"
-        )
-        cells = page.evaluate(RUN_ALL)
+        page.wait_for_function(HAS_KERNEL, timeout=120_000, polling=500)
+        page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells') }")
+        page.wait_for_function(FINISHED, timeout=600_000, polling=2_000)
+        cells = page.evaluate(CELLS)
     outputs = [output for cell in cells for output in cell["outputs"]]
     assert [(o["ename"], o["evalue"]) for o in outputs if o["output_type"] == "error"] == []
     assert all(cell["execution_count"] for cell in cells)

@@ -84,7 +84,9 @@ def test_the_theme_switch(visit, width):
 def test_both_sidebars_on_a_phone(visit):
     for button, link in ((".primary-toggle", "Yacht"), (".secondary-toggle", "Summary")):
         page = visit("book/09-houses", 390, has_touch=True)
-        target = page.locator(".bd-sidebar-primary, .bd-sidebar-secondary, dialog").get_by_text(link)
+        target = page.locator(".bd-sidebar-primary, .bd-sidebar-secondary, dialog").get_by_text(
+            link
+        )
         expect(target).not_to_be_in_viewport()
         page.locator(f"{button}:visible").tap()
         expect(target).to_be_in_viewport()
