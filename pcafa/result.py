@@ -44,7 +44,7 @@ class Result:
             for table in tables
         ]
         footer = "\n".join(fill(remark, 88) for remark in remarks)
-        return "\n\n".join(filter(None, [title, *shown, footer]))
+        return "\n\n".join(filter(None, [fill(title, 88), *shown, footer]))
 
     def _repr_html_(self) -> str:
         title, tables, remarks = self._display()

@@ -5,17 +5,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 GROUPS = ("book", "test", "lab")
-# conda-forge has none of these at the locked version, so pip installs them.
-FROM_PIP = {
-    "axe-playwright-python",
-    "playwright",
-    "jupyterlite-core",
-    "jupyterlite-pyodide-kernel",
-    "prince",
-    "factor-analyzer",
-    "sphinx-exercise",
-    "sphinx-mathjax-offline",
-}
+# The numerical libraries come from conda-forge. It trails PyPI on the rest, which pip installs.
+FROM_CONDA = {"matplotlib", "numpy", "scikit-learn", "scipy"}
 HEADER = """\
 # Generated from uv.lock by `make lock`. Use it with: conda env create -f environment.yml
 name: pcafa
@@ -41,8 +32,8 @@ def locked_versions() -> dict[str, str]:
 
 def environment() -> str:
     versions = locked_versions()
-    conda = [f"  - {name}=={version}" for name, version in versions.items() if name not in FROM_PIP]
-    pip = [f"      - {name}=={version}" for name, version in versions.items() if name in FROM_PIP]
+    conda = [f"  - {name}=={version}" for name, version in versions.items() if name in FROM_CONDA]
+    pip = [f"      - {name}=={v}" for name, v in versions.items() if name not in FROM_CONDA]
     return HEADER + "\n".join([*conda, "  - pip:", *pip, "      - -e .", ""])
 
 

@@ -7,6 +7,7 @@ The students' notebooks, and the answers that `pcafa.check` expects, are always 
 """
 
 import argparse
+import base64
 import copy
 import hashlib
 import json
@@ -28,6 +29,7 @@ from tools.exercises import expected_answers, student_cells
 from tools.markdown import BOOK, Converter, expressions, is_notebook, reference
 
 NOTEBOOKS = BOOK.parent / "notebooks"
+README_PICTURE = BOOK.parent / "docs" / "welcome.png"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 COLAB = (
@@ -178,6 +180,12 @@ def regenerate_exercises() -> None:
     EXPECTED.write_text(expected_answers(chapters()), encoding="utf-8", newline="\n")
 
 
+def copy_picture_for_readme() -> None:
+    cells = nbformat.read(NOTEBOOKS / "welcome.ipynb", 4).cells
+    (figure,) = (output for cell in cells for output in cell.get("outputs", []))
+    README_PICTURE.write_bytes(base64.b64decode(figure.data["image/png"]))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Generate notebooks/ from book/.")
     parser.add_argument("pages", nargs="*", type=Path, help="pages of book/ (default: all)")
@@ -192,6 +200,7 @@ def main() -> None:
             partial(regenerate, force=arguments.force), arguments.pages or pages()
         ):
             print(line, flush=True)
+    copy_picture_for_readme()
 
 
 if __name__ == "__main__":

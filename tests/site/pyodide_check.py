@@ -56,8 +56,9 @@ def test_it_runs_in_the_browser(browser, served, notebook):
         page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells') }")
         page.wait_for_function(FINISHED, timeout=600_000, polling=2_000)
         cells = page.evaluate(CELLS)
-    outputs = [output for cell in cells for output in cell["outputs"]]
-    assert [(o["ename"], o["evalue"]) for o in outputs if o["output_type"] == "error"] == []
+    outputs = [(cell["source"], output) for cell in cells for output in cell["outputs"]]
+    errors = [f"{o['ename']} {o['evalue']} in\n{source}" for source, o in outputs if "ename" in o]
+    assert not errors, errors[0]
     assert all(cell["execution_count"] for cell in cells)
     assert outputs
     assert outside == []
