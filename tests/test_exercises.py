@@ -90,6 +90,11 @@ def test_the_general_mistakes_are_named():
         assert words in repr(feedback)
 
 
+def test_eigenvalues_in_numpys_order_are_recognised():
+    rising = STORED["houses-ratios"]["answer"]["values"][::-1]
+    assert "reverse order" in repr(pcafa.check("houses-ratios", rising))
+
+
 ODD = [
     None,
     ...,

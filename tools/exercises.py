@@ -51,7 +51,7 @@ def student_cells(page: Path) -> list[NotebookNode]:
     opening = (
         f"# Exercises: {title}\n\nRun the next cell first. Then replace each `None` by your work, "
         "and `pcafa.check` will say whether it is right. Numbers may be rounded to two significant "
-        "digits, and components may have any order and signs. The solutions are in "
+        "digits, and columns of loadings may have any order and signs. The solutions are in "
         f"[the chapter](../{page.stem}.ipynb)."
     )
     cells, converter = [new_markdown_cell(opening), new_code_cell(setup)], Converter(page.name)

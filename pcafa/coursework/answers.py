@@ -143,6 +143,8 @@ def _judge_numbers(
         return Verdict(False, "Your table is transposed. Swap its rows and columns.")
     if values.shape != target.shape:
         return Verdict(False, f"Expected {_shape(target)}, but this is {_shape(values)}.")
+    if values.ndim == 1 and fits(values[::-1]):
+        return Verdict(False, "Those are in reverse order. (NumPy's eigh puts the smallest first.)")
     if fits(values / 100):
         return Verdict(False, "It looks as if you gave per cent where a fraction is asked for.")
     if fits(values * 100):

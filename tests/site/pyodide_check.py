@@ -42,7 +42,7 @@ def test_it_runs_in_the_browser(browser, served, notebook):
 
     config = json.loads((SITE / "lite" / "jupyter-lite.json").read_text())
     config["jupyter-config-data"]["exposeAppInBrowser"] = True
-    with browser.new_context(service_workers="block") as context:
+    with browser.new_context() as context:
         context.route(lambda url: url.startswith("https:"), from_the_folder)
         context.route("**/lite/jupyter-lite.json", lambda route: route.fulfill(json=config))
         page = context.new_page()
