@@ -24,7 +24,8 @@ serve: book
 
 pdf: book
 	$(BUILD) --builder singlehtml
-	$(RUN) python -m tools.pdf _build/singlehtml/book/welcome.html _build/pcafa.pdf
+	cp _build/singlehtml/book/welcome.html _build/singlehtml/print.html # its paths start from there
+	$(RUN) python -m tools.pdf _build/singlehtml/print.html _build/pcafa.pdf
 
 lint: | $(UV)
 	$(RUN) ruff check .

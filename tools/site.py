@@ -63,6 +63,12 @@ def write_files(app: Sphinx) -> None:
         shutil.copytree(NOTEBOOKS, app.outdir / "notebooks", ignore=skipped, dirs_exist_ok=True)
 
 
+def print_like_the_site(app: Sphinx) -> None:
+    """sphinx-exercise gives the single page its own node writers, which hides everyone else's."""
+    writers = app.registry.translation_handlers
+    writers["singlehtml"] = writers["html"] | writers.get("singlehtml", {})
+
+
 def hide_private_signature(
     _: Sphinx, what: str, name: str, *rest: object
 ) -> tuple[str, None] | None:
@@ -80,6 +86,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("versions", Versions)
     app.add_js_file("book.js", loading_method="defer")
     app.connect("builder-inited", write_files)
+    app.connect("builder-inited", print_like_the_site)
     app.connect("doctree-resolved", add_launch_bars)
     app.connect("html-page-context", add_scripts)
     app.connect("autodoc-process-signature", hide_private_signature)
