@@ -24,8 +24,7 @@ serve: book
 
 pdf: book
 	$(BUILD) --builder singlehtml
-	cp _build/singlehtml/book/welcome.html _build/singlehtml/print.html # its paths start from there
-	$(RUN) python -m tools.pdf _build/singlehtml/print.html _build/pcafa.pdf
+	$(RUN) python -m tools.pdf _build/singlehtml _build/pcafa.pdf
 
 lint: | $(UV)
 	$(RUN) ruff check .

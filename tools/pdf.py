@@ -1,4 +1,4 @@
-"""Print the single-page book with Chromium: python -m tools.pdf PAGE OUTPUT"""
+"""Print the single-page book with Chromium: python -m tools.pdf SINGLEHTML_FOLDER OUTPUT"""
 
 import os
 import shutil
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+FIRST_PAGE = "book/welcome.html"
 FOOTER = (
     '<div style="width:100%;text-align:center;font-size:9px"><span class="pageNumber"></span></div>'
 )
@@ -16,6 +17,14 @@ def chromium() -> str | None:
     """The browser named by CHROMIUM, or the first that is on the PATH."""
     names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome", "chrome")
     return next(filter(None, (shutil.which(name) for name in names if name)), None)
+
+
+def printable_page(folder: Path) -> Path:
+    """Sphinx writes the page under book/, but its paths as if it lay at the top."""
+    text = (folder / FIRST_PAGE).read_text(encoding="utf-8")
+    page = folder / "print.html"
+    page.write_text(text.replace(f'href="{FIRST_PAGE}#', 'href="#'), encoding="utf-8")
+    return page
 
 
 def print_book(source: Path, output: Path) -> None:
@@ -43,4 +52,4 @@ def print_book(source: Path, output: Path) -> None:
 
 
 if __name__ == "__main__":
-    print_book(Path(sys.argv[1]), Path(sys.argv[2]))
+    print_book(printable_page(Path(sys.argv[1])), Path(sys.argv[2]))
