@@ -17,6 +17,7 @@ OPEN_EVERYTHING = """() => {
   const closed = document.querySelectorAll(".toggle-hidden");
   closed.forEach((part) => part.classList.remove("toggle-hidden"));
 }"""
+CAPTION = "image => image.closest('figure').querySelector('.caption-text').textContent"
 PROSE = """() => {
   const copy = document.querySelector("article").cloneNode(true);
   copy.querySelectorAll("pre, code, mjx-container, .output").forEach((part) => part.remove());
@@ -33,7 +34,9 @@ def test_a_page_is_readable(visit, name, width, theme):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert page.locator("mjx-merror, .math:not(:has(mjx-container)), .stderr").count() == 0
     assert not re.search(r"\$|\\[a-z(]|\{(eval|cite)", page.evaluate(PROSE))
-    found = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+    # To preload, axe would fetch the style sheets, which file:// forbids.
+    options = {"resultTypes": ["violations"], "preload": False}
+    found = Axe().run(page, options=options).response["violations"]
     serious = [v for v in found if v["impact"] in ("serious", "critical")]
     assert [
         (v["id"], v["nodes"][0]["html"][:150], v["nodes"][0]["failureSummary"][-220:])
@@ -54,10 +57,7 @@ def test_links_and_figures(visit, name):
     for image in page.locator("article img").all():
         assert image.evaluate("image => image.naturalWidth") > 0
         assert re.fullmatch(r"[A-Z].{30,}\.", image.get_attribute("alt"))
-        assert (
-            len(image.evaluate("i => i.closest('figure').querySelector('.caption-text').innerText"))
-            > 20
-        )
+        assert len(image.evaluate(CAPTION)) > 20
 
 
 def test_the_welcome_fits_on_one_screen(visit):
