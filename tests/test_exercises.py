@@ -95,6 +95,11 @@ def test_eigenvalues_in_numpys_order_are_recognised():
     assert "reverse order" in repr(pcafa.check("houses-ratios", rising))
 
 
+def test_solving_leaves_the_display_of_tables_alone():
+    exercises.solve(notebooks.BOOK / "09-houses.md")
+    assert pd.get_option("display.float_format") is None
+
+
 ODD = [
     None,
     ...,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import pandas as pd
 from myst_nb.core.read import read_myst_markdown_notebook
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
@@ -70,7 +71,9 @@ def solve(page: Path) -> dict[str, dict[str, Any]]:
     setup, exercises = read_exercises(page)
     names: dict[str, Any] = {"print": lambda *_, **__: None}
     solved = {}
-    with mpl.rc_context():
+    # The set-up changes how figures and tables look, which must not outlast the solutions.
+    looks = ("display.float_format", "display.max_colwidth", "display.width")
+    with mpl.rc_context(), pd.option_context({name: pd.get_option(name) for name in looks}):
         exec(setup, names)
         for exercise in exercises:
             for cell in exercise.solution:
