@@ -7,7 +7,8 @@ from pcafa import datasets
 from pcafa.comparison import align, congruence
 from pcafa.components import Components, pca
 from pcafa.correlations import Correlation, correlation
-from pcafa.coursework.exercises import Feedback, check
+from pcafa.coursework.answers import Feedback
+from pcafa.coursework.exercises import check
 from pcafa.coursework.submissions import save_answers
 from pcafa.diagnostics import Adequacy, Screening, Sphericity, bartlett, drop_low_msa, kmo
 from pcafa.errors import (

@@ -5,7 +5,8 @@ or `text`; or a `problem`, which is a sentence for the student. A blank answer i
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,9 +28,18 @@ USUAL_MISTAKES = {
 }
 
 
-class Verdict(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Feedback:
+    """Whether an answer is `correct`, and a `message` about it. It is true if it is correct."""
+
     correct: bool
     message: str
+
+    def __bool__(self) -> bool:
+        return self.correct
+
+    def __repr__(self) -> str:
+        return self.message
 
 
 def encode(answer: object, digits: int | None = None) -> Encoded:
@@ -104,19 +114,19 @@ def judge(
     *,
     axes: bool = False,
     coarsest: float | None = None,
-) -> Verdict:
+) -> Feedback:
     """With `axes`, columns may have any order and signs. No message gives the answer away."""
     if given is None:
-        return Verdict(False, "There is no answer yet.")
+        return Feedback(False, "There is no answer yet.")
     if "problem" in given:
-        return Verdict(False, str(given["problem"]))
+        return Feedback(False, str(given["problem"]))
     if "text" in expected:
         if "text" not in given:
-            return Verdict(False, "Give the name, in quotes.")
+            return Feedback(False, "Give the name, in quotes.")
         same = str(given["text"]).strip().casefold() == expected["text"].casefold()
-        return Verdict(same, "Correct." if same else "That is not the one.")
+        return Feedback(same, "Correct." if same else "That is not the one.")
     if "text" in given:
-        return Verdict(False, "That is text. Give numbers, without quotes.")
+        return Feedback(False, "That is text. Give numbers, without quotes.")
     with np.errstate(all="ignore"):
         return _judge_numbers(given, expected, mistakes, axes, coarsest)
 
@@ -127,34 +137,36 @@ def _judge_numbers(
     mistakes: Sequence[tuple[str, dict[str, Any]]],
     axes: bool,
     coarsest: float | None,
-) -> Verdict:
+) -> Feedback:
     values, target = _in_order(given, expected), _in_order(expected, expected)
 
     def fits(candidate: Array, other: Array = target) -> bool:
         return _agrees(candidate, other, axes, coarsest)
 
     if fits(values):
-        return Verdict(True, "Correct.")
+        return Feedback(True, "Correct.")
     for message, wrong in mistakes:
         if fits(_in_order(given, wrong), _in_order(wrong, wrong)):
-            return Verdict(False, USUAL_MISTAKES.get(message, message))
+            return Feedback(False, USUAL_MISTAKES.get(message, message))
     turned = {"values": np.transpose(given["values"]), "rows": given.get("columns", [])}
     if values.ndim == 2 and fits(_in_order(turned, expected)):
-        return Verdict(False, "Your table is transposed. Swap its rows and columns.")
+        return Feedback(False, "Your table is transposed. Swap its rows and columns.")
     if values.shape != target.shape:
-        return Verdict(False, f"Expected {_shape(target)}, but this is {_shape(values)}.")
+        return Feedback(False, f"Expected {_shape(target)}, but this is {_shape(values)}.")
     if values.ndim == 1 and fits(values[::-1]):
-        return Verdict(False, "Those are in reverse order. (NumPy's eigh puts the smallest first.)")
+        return Feedback(
+            False, "Those are in reverse order. (NumPy's eigh puts the smallest first.)"
+        )
     if fits(values / 100):
-        return Verdict(False, "It looks as if you gave per cent where a fraction is asked for.")
+        return Feedback(False, "It looks as if you gave per cent where a fraction is asked for.")
     if fits(values * 100):
-        return Verdict(False, "That is a hundred times too small. Check the units.")
+        return Feedback(False, "That is a hundred times too small. Check the units.")
     if axes and fits(values, target / np.linalg.norm(target, axis=0)):
-        return Verdict(False, USUAL_MISTAKES["eigenvectors"])
+        return Feedback(False, USUAL_MISTAKES["eigenvectors"])
     whole = np.array_equal(target, target.round())
     if not whole and _last_place(values) < 1 and _agrees(values, target, axes, np.inf):
-        return Verdict(False, "That is close, but rounded too far. Give more digits.")
-    return Verdict(False, "That is not right, and it is none of the usual mistakes.")
+        return Feedback(False, "That is close, but rounded too far. Give more digits.")
+    return Feedback(False, "That is not right, and it is none of the usual mistakes.")
 
 
 def _shape(values: Array) -> str:

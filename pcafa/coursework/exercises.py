@@ -1,29 +1,14 @@
 """Feedback on the book's exercises."""
 
 import json
-from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pcafa.coursework.answers import encode, judge
+from pcafa.coursework.answers import Feedback, encode, judge
 
 EXPECTED = Path(__file__).with_name("expected.json")  # generated from the book's solutions
-
-
-@dataclass(frozen=True, repr=False)
-class Feedback:
-    """Whether an answer is `correct`, and a `message` about it. It is true if it is correct."""
-
-    correct: bool
-    message: str
-
-    def __bool__(self) -> bool:
-        return self.correct
-
-    def __repr__(self) -> str:
-        return self.message
 
 
 @cache
@@ -49,6 +34,4 @@ def check(exercise: str, answer: object = None) -> Feedback:
         hint = f"Did you mean '{close[0]}'?" if close else "Its name comes first, in quotes."
         return Feedback(False, f"No exercise of that name has a computed answer. {hint}")
     stored = exercises[exercise]
-    return Feedback(
-        *judge(encode(answer), stored["answer"], stored["mistakes"], axes=stored["axes"])
-    )
+    return judge(encode(answer), stored["answer"], stored["mistakes"], axes=stored["axes"])
