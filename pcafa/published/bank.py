@@ -26,4 +26,5 @@ def entries() -> pd.DataFrame:
             [inside, median.notna()], ["inside range", "outside range"], "unexplained"
         ),
         cause="",
+        grade="",
     )

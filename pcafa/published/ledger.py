@@ -28,6 +28,7 @@ COLUMNS = [
     "role",
     "low",
     "high",
+    "grade",
 ]
 
 
@@ -37,6 +38,10 @@ def ledger(data: str | None = None) -> pd.DataFrame:
     `printed` is the figure as it stands in the source and `published` its value. The `verdict` is
     "matches" if `computed` lies within `tolerance` of it, and "differs" if it does not and a test
     confirms the `cause`. Other figures are an "input", "cannot be recomputed", or "unexplained".
+
+    A match has a `grade`. It is "to the digit" if our value rounds to the printed one, and "within
+    rounding" if it agrees only once we allow for the rounding of the weather correlations that we
+    start from. For any other verdict the grade is empty.
 
     The bank's data are simulated, so `low` and `high` bound the central 95% of 500 portfolios,
     `computed` is their median, and a figure is "inside range" or "outside range". Its `role` says
@@ -55,10 +60,23 @@ def ledger(data: str | None = None) -> pd.DataFrame:
     return entries[entries["data"] == data].reset_index(drop=True)
 
 
-def ledger_summary(entries: pd.DataFrame, by: str = "table") -> pd.DataFrame:
-    """Count the verdicts in some rows of the ledger, by one of its columns, with a total."""
+def ledger_summary(
+    entries: pd.DataFrame, by: str = "table", *, grades: bool = True
+) -> pd.DataFrame:
+    """Count the verdicts in some rows of the ledger, by one of its columns, with a total.
+
+    Two columns after "matches" divide that count by `grade`. With `grades=False` they are left
+    out, so that each figure is counted in one column only.
+
+    >>> ledger_summary(ledger("yacht")).loc["total"].to_dict()
+    {'matches': 55, 'of which to the digit': 55, 'of which within rounding': 0, 'differs': 1}
+    """
     check_choice("by", by, entries.columns.tolist())
     counts = pd.crosstab(entries[by], entries["verdict"]).reindex(entries[by].unique())
     counts = counts[[verdict for verdict in VERDICTS if verdict in counts]]
+    if grades and "matches" in counts and "grade" in entries:
+        for position, grade in enumerate(paper.GRADES, start=1):
+            has_grade = (entries["grade"] == grade).groupby(entries[by].to_numpy()).sum()
+            counts.insert(position, f"of which {grade}", has_grade)
     counts.loc["total"] = counts.sum()
     return counts.rename_axis(index=None, columns=None)

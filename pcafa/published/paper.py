@@ -1,5 +1,6 @@
 """The paper's part of the ledger: the tolerances, and a test for each cause of a difference."""
 
+from collections.abc import Callable
 from functools import cache
 from itertools import combinations
 
@@ -7,26 +8,29 @@ import numpy as np
 import pandas as pd
 
 from pcafa import datasets
-from pcafa.core import Array
+from pcafa.core import Array, Mask
 from pcafa.correlations import Correlation
 from pcafa.datasets.files import printed_figures
 from pcafa.published.paper_tables import (
     RETENTION_TABLES,
-    ROTATED_TABLES,
     other_tables,
+    stalled_tables,
     weather_tables,
 )
 
 INPUT_ROUNDING = 0.0005  # Table 3 has three decimals
 NOISE = 1e-12
 
+TO_THE_DIGIT, WITHIN_ROUNDING = GRADES = ("to the digit", "within rounding")
 ROUNDED_TWICE = "rounded twice: to one more digit, and then to the printed ones"
 NO_WEAKEST = "no weakest variable: every communality is 1"
-STOPPED_EARLY = "early stop: a rotation of our loadings, but short of the varimax optimum"
+STOPPED_EARLY = "early stop: varimax that skips a turn unless the unnormalised loadings gain by it"
 UNAVAILABLE = {
     "Table 2": "the weather rows are private",
     **dict.fromkeys(RETENTION_TABLES["crows"], "we have no copy of the crow data"),
 }
+
+Recipe = Callable[[Correlation], dict[str, Array]]
 
 
 def _in_order(figures: pd.DataFrame, tables: dict[str, Array]) -> Array:
@@ -37,62 +41,84 @@ def _in_order(figures: pd.DataFrame, tables: dict[str, Array]) -> Array:
     return values
 
 
-def _input_rounding(figures: pd.DataFrame, weather: Correlation, computed: Array) -> Array:
-    """How far the rounding of Table 3 can move each figure.
+def _with_reach(figures: pd.DataFrame, weather: Correlation, recipe: Recipe) -> tuple[Array, Array]:
+    """Each figure by this recipe, and how far the rounding of Table 3 can move it.
 
     Each of the 21 correlations is moved up and down by half a unit of its last digit. The larger
     effect of each, added over the 21, is the worst case to first order.
     """
     matrix = weather.matrix.to_numpy()
     means, spread = weather.means.to_numpy(), weather.deviations.to_numpy()
-    reach = np.zeros(len(figures))
+    values, reach = _in_order(figures, recipe(weather)), np.zeros(len(figures))
     for i, j in combinations(range(len(matrix)), 2):
         nudge = np.zeros_like(matrix)
         nudge[i, j] = nudge[j, i] = INPUT_ROUNDING
         moved = [
-            weather_tables(Correlation(matrix + sign * nudge, means=means, deviations=spread))
+            recipe(Correlation(matrix + sign * nudge, means=means, deviations=spread))
             for sign in (1, -1)
         ]
-        reach += np.max([np.abs(_in_order(figures, m) - computed) for m in moved], axis=0)
-    return np.nan_to_num(reach)
+        reach += np.max([np.abs(_in_order(figures, m) - values) for m in moved], axis=0)
+    return values, np.nan_to_num(reach)
 
 
-def _round_half_up(values: Array, unit: Array) -> Array:
-    return np.asarray(np.floor(values / unit + 0.5 + 1e-9) * unit)
-
-
-@cache
-def entries() -> pd.DataFrame:
-    figures, weather = printed_figures("paper"), datasets.load("weather")
-    table, published, unit = (
-        figures["table"],
-        figures["value"].to_numpy(),
-        figures["unit"].to_numpy(),
-    )
-    from_weather = _in_order(figures, weather_tables(weather))
+def recomputed(figures: pd.DataFrame, weather: Correlation) -> pd.DataFrame:
+    """The figures, with our value, the value by stalled varimax, and the reach of each."""
+    from_weather, reach = _with_reach(figures, weather, weather_tables)
+    stalled, stalled_reach = _with_reach(figures, weather, stalled_tables)
     computed = np.where(np.isnan(from_weather), _in_order(figures, other_tables()), from_weather)
-
-    # The paper prints an exact 1 as "1" or "100%". A figure without decimals is taken as exact.
-    whole = ~figures["printed"].str.contains(".", regex=False).to_numpy()
-    printing = np.where(whole, 0, unit / 2)
-    tolerance = printing + _input_rounding(figures, weather, from_weather) + NOISE
-    matches = np.abs(computed - published) <= tolerance
-
-    nearest_turn = _in_order(figures, weather_tables(weather, converged=False))
-    rotated = table.isin([name for _, *names in ROTATED_TABLES for name in names])
-    twice = _round_half_up(_round_half_up(computed, unit / 10), unit)
-    causes = {
-        STOPPED_EARLY: rotated & (np.abs(nearest_turn - published) <= tolerance),
-        NO_WEAKEST: (figures["row"] == "NrMinVar") & np.isnan(computed),
-        ROUNDED_TWICE: ~whole & (np.abs(twice - published) < NOISE),
-    }
-    cause = np.select([np.asarray(applies) for applies in causes.values()], list(causes), "")
-    is_input, unavailable = table == "Table 3", table.isin(UNAVAILABLE)
-    verdict = np.select(
-        [is_input, unavailable, matches, cause != ""],
-        ["input", "cannot be recomputed", "matches", "differs"],
-        "unexplained",
+    return figures.assign(
+        computed=computed, reach=reach, stalled=stalled, stalled_reach=stalled_reach
     )
+
+
+def _printing(figures: pd.DataFrame) -> Array:
+    """Half a unit of the last digit. The paper prints an exact 1 as "1" or "100%": that gets 0."""
+    has_decimals = figures["printed"].str.contains(".", regex=False)
+    return np.where(has_decimals, figures["unit"] / 2, 0)
+
+
+def _agrees(figures: pd.DataFrame, ours: Array, allowance: Array) -> Mask:
+    return np.asarray(np.abs(ours - figures["value"].to_numpy()) <= allowance + NOISE)
+
+
+def _stopped_early(figures: pd.DataFrame) -> Mask:
+    allowance = _printing(figures) + figures["stalled_reach"].to_numpy()
+    return _agrees(figures, figures["stalled"].to_numpy(), allowance)
+
+
+def _no_weakest(figures: pd.DataFrame) -> Mask:
+    """The figure names one of the variables, in a column where our smallest communality is 1."""
+    complete = (figures["row"] == "MinVar") & (figures["computed"] > 1 - NOISE)
+    under_it = complete.groupby([figures["table"], figures["column"]]).transform("any")
+    # These tables have as many columns as there are variables.
+    variables = figures.groupby("table")["column"].transform("nunique")
+    names_one = (figures["row"] == "NrMinVar") & figures["value"].between(1, variables)
+    return np.asarray(under_it & names_one)
+
+
+def _rounded_twice(figures: pd.DataFrame) -> Mask:
+    values, unit = figures["computed"].to_numpy(), figures["unit"].to_numpy()
+    for step in (unit / 10, unit):
+        values = np.floor(values / step + 0.5 + 1e-9) * step
+    return (_printing(figures) > 0) & _agrees(figures, values, np.zeros(len(figures)))
+
+
+CAUSES = {STOPPED_EARLY: _stopped_early, NO_WEAKEST: _no_weakest, ROUNDED_TWICE: _rounded_twice}
+
+
+def judged(figures: pd.DataFrame) -> pd.DataFrame:
+    """The ledger's rows for figures that have been `recomputed`."""
+    table, computed, printing = figures["table"], figures["computed"].to_numpy(), _printing(figures)
+    tolerance = printing + figures["reach"].to_numpy()
+    cause = np.select([applies(figures) for applies in CAUSES.values()], list(CAUSES), "")
+    verdicts = {
+        "input": (table == "Table 3").to_numpy(),
+        "cannot be recomputed": table.isin(UNAVAILABLE).to_numpy(),
+        "matches": _agrees(figures, computed, tolerance),
+        "differs": cause != "",
+    }
+    verdict = np.select(list(verdicts.values()), list(verdicts), "unexplained")
+    grade = np.where(_agrees(figures, computed, printing), TO_THE_DIGIT, WITHIN_ROUNDING)
     subjects = {name: data for data, names in RETENTION_TABLES.items() for name in names}
     return pd.DataFrame(
         {
@@ -101,10 +127,16 @@ def entries() -> pd.DataFrame:
             "table": table,
             "cell": figures["row"] + ", " + figures["column"],
             "printed": figures["printed"],
-            "published": published,
+            "published": figures["value"],
             "computed": computed,
-            "tolerance": np.where(np.isnan(computed), np.nan, tolerance),
+            "tolerance": np.where(np.isnan(computed), np.nan, tolerance + NOISE),
             "verdict": verdict,
             "cause": np.where(verdict == "differs", cause, table.map(UNAVAILABLE).fillna("")),
+            "grade": np.where(verdict == "matches", grade, ""),
         }
     )
+
+
+@cache
+def entries() -> pd.DataFrame:
+    return judged(recomputed(printed_figures("paper"), datasets.load("weather")))

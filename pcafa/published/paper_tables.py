@@ -7,6 +7,8 @@ import numpy as np
 from pcafa import datasets
 from pcafa.components import pca
 from pcafa.core import Array
+from pcafa.core.orientation import matching
+from pcafa.core.planar import stalled_varimax
 from pcafa.correlations import Correlation, Data
 from pcafa.factors import fa
 from pcafa.rules import explained_variance, min_communality
@@ -20,7 +22,7 @@ RETENTION_TABLES = {
     "istanbul": ("Table 33", "Table 34"),
 }
 # The number of factors in each varimax solution, its table of loadings, and that of their squares.
-ROTATED_TABLES = ((3, "Table 19", "Table 20"), (4, "Table 23", "Table 24"))
+ROTATED_TABLES = {3: ("Table 19", "Table 20"), 4: ("Table 23", "Table 24")}
 
 
 def retention_tables(name: str, data: Data) -> dict[str, Array]:
@@ -33,14 +35,11 @@ def retention_tables(name: str, data: Data) -> dict[str, Array]:
     return {first: shares.to_numpy(), second: curves.to_numpy(dtype=float).T}
 
 
-def weather_tables(weather: Correlation, *, converged: bool = True) -> dict[str, Array]:
-    """Tables 4 to 24 and the two printed matrices, without the rows.
-
-    With `converged=False`, the rotated tables use the orthogonal turn nearest to the printed one.
-    """
+def weather_tables(weather: Correlation) -> dict[str, Array]:
+    """Tables 4 to 24 and the two printed matrices, without the rows."""
     fit = pca(weather)
     values = fit.eigenvalues.to_numpy()
-    signs = np.sign(np.sum(fit.loadings.to_numpy() * _printed("Table 7"), axis=0))
+    signs = _printed_signs(fit.loadings.to_numpy())
     vectors, loadings = fit.eigenvectors.to_numpy() * signs, fit.loadings.to_numpy() * signs
     squares = loadings**2
     held = np.cumsum(squares, axis=1)
@@ -66,15 +65,21 @@ def weather_tables(weather: Correlation, *, converged: bool = True) -> dict[str,
         "Table 21": _beside(loadings[:, :4], held[:, 3]),
         "Table 22": _beside(squares[:, :4], held[:, 3]),
     }
-    for k, of_loadings, of_squares in ROTATED_TABLES:
+    for k, (name, _) in ROTATED_TABLES.items():
         rotated = fa(weather, k, method="principal", rotation="varimax").loadings.to_numpy()
-        printed = _printed(of_loadings)[:, :k]
-        left, _, right = np.linalg.svd(rotated.T @ printed)
-        turn = left @ right  # nearly a signed permutation, which rounding makes exact
-        rotated = rotated @ (np.round(turn) if converged else turn)
-        tables[of_loadings] = _beside(rotated, held[:, k - 1])
-        tables[of_squares] = _beside(rotated**2, held[:, k - 1])
+        order, flips = matching(rotated, _printed(name)[:, :k])
+        tables |= _rotated_tables(rotated[:, order] * flips)
     return tables | retention_tables("weather", weather)
+
+
+def stalled_tables(weather: Correlation) -> dict[str, Array]:
+    """Tables 19, 20, 23 and 24 by the sweeps that stall. Nothing is fitted to the printed ones."""
+    loadings = pca(weather).loadings.to_numpy()
+    loadings = loadings * _printed_signs(loadings)
+    tables: dict[str, Array] = {}
+    for k in ROTATED_TABLES:
+        tables |= _rotated_tables(stalled_varimax(loadings[:, :k]))
+    return tables
 
 
 def other_tables() -> dict[str, Array]:
@@ -83,6 +88,16 @@ def other_tables() -> dict[str, Array]:
     for name in ("houses", "yacht", "istanbul"):
         tables |= retention_tables(name, datasets.load(name))
     return tables
+
+
+def _rotated_tables(rotated: Array) -> dict[str, Array]:
+    of_loadings, of_squares = ROTATED_TABLES[rotated.shape[1]]
+    held = (rotated**2).sum(axis=1)
+    return {of_loadings: _beside(rotated, held), of_squares: _beside(rotated**2, held)}
+
+
+def _printed_signs(loadings: Array) -> Array:
+    return np.asarray(np.sign(np.sum(loadings * _printed("Table 7"), axis=0)))
 
 
 @cache
