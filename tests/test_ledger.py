@@ -85,11 +85,11 @@ def test_matches_have_two_grades():
 
 def test_the_summary_adds_the_grades_to_the_verdicts():
     entries = pcafa.ledger()
-    summary = pcafa.ledger_summary(entries, by="data")
+    summary = pcafa.ledger_summary(entries, by="data", grades=True)
     grades = ["of which to the digit", "of which within rounding"]
     assert summary.loc["total", ["matches", *grades]].tolist() == [1035, 643, 392]
     assert summary[grades].sum(axis=1).equals(summary["matches"])
-    plain = pcafa.ledger_summary(entries, by="data", grades=False)
+    plain = pcafa.ledger_summary(entries, by="data")
     assert plain.equals(summary.drop(columns=grades))
     assert plain.equals(pcafa.ledger_summary(entries[["data", "verdict"]], by="data"))
     assert plain.loc["total"].sum() == len(entries)

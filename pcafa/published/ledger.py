@@ -61,14 +61,13 @@ def ledger(data: str | None = None) -> pd.DataFrame:
 
 
 def ledger_summary(
-    entries: pd.DataFrame, by: str = "table", *, grades: bool = True
+    entries: pd.DataFrame, by: str = "table", *, grades: bool = False
 ) -> pd.DataFrame:
     """Count the verdicts in some rows of the ledger, by one of its columns, with a total.
 
-    Two columns after "matches" divide that count by `grade`. With `grades=False` they are left
-    out, so that each figure is counted in one column only.
+    With `grades=True`, two more columns after "matches" divide that count by `grade`.
 
-    >>> ledger_summary(ledger("yacht")).loc["total"].to_dict()
+    >>> ledger_summary(ledger("yacht"), grades=True).loc["total"].to_dict()
     {'matches': 55, 'of which to the digit': 55, 'of which within rounding': 0, 'differs': 1}
     """
     check_choice("by", by, entries.columns.tolist())
