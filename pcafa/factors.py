@@ -158,7 +158,9 @@ def factor(spectrum: Spectrum, k: int, method: str, notes: list[str]) -> Factors
         spectrum.require_inverse("Maximum likelihood")
     # What the other variables cannot predict of each one is an upper bound on its uniqueness.
     start = 1 / np.diag(spectrum.eigen.inverse) if spectrum.has_inverse else np.full(p, 0.5)
-    found = extraction.extract(spectrum.sample.moments.correlation, k, method, start)
+    found = extraction.extract(
+        spectrum.sample.moments.correlation, k, method, start, spectrum.sample.moments.n
+    )
     if (usable := np.count_nonzero(np.sum(found.loadings**2, axis=0) > 1e-8)) < k:
         raise InputError(f"k={k} is too many: these correlations hold only {usable} factors.")
     return Factors(

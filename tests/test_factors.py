@@ -125,3 +125,40 @@ def test_reliability(items):
         pcafa.reliability(scale.assign(A1=7 - scale.A1)),
     )
     assert repr(by_name) == repr(by_hand)
+
+
+def blocks(*sizes_and_correlations, across=0.05):
+    from scipy.linalg import block_diag
+
+    matrix = block_diag(*(np.full((m, m), r - across) for m, r in sizes_and_correlations)) + across
+    np.fill_diagonal(matrix, 1)
+    return matrix
+
+
+@pytest.mark.parametrize("n", [None, 100, 5000])
+def test_ml_passes_over_a_pair_for_the_larger_block(n):
+    fit = pcafa.fa(pcafa.Correlation(blocks((2, 0.8), (6, 0.35)), n), 1, method="ml")
+    assert_close(fit.objective, 1.013, 5e-4)
+
+
+@pytest.mark.filterwarnings("ignore::pcafa.HeywoodWarning")
+@pytest.mark.parametrize("method", ["ml", "minres"])
+def test_no_other_start_does_better_when_a_factor_is_left_out(method):
+    from pcafa.core.extraction import _from_start
+
+    rng = np.random.default_rng(0)
+    for _ in range(25):
+        sizes = rng.integers(2, 8, 3)
+        matrix = blocks(*((m, rng.uniform(0.2, 0.9 if m < 4 else 0.5)) for m in sizes))
+        k = int(rng.integers(1, 3))
+        rivals = [
+            _from_start(matrix, k, method, rng.uniform(0.05, 1, sum(sizes))) for _ in range(9)
+        ]
+        fit = pcafa.fa(pcafa.Correlation(matrix, 500), k, method=method)
+        assert fit.objective < min(rival.value for rival in rivals) + 1e-7
+
+
+@pytest.mark.parametrize("method", ["ml", "minres"])
+def test_a_good_fit_needs_only_one_start(items, method, monkeypatch):
+    monkeypatch.delattr("pcafa.core.extraction._other_starts")
+    assert pcafa.fa(items, 5, method=method).converged

@@ -5,7 +5,8 @@ on the eigenvalues that are left out. So the search is over the p uniquenesses a
 method with exact first and second derivatives.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,9 @@ FLOOR = 0.005
 FLAT = 1e-9
 MOST_NEWTON_STEPS = 200
 MOST_PAF_STEPS = 20_000
-EXTRA_STARTS = 12
+RANDOM_STARTS = 12
+POOR_FIT = 0.004  # misfit for each degree of freedom, beyond chance: an RMSEA of 0.063
+CLOSE_RUNNER_UP = 0.4
 
 
 class Point(NamedTuple):
@@ -28,6 +31,7 @@ class Point(NamedTuple):
     loadings: Array
     left_out: Array  # the eigenvectors that the loadings do not use
     hessian: Callable[[], Array]
+    runner_up: float  # the misfit that the next factor would remove, over that of the last
 
 
 class Extraction(NamedTuple):
@@ -36,6 +40,7 @@ class Extraction(NamedTuple):
     value: float
     converged: bool
     determined: bool  # False if other uniquenesses nearby fit exactly as well
+    runner_up: float
 
 
 def _split(matrix: Array, k: int, cut: float) -> tuple[Array, Array, Array, Array]:
@@ -62,9 +67,9 @@ def least_squares(matrix: Array, k: int, uniquenesses: Array) -> Point:
         gaps = np.minimum(small - large[:, None], -1e-12)
         return np.asarray((rest @ rest.T) ** 2 + _coupling(kept, rest, 2 * small / gaps))
 
-    return Point(
-        float(small @ small / 2), -(rest * rest) @ small, kept * np.sqrt(large), rest, hessian
-    )
+    value, gradient = float(small @ small / 2), -(rest * rest) @ small
+    runner_up = (max(small[-1], 0) / large[-1]) ** 2 if len(large) else 1
+    return Point(value, gradient, kept * np.sqrt(large), rest, hessian, runner_up)
 
 
 def likelihood(matrix: Array, k: int, logarithms: Array) -> Point:
@@ -77,9 +82,11 @@ def likelihood(matrix: Array, k: int, logarithms: Array) -> Point:
         coupling = _coupling(kept, rest, (small - 1) * (small + large[:, None]) / gaps)
         return np.asarray(((rest * small) @ rest.T) * (rest @ rest.T) + coupling)
 
-    value = np.sum(small - np.log(small) - 1)
+    misfits = small - np.log(small) - 1
     loadings = spread[:, None] * kept * np.sqrt(large - 1)
-    return Point(float(value), (rest * rest) @ (1 - small), loadings, rest, hessian)
+    runner_up = misfits[-1] / max(large[-1] - np.log(large[-1]) - 1, FLAT) if len(large) else 1
+    gradient = (rest * rest) @ (1 - small)
+    return Point(float(misfits.sum()), gradient, loadings, rest, hessian, runner_up)
 
 
 def _newton(
@@ -137,22 +144,49 @@ def _from_start(matrix: Array, k: int, method: str, start: Array) -> Extraction:
     else:
         uniquenesses, point, converged = _principal_axes(matrix, k, start)
     determined = is_positive_definite((point.left_out @ point.left_out.T) ** 2, 1e-12)
-    return Extraction(point.loadings, uniquenesses, float(point.value), converged, determined)
+    return Extraction(
+        point.loadings, uniquenesses, point.value, converged, determined, point.runner_up
+    )
 
 
-def extract(matrix: Array, k: int, method: str, start: Array) -> Extraction:
-    """Fit k factors by "paf", "minres" or "ml". The loadings may have fewer than k columns.
+def _may_have_rivals(found: Extraction, k: int, n: int) -> bool:
+    """Rival optima come with a uniqueness on the floor, or with a factor that was passed over."""
+    df = ((len(found.uniquenesses) - k) ** 2 - len(found.uniquenesses) - k) / 2
+    fits_badly = found.value > df * (POOR_FIT + (1 / n if n else 0)) + 1e-12
+    on_floor = found.uniquenesses.min() <= FLOOR
+    return bool(not found.converged or on_floor or fits_badly or found.runner_up > CLOSE_RUNNER_UP)
 
-    A fit that ends on the floor often has rivals on other parts of it, so it is then repeated
-    from seeded starts, and the best is kept. Principal axes, by definition, has one start.
-    """
-    best = _from_start(matrix, k, method, np.clip(start, FLOOR, 1))
-    if method == "paf" or (best.converged and best.uniquenesses.min() > FLOOR):
-        return best
+
+def _other_starts(matrix: Array, k: int, method: str, found: Extraction) -> Iterator[Array]:
+    """A weak factor exchanged for one that was left out, and then seeded random uniquenesses."""
+    p, unique = len(matrix), found.uniquenesses
+    more = min(k + 2, p - 1)
+    wider = (
+        likelihood(matrix, more, np.log(unique))
+        if method == "ml"
+        else least_squares(matrix, more, unique)
+    )
+    squares = wider.loadings**2
+    for dropped, added in product(range(max(k - 3, 0), k), range(k, squares.shape[1])):
+        common = squares[:, :k].sum(axis=1) - squares[:, dropped] + 2 * squares[:, added]
+        yield np.clip(1 - common, 0.05, 1)
     # Ranks tie each random number to a variable, whatever the order of the columns.
     ranks = np.argsort(np.argsort(np.sum(matrix**2, axis=0)))
-    for other in np.random.default_rng(0).uniform(0.05, 0.95, (EXTRA_STARTS, len(matrix))):
-        rival = _from_start(matrix, k, method, other[ranks])
+    count = RANDOM_STARTS if unique.min() <= FLOOR or p <= 50 else 0
+    yield from np.random.default_rng(0).uniform(0.05, 0.95, (count, p))[:, ranks]
+
+
+def extract(matrix: Array, k: int, method: str, start: Array, n: int = 0) -> Extraction:
+    """Fit k factors by "paf", "minres" or "ml". The loadings may have fewer than k columns.
+
+    A fit that may be only a local optimum is repeated from other starts, and the best is kept.
+    Principal axes, by definition, has one start. n, if known, says what misfit chance would give.
+    """
+    best = _from_start(matrix, k, method, np.clip(start, FLOOR, 1))
+    if method == "paf" or not _may_have_rivals(best, k, n):
+        return best
+    for other in _other_starts(matrix, k, method, best):
+        rival = _from_start(matrix, k, method, other)
         if rival.converged and rival.value < best.value + (-1e-9 if best.converged else 1e-9):
             best = rival
     return best
