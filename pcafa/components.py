@@ -48,7 +48,9 @@ class Components(Solution):
         if self.rotation:
             raise InputError("row_cos2 needs the principal axes. Call it before rotating.")
         squares = self.scores(rows) ** 2
-        return squares.div(squares.sum(axis=1) + self.reconstruction_error(rows), axis=0)
+        return squares.div(
+            squares.sum(axis=1, skipna=False) + self.reconstruction_error(rows), axis=0
+        )
 
     def row_contributions(self, rows: Rows) -> pd.DataFrame:
         """Each row's part in each component, n x k, in per cent of all the rows given."""

@@ -11,7 +11,8 @@ import pandas as pd
 
 from pcafa.core import Array, Mask, eigen, incomplete
 from pcafa.core.moments import Moments, to_correlation
-from pcafa.errors import ConvergenceWarning, InputError, SingularMatrixError, quoted, warn
+from pcafa.em_estimator import em_moments
+from pcafa.errors import InputError, SingularMatrixError, quoted
 from pcafa.table import chosen
 
 MOST_CATEGORIES = 15
@@ -30,7 +31,7 @@ def estimate_moments(
         raise InputError(f"Only {n} rows have values in {pair}. Leave out the emptier column.")
     standard, means, deviations = incomplete.standardise(rows)
     if method in ("em", "mcd"):
-        centre, covariance = _em(standard, notes) if method == "em" else _mcd(standard, names)
+        centre, covariance = (em_moments if method == "em" else _mcd)(standard, names)
         spread = deviations * np.sqrt(np.diag(covariance))
         return Moments(n, means + deviations * centre, spread, to_correlation(covariance))
     if method == "pearson":
@@ -48,15 +49,6 @@ def _pair(names: Sequence[Hashable], cells: Mask) -> str:
 
 def _categories(rows: Array) -> Array:
     return np.array([np.count_nonzero(~np.isnan(pd.unique(column))) for column in rows.T])
-
-
-def _em(standard: Array, notes: list[str]) -> tuple[Array, Array]:
-    used = standard[~np.isnan(standard).all(axis=1)]
-    centre, covariance, converged = incomplete.em(used)
-    if not converged:
-        message = "EM did not converge: too many cells are missing for so many columns."
-        notes.append(warn(message, ConvergenceWarning))
-    return centre, covariance * len(used) / (len(used) - 1)
 
 
 def _mcd(standard: Array, names: Sequence[Hashable]) -> tuple[Array, Array]:

@@ -17,7 +17,7 @@ from pcafa.table import Rows, Table, as_table
 class Nipals(Result):
     """The unit `eigenvectors`, p x k, and the `scores`, n x k, that NIPALS found.
 
-    With missing cells the columns are only nearly orthogonal.
+    With missing cells the columns are only nearly orthogonal. A row with no values has no scores.
     """
 
     eigenvectors: pd.DataFrame
@@ -27,7 +27,7 @@ class Nipals(Result):
     @property
     def eigenvalues(self) -> "pd.Series[float]":
         """The k variances of the scores, about zero."""
-        return ((self.scores**2).sum() / (len(self.scores) - 1)).rename("eigenvalue")
+        return ((self.scores**2).sum() / (self.scores.count() - 1)).rename("eigenvalue")
 
     @property
     def loadings(self) -> pd.DataFrame:

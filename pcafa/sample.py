@@ -6,7 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from pcafa.core import Array, eigen, incomplete, moments
+from pcafa.core import Array, eigen, moments
+from pcafa.core.gaps import conditional_means
 from pcafa.core.moments import Moments
 from pcafa.errors import (
     InputError,
@@ -87,7 +88,7 @@ class Sample:
         for block in table.blocks():
             standard = (block - self.moments.means) / self.moments.deviations
             if gaps and self.missing != "listwise":
-                standard = incomplete.conditional_means(standard, self.moments.correlation)
+                standard = conditional_means(standard, self.moments.correlation)
             yield standard
 
 
@@ -214,17 +215,24 @@ def check_observed(names: Sequence[Hashable], rows: Array) -> None:
 def _in_memory(table: Table, method: str, missing: str | None, continuity: float) -> Sample:
     rows, names = table.values(), table.names
     check_observed(names, rows)
-    whole = ~np.isnan(rows).any(axis=1)
-    partial, notes = int(np.count_nonzero(~whole)), []
-    if partial and missing == "listwise":
-        check_shape(len(rows) - partial, len(names), "complete rows")
-        kept = estimate(table.frame.iloc[np.flatnonzero(whole)], method, missing, continuity)
-        dropped = _listwise_notes(partial, kept.moments.n)
-        return replace(kept, incomplete_rows=partial, notes=(*dropped, *kept.notes))
-    if partial:
-        notes.append(
-            f"{partial:,} of {len(rows):,} rows are incomplete, and were used by the {missing} "
-            f"method. n is the fewest rows that any two variables share, so tests are approximate."
+    gaps = np.isnan(rows)
+    partial = int(np.count_nonzero(gaps.any(axis=1)))
+    unusable = gaps.any(axis=1) if missing == "listwise" else gaps.all(axis=1)
+    if dropped := int(np.count_nonzero(unusable)):
+        check_shape(
+            len(rows) - dropped, len(names), "complete rows" if missing == "listwise" else "rows"
         )
-    found = estimate_moments(rows, names, "em" if missing == "em" else method, continuity, notes)
-    return Sample(names, found, method, missing, partial, tuple(notes), continuity)
+        kept = estimate(table.frame.iloc[np.flatnonzero(~unusable)], method, missing, continuity)
+        if missing == "listwise":
+            notes = (*_listwise_notes(dropped, kept.moments.n), *kept.notes)
+            return replace(kept, incomplete_rows=dropped, notes=notes)
+        empty = f"{dropped:,} of {len(rows):,} rows have no values, and were left out."
+        return replace(kept, notes=(*kept.notes, empty))
+    remarks = []
+    if partial:
+        remarks.append(
+            f"{partial:,} of {len(rows):,} rows are incomplete, and were used by the {missing} "
+            "method."
+        )
+    found = estimate_moments(rows, names, "em" if missing == "em" else method, continuity, remarks)
+    return Sample(names, found, method, missing, partial, tuple(remarks), continuity)

@@ -151,7 +151,8 @@ class Solution(Result):
         Rows are standardised with the means and deviations of the fit, and matched to it by
         column name. Unrotated principal components have their eigenvalues as variances; all other
         scores are on the scale of a variable with variance 1. After `pairwise` or `em`, a missing
-        cell counts as its conditional mean; after `listwise`, its row gets NaN.
+        cell counts as its conditional mean; after `listwise`, its row gets NaN. A row with no
+        values always does.
         """
         return self._apply(rows, self._score_weights(), self._labels)
 

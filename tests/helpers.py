@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 import pcafa
 
@@ -22,3 +23,19 @@ def with_correlation(loadings, phi=None, n=500):
 
 def punch_holes(rows, share, seed=0):
     return rows.mask(np.random.default_rng(seed).random(rows.shape) < share)
+
+
+def case(name):
+    """One of the small invented tables in tests/cases."""
+    return pd.read_csv(ROOT / "tests" / "cases" / f"{name}.csv")
+
+
+def simulated(rng, n, p, k, loading=0.7, phi=0.0):
+    """Normal rows in which variable j loads on factor j % k. With k = 0 they are noise."""
+    rows = rng.standard_normal((n, p))
+    if k:
+        factors = phi**0.5 * rng.standard_normal((n, 1)) + (1 - phi) ** 0.5 * rng.normal(
+            size=(n, k)
+        )
+        rows = rows * np.sqrt(1 - np.square(loading)) + factors[:, np.arange(p) % k] * loading
+    return pd.DataFrame(rows, columns=[f"q{j + 1}" for j in range(p)])

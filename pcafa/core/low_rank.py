@@ -48,4 +48,5 @@ def nipals(standard: Array, k: int) -> tuple[Array, Array, bool]:
             settled = False
         scores[:, j], directions[:, j] = score, direction
         residual -= seen * np.outer(score, direction)
+    scores[~seen.any(axis=1)] = np.nan
     return scores, directions, settled
