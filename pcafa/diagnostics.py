@@ -2,13 +2,15 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from math import isnan
 
 import numpy as np
 import pandas as pd
 
+from pcafa.chi_square import chi_square, degrees_of_freedom
 from pcafa.core import Array
 from pcafa.correlations import Correlation, Data
-from pcafa.errors import check_share
+from pcafa.errors import SingularMatrixError, check_share
 from pcafa.result import Display, Result, p_value
 from pcafa.spectrum import Spectrum, decompose
 
@@ -23,7 +25,10 @@ LABELS = (
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Sphericity(Result):
-    """Bartlett's chi-square `statistic`, with its `df` and `pvalue`, and the log determinant."""
+    """Bartlett's chi-square `statistic`, with its `df` and `pvalue`, and the log determinant.
+
+    Where the test does not apply, the statistic and the p-value are NaN, and `notes` says why.
+    """
 
     statistic: float
     df: int
@@ -32,10 +37,12 @@ class Sphericity(Result):
     notes: tuple[str, ...]
 
     def _display(self) -> Display:
-        title = (
-            f"Bartlett's test that all correlations are zero: chi-square = {self.statistic:,.1f} "
-            f"on {self.df:,} degrees of freedom, {p_value(self.pvalue)}"
-        )
+        title = "Bartlett's test that all correlations are zero"
+        if not isnan(self.statistic):
+            title += (
+                f": chi-square = {self.statistic:,.1f} on {self.df:,} degrees of freedom, "
+                f"{p_value(self.pvalue)}"
+            )
         return Display(title, [], list(self.notes))
 
 
@@ -89,6 +96,9 @@ def bartlett(data: Data, *, missing: str | None = None) -> Sphericity:
     The statistic is -(n - 1 - (2p + 5) / 6) log det R, on p (p - 1) / 2 degrees of freedom. The
     logarithm is summed over eigenvalues, so it cannot underflow. R: `psych::cortest.bartlett`.
 
+    With gaps and `missing="em"` it is the likelihood ratio on the observed cells, corrected for
+    their number. It is withheld for pairwise, rank, polychoric and robust correlations.
+
     >>> from pcafa import datasets
     >>> test = bartlett(datasets.load("yacht"))
     >>> round(test.statistic), test.df
@@ -98,15 +108,10 @@ def bartlett(data: Data, *, missing: str | None = None) -> Sphericity:
 
 
 def sphericity(spectrum: Spectrum) -> Sphericity:
-    from scipy.special import chdtrc  # SciPy is slow to import
-
-    sample = spectrum.sample
-    n, p = sample.required_n("Bartlett's test"), len(sample.names)
-    spectrum.require_inverse("Bartlett's test")
-    log_determinant = min(float(np.log(spectrum.eigen.values).sum()), 0.0)
-    statistic, df = (n - 1 - (2 * p + 5) / 6) * abs(log_determinant), p * (p - 1) // 2
-    pvalue = float(chdtrc(df, statistic))
-    return Sphericity(statistic, df, pvalue, log_determinant, sample.test_notes)
+    statistic, pvalue, how = chi_square(spectrum, 0, "Bartlett's test")
+    logarithms = np.log(spectrum.eigen.values) if spectrum.has_inverse else np.array([-np.inf])
+    df, notes = degrees_of_freedom(len(spectrum.sample.names), 0), (*spectrum.sample.notes, *how)
+    return Sphericity(statistic, df, pvalue, min(float(logarithms.sum()), 0.0), notes)
 
 
 def kmo(data: Data, *, missing: str | None = None) -> Adequacy:
@@ -126,6 +131,11 @@ def kmo(data: Data, *, missing: str | None = None) -> Adequacy:
 
 def _adequacy(spectrum: Spectrum) -> Adequacy:
     spectrum.require_inverse("KMO")
+    if spectrum.sample.repaired:
+        raise SingularMatrixError(
+            "KMO needs the inverse of the correlation matrix, but the estimate had a negative "
+            "eigenvalue, and the inverse of the repaired matrix depends only on the repair."
+        )
     inverse, names = spectrum.eigen.inverse, pd.Index(spectrum.sample.names)
     partial = -inverse / np.sqrt(np.outer(np.diag(inverse), np.diag(inverse)))
     np.fill_diagonal(partial, 1)

@@ -22,8 +22,11 @@ MCD_SUPPORT = 0.75
 
 def estimate_moments(
     rows: Array, names: Sequence[Hashable], method: str, continuity: float, notes: list[str]
-) -> Moments:
-    """`method` is "em", "mcd", or a correlation to be computed pair by pair."""
+) -> tuple[Moments, bool]:
+    """The moments, and whether the matrix had to be repaired.
+
+    `method` is "em", "mcd", or a correlation to be computed pair by pair.
+    """
     counts = incomplete.pair_counts(rows)
     n = int(counts.min())
     if n < 3:
@@ -33,14 +36,15 @@ def estimate_moments(
     if method in ("em", "mcd"):
         centre, covariance = (em_moments if method == "em" else _mcd)(standard, names)
         spread = deviations * np.sqrt(np.diag(covariance))
-        return Moments(n, means + deviations * centre, spread, to_correlation(covariance))
+        return Moments(n, means + deviations * centre, spread, to_correlation(covariance)), False
     if method == "pearson":
         matrix = incomplete.pairwise(standard)
     elif method == "spearman":
         matrix = _spearman(rows)
     else:
         matrix = _polychoric(rows, names, continuity, notes)
-    return Moments(n, means, deviations, _repaired(names, matrix, notes))
+    matrix, repaired = _repaired(names, matrix, notes)
+    return Moments(n, means, deviations, matrix), repaired
 
 
 def _pair(names: Sequence[Hashable], cells: Mask) -> str:
@@ -108,7 +112,7 @@ def _polychoric(
     return matrix
 
 
-def _repaired(names: Sequence[Hashable], matrix: Array, notes: list[str]) -> Array:
+def _repaired(names: Sequence[Hashable], matrix: Array, notes: list[str]) -> tuple[Array, bool]:
     """A matrix estimated pair by pair need not be one that any data could give."""
     if (undefined := np.isnan(matrix) & ~np.eye(len(matrix), dtype=bool)).any():
         raise InputError(
@@ -118,10 +122,10 @@ def _repaired(names: Sequence[Hashable], matrix: Array, notes: list[str]) -> Arr
     matrix = to_correlation((matrix + matrix.T) / 2)
     smallest = eigen.of_matrix(matrix).values[-1]
     if smallest >= 0:
-        return matrix
+        return matrix, False
     nearest = incomplete.nearest_correlation(matrix)
     notes.append(
         f"The estimate had a negative eigenvalue ({smallest:.2g}) and was moved to the nearest "
         f"valid matrix. No correlation changed by more than {np.abs(nearest - matrix).max():.2g}."
     )
-    return nearest
+    return nearest, True

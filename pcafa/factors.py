@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pcafa.chi_square import degrees_of_freedom, most_factors
 from pcafa.core import Array, extraction, orientation
 from pcafa.correlations import Data
 from pcafa.errors import ConvergenceWarning, HeywoodWarning, InputError, check_choice, quoted, warn
-from pcafa.fit_statistics import FitStatistics, degrees_of_freedom, fit_statistics, most_factors
+from pcafa.fit_statistics import FitStatistics, fit_statistics
 from pcafa.retention_table import resolve_k
 from pcafa.solution import Solution
 from pcafa.spectrum import Spectrum, decompose
@@ -156,11 +157,7 @@ def factor(spectrum: Spectrum, k: int, method: str, notes: list[str]) -> Factors
     _check_identified(p, k)
     if method == "ml":
         spectrum.require_inverse("Maximum likelihood")
-    # What the other variables cannot predict of each one is an upper bound on its uniqueness.
-    start = 1 / np.diag(spectrum.eigen.inverse) if spectrum.has_inverse else np.full(p, 0.5)
-    found = extraction.extract(
-        spectrum.sample.moments.correlation, k, method, start, spectrum.sample.moments.n
-    )
+    found = spectrum.extract(k, method)
     if (usable := np.count_nonzero(np.sum(found.loadings**2, axis=0) > 1e-8)) < k:
         raise InputError(f"k={k} is too many: these correlations hold only {usable} factors.")
     return Factors(

@@ -6,8 +6,8 @@ from math import isnan, log, nan, sqrt
 import numpy as np
 import pandas as pd
 
-from pcafa.core import Array, extraction
-from pcafa.diagnostics import sphericity
+from pcafa.chi_square import chi_square, degrees_of_freedom
+from pcafa.core import Array
 from pcafa.errors import InputError
 from pcafa.result import Display, Result
 from pcafa.spectrum import Spectrum
@@ -17,10 +17,15 @@ from pcafa.spectrum import Spectrum
 class FitStatistics(Result):
     """Measures of fit. Any that cannot be computed is NaN, and `notes` says why.
 
-    With F the likelihood discrepancy, `chi_square` is (n - 1 - (2p + 5) / 6 - 2k / 3) F, as in R's
-    `factanal`. `rmsea` is sqrt((chi_square / df - 1) / (n - 1)), with a 90% interval. `tli`
-    compares chi_square / df with that of Bartlett's test. `bic` is chi_square - df log n. `rmsr`
-    is the root mean square of the residual correlations.
+    With F the least likelihood discrepancy that k factors can reach, `chi_square` is
+    (n - 1 - (2p + 5) / 6 - 2k / 3) F, as in R's `factanal`. It is the same for every method of
+    extraction, because at other estimates it would reject true models too often. With gaps and
+    `missing="em"` it is the likelihood ratio on the observed cells, corrected for their number,
+    and n counts every row. Pairwise, rank, polychoric and robust correlations have no test.
+
+    `rmsea` is sqrt((chi_square / df - 1) / (n - 1)), with a 90% interval. `tli` compares
+    chi_square / df with that of Bartlett's test. `bic` is chi_square - df log n. `rmsr` is the
+    root mean square of this solution's own residual correlations.
     """
 
     df: int
@@ -56,56 +61,49 @@ class FitStatistics(Result):
         return Display("Fit of the factor model", [table], [*interval, *self.notes])
 
 
-def degrees_of_freedom(p: int, k: int) -> int:
-    """The correlations, less the loadings that remain free once the rotation is fixed."""
-    return ((p - k) ** 2 - p - k) // 2
-
-
-def most_factors(p: int) -> int:
-    return max(k for k in range(p) if degrees_of_freedom(p, k) >= 0)
-
-
 def fit_statistics(spectrum: Spectrum, k: int, method: str, model: Array) -> FitStatistics:
-    from scipy.special import chdtrc  # SciPy is slow to import
-
     sample = spectrum.sample
-    matrix, n, p = sample.moments.correlation, sample.moments.n, len(model)
+    matrix, n, p = sample.moments.correlation, sample.rows_used, len(model)
     df = degrees_of_freedom(p, k)
     rmsr = float(np.sqrt(np.mean((matrix - model)[np.triu_indices(p, 1)] ** 2)))
     if method == "principal":
         return FitStatistics(df, rmsr, notes=("The principal method fits no model to test.",))
     try:
-        independence = sphericity(spectrum)
+        statistic, pvalue, how = chi_square(spectrum, k, "The chi-square")
     except InputError as error:
-        reason = str(error).replace("Bartlett's test", "The chi-square")
-        return FitStatistics(df, rmsr, notes=(reason,))
-    chi_square = (n - 1 - (2 * p + 5) / 6 - 2 * k / 3) * extraction.discrepancy(matrix, model)
+        return FitStatistics(df, rmsr, notes=(str(error),))
+    if isnan(statistic):
+        return FitStatistics(df, rmsr, notes=how)
     if df == 0:
         reason = "With no degrees of freedom the model cannot be tested."
-        return FitStatistics(df, rmsr, chi_square, notes=(reason,))
+        return FitStatistics(df, rmsr, statistic, notes=(reason,))
 
     def rmsea(noncentrality: float) -> float:
         return sqrt(max(noncentrality, 0) / (df * (n - 1)))
 
-    baseline = independence.statistic / independence.df
-    notes = [] if method == "ml" else [f"The chi-square is that of ml, at the {method} estimates."]
+    baseline = chi_square(spectrum, 0, "The TLI").value / degrees_of_freedom(p, 0)
+    notes = list(how)
+    if method != "ml":
+        notes.append("All but the RMSR come from the maximum-likelihood fit of as many factors.")
+    if not baseline > 1:
+        notes.append("There is no TLI: the correlations are no larger than chance would make them.")
     return FitStatistics(
         df=df,
         rmsr=rmsr,
-        chi_square=chi_square,
-        pvalue=float(chdtrc(df, chi_square)),
-        rmsea=rmsea(chi_square - df),
-        rmsea_low=rmsea(_noncentrality(chi_square, df, 0.95)),
-        rmsea_high=rmsea(_noncentrality(chi_square, df, 0.05)),
-        tli=(baseline - chi_square / df) / (baseline - 1) if baseline > 1 else nan,
-        bic=chi_square - df * log(n),
-        notes=(*notes, *sample.test_notes),
+        chi_square=statistic,
+        pvalue=pvalue,
+        rmsea=rmsea(statistic - df),
+        rmsea_low=rmsea(_noncentrality(statistic, df, 0.95)),
+        rmsea_high=rmsea(_noncentrality(statistic, df, 0.05)),
+        tli=(baseline - statistic / df) / (baseline - 1) if baseline > 1 else nan,
+        bic=statistic - df * log(n),
+        notes=tuple(notes),
     )
 
 
 def _noncentrality(statistic: float, df: int, probability: float) -> float:
     """The noncentrality at which the statistic is this quantile of its distribution."""
-    from scipy.optimize import brentq
+    from scipy.optimize import brentq  # SciPy is slow to import
     from scipy.stats import ncx2
 
     def excess(noncentrality: float) -> float:

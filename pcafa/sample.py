@@ -2,11 +2,12 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
-from pcafa.core import Array, eigen, moments
+from pcafa.core import Array, eigen, incomplete, moments
 from pcafa.core.gaps import conditional_means
 from pcafa.core.moments import Moments
 from pcafa.errors import (
@@ -35,6 +36,7 @@ class Sample:
     """All that the analyses need to know about the data.
 
     For a matrix that was typed in, n is 0 and the means and deviations are NaN unless given.
+    `rows` are kept wherever the matrix alone is not enough: with gaps, or any other estimator.
     """
 
     names: tuple[Hashable, ...]
@@ -44,27 +46,44 @@ class Sample:
     incomplete_rows: int = 0
     notes: tuple[str, ...] = ()
     continuity: float = 0.0
+    rows: Array | None = None
+    repaired: bool = False
 
     @property
     def size(self) -> str:
         rows = f", n = {self.moments.n:,}" if self.moments.n else ""
-        return f"{len(self.names):,} variables{rows}"
+        most = f" to {self.rows_used:,}" if self.has_gaps else ""
+        return f"{len(self.names):,} variables{rows}{most}"
+
+    @property
+    def rows_used(self) -> int:
+        return self.moments.n if self.rows is None else len(self.rows)
 
     @property
     def has_units(self) -> bool:
         return bool(np.isfinite(self.moments.means + self.moments.deviations).all())
 
     @property
-    def is_complete_pearson(self) -> bool:
-        """Whether the usual sampling theory of a correlation matrix applies."""
-        estimated = self.incomplete_rows > 0 and self.missing != "listwise"
-        return self.method == "pearson" and not estimated
+    def has_gaps(self) -> bool:
+        """Whether incomplete rows took part in the estimate."""
+        return self.incomplete_rows > 0 and self.missing != "listwise"
 
     @property
-    def test_notes(self) -> tuple[str, ...]:
-        """The notes, with a caution for estimators that tests were not made for."""
-        caution = f"The test assumes Pearson correlations; for {self.method} it is approximate."
-        return self.notes if self.method == "pearson" else (*self.notes, caution)
+    def is_complete_pearson(self) -> bool:
+        """Whether the usual sampling theory of a correlation matrix applies."""
+        return self.method == "pearson" and not self.has_gaps
+
+    @cached_property
+    def pair_counts(self) -> Array:
+        """For each two variables, the number of rows that have both."""
+        if self.rows is None:
+            return np.full((len(self.names),) * 2, float(self.moments.n))
+        return incomplete.pair_counts(self.rows)
+
+    @property
+    def standard_rows(self) -> Array:
+        assert self.rows is not None
+        return (self.rows - self.moments.means) / self.moments.deviations
 
     def required_n(self, user: str) -> int:
         if not self.moments.n:
@@ -234,5 +253,9 @@ def _in_memory(table: Table, method: str, missing: str | None, continuity: float
             f"{partial:,} of {len(rows):,} rows are incomplete, and were used by the {missing} "
             "method."
         )
-    found = estimate_moments(rows, names, "em" if missing == "em" else method, continuity, remarks)
-    return Sample(names, found, method, missing, partial, tuple(remarks), continuity)
+    found, repaired = estimate_moments(
+        rows, names, "em" if missing == "em" else method, continuity, remarks
+    )
+    return Sample(
+        names, found, method, missing, partial, tuple(remarks), continuity, rows.copy(), repaired
+    )

@@ -1,10 +1,10 @@
 """The eigenproblem that components, factors and retention rules all start from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from pcafa.core import Array, eigen
+from pcafa.core import Array, eigen, extraction
 from pcafa.core.eigen import Eigen
 from pcafa.correlations import Data, sample_of
 from pcafa.errors import InputError, SingularMatrixError, check_flag, listing, quoted
@@ -21,6 +21,7 @@ class Spectrum:
     sample: Sample
     eigen: Eigen
     scale: bool
+    _fits: dict[tuple[int, str], extraction.Extraction] = field(default_factory=dict)
 
     @property
     def units(self) -> Array:
@@ -46,7 +47,7 @@ class Spectrum:
         """Refuse a singular correlation matrix, and name the columns that make it so."""
         if self.has_inverse:
             return
-        names, n, values = self.sample.names, self.sample.moments.n, self.eigen.values
+        names, n, values = self.sample.names, self.sample.rows_used, self.eigen.values
         if 0 < n <= len(names):
             cause = f"there are only {n} rows for {len(names)} columns. Use fewer columns"
         elif values[-1] < -SINGULAR:
@@ -59,6 +60,16 @@ class Spectrum:
         raise SingularMatrixError(
             f"{user} needs the inverse of the correlation matrix, but {cause}."
         )
+
+    def extract(self, k: int, method: str) -> extraction.Extraction:
+        """k common factors. Each fit is kept, because the test of a model needs its ml fit."""
+        if (k, method) not in self._fits:
+            moments, p = self.sample.moments, len(self.sample.names)
+            # What the other variables cannot predict of each one bounds its uniqueness.
+            start = 1 / np.diag(self.eigen.inverse) if self.has_inverse else np.full(p, 0.5)
+            fit = extraction.extract(moments.correlation, k, method, start, moments.n)
+            self._fits[k, method] = fit
+        return self._fits[k, method]
 
     def closeness(self, k: int, margin: float = BORDERLINE) -> list[str]:
         """A note if eigenvalues k and k + 1 are too close to tell their components apart."""

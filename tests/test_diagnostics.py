@@ -3,7 +3,7 @@ import pytest
 
 import pcafa
 from pcafa.diagnostics import kaiser_label
-from tests.helpers import assert_close, punch_holes
+from tests.helpers import assert_close
 
 NEED_AN_INVERSE = [
     pcafa.kmo,
@@ -34,10 +34,9 @@ def test_a_singular_matrix_names_exactly_its_dependent_columns(items, diagnose):
         diagnose(np.random.default_rng(0).normal(size=(60, 135)))
 
 
-def test_bartlett_needs_n_and_says_when_it_is_approximate(rows):
+def test_bartlett_needs_n(rows):
     with pytest.raises(ValueError, match="needs the number of rows"):
         pcafa.bartlett(pcafa.Correlation(rows.corr()))
-    assert "approximate" in repr(pcafa.bartlett(punch_holes(rows, 0.1), missing="em"))
     assert "approximate" in repr(pcafa.bartlett(pcafa.correlation(rows, method="spearman")))
 
 

@@ -82,7 +82,7 @@ def test_too_few_rows_for_the_columns_are_refused(n, p, share):
 def test_a_wild_extrapolation_is_refused():
     table = simulated(np.random.default_rng(0), 60, 4, 1)
     # In the rows that have q4, q2 is nearly q1, so nothing shows what q4 does where they differ.
-    table.loc[:11, "q2"] = table.q1 + 0.05 * table.q2
+    table.loc[:11, "q2"] = table.q1 + 0.02 * table.q2
     table.loc[12:, "q4"] = np.nan
     with pytest.raises(pcafa.InputError, match=r"'q4' \(12 values\): it would fill"):
         pcafa.correlation(table, missing="em")

@@ -190,9 +190,3 @@ def extract(matrix: Array, k: int, method: str, start: Array, n: int = 0) -> Ext
         if rival.converged and rival.value < best.value + (-1e-9 if best.converged else 1e-9):
             best = rival
     return best
-
-
-def discrepancy(matrix: Array, model: Array) -> float:
-    """log det S - log det R + trace(R / S) - p: zero when the model S equals R."""
-    ratio = np.linalg.solve(model, matrix)
-    return max(float(np.trace(ratio) - np.linalg.slogdet(ratio).logabsdet - len(matrix)), 0.0)

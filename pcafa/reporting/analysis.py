@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
+from pcafa.chi_square import most_factors
 from pcafa.components import pca
 from pcafa.correlations import Correlation, correlation
 from pcafa.diagnostics import Adequacy, Sphericity, bartlett, kmo
 from pcafa.errors import InputError, PcafaWarning, check_choice, check_count, quoted
 from pcafa.factors import METHODS, fa
-from pcafa.fit_statistics import most_factors
 from pcafa.reading.cells import as_text
 from pcafa.reading.tables import Options, Reading, find_name, read
 from pcafa.reporting.screening import Screen, screen
