@@ -98,17 +98,26 @@ Data: TypeAlias = Rows | Iterator[Rows] | Correlation
 
 
 def correlation(
-    data: Data, *, method: str = "pearson", missing: str | None = None, continuity: float = 0.0
+    data: Data,
+    *,
+    method: str = "pearson",
+    missing: str | None = None,
+    continuity: float | None = None,
 ) -> Correlation:
     """The correlations between the columns of `data`.
 
     `data` is a DataFrame, an n x p array, or an iterator of either, which is read once and in
     constant memory. `method` is "pearson" or "spearman", as in R's `cor`; "polychoric", for
-    ordered categories, with `continuity` put in the empty cells of each two-way table; or "mcd",
-    the robust minimum covariance determinant of scikit-learn, from 75% of the rows.
+    ordered categories; or "mcd", the robust minimum covariance determinant of scikit-learn, from
+    75% of the rows.
+
+    An empty cell would drive the polychoric correlation of two binary items to 1 or -1. As in
+    lavaan, it gets half a count, and the margins are kept. If `continuity` is given, that number
+    is put in every empty cell of every two-way table instead; 0 leaves them all empty.
 
     `missing` must be given if any cell is missing: "listwise" drops incomplete rows, "pairwise"
     uses the rows that have both values, and "em" is maximum likelihood under a normal model.
+    If the rows are too few to determine that estimate, it is refused, and the columns are named.
 
     >>> correlation([[1, 2], [2, 1], [3, 4], [4, 3]]).matrix.round(3)
          x1   x2
@@ -119,7 +128,7 @@ def correlation(
 
 
 def sample_of(
-    data: Data, missing: str | None, method: str = "pearson", continuity: float = 0.0
+    data: Data, missing: str | None, method: str = "pearson", continuity: float | None = None
 ) -> Sample:
     """The one door through which every analysis takes its data."""
     if not isinstance(data, Correlation):

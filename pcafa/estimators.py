@@ -21,7 +21,7 @@ MCD_SUPPORT = 0.75
 
 
 def estimate_moments(
-    rows: Array, names: Sequence[Hashable], method: str, continuity: float, notes: list[str]
+    rows: Array, names: Sequence[Hashable], method: str, continuity: float | None, notes: list[str]
 ) -> tuple[Moments, bool]:
     """The moments, and whether the matrix had to be repaired.
 
@@ -94,7 +94,7 @@ def _spearman(rows: Array) -> Array:
 
 
 def _polychoric(
-    rows: Array, names: Sequence[Hashable], continuity: float, notes: list[str]
+    rows: Array, names: Sequence[Hashable], continuity: float | None, notes: list[str]
 ) -> Array:
     from pcafa.core import polychoric  # SciPy is slow to import
 
@@ -107,7 +107,7 @@ def _polychoric(
     if (extreme := np.triu(np.abs(matrix) >= polychoric.LIMIT, 1)).any():
         notes.append(
             f"Empty cells put {extreme.sum()} of the estimates at the limit, ±{polychoric.LIMIT}, "
-            f"first that of {_pair(names, extreme)}. continuity=0.5 would moderate them."
+            f"first that of {_pair(names, extreme)}: no two rows put those items in another order."
         )
     return matrix
 

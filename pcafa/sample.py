@@ -45,7 +45,7 @@ class Sample:
     missing: str | None = None
     incomplete_rows: int = 0
     notes: tuple[str, ...] = ()
-    continuity: float = 0.0
+    continuity: float | None = None
     rows: Array | None = None
     repaired: bool = False
 
@@ -112,7 +112,10 @@ class Sample:
 
 
 def estimate(
-    data: object, method: str = "pearson", missing: str | None = None, continuity: float = 0.0
+    data: object,
+    method: str = "pearson",
+    missing: str | None = None,
+    continuity: float | None = None,
 ) -> Sample:
     _check_options(method, missing, continuity)
     if is_chunked(data):
@@ -132,7 +135,7 @@ def estimate(
     return Sample(table.names, found, method, missing)
 
 
-def _check_options(method: str, missing: str | None, continuity: float) -> None:
+def _check_options(method: str, missing: str | None, continuity: float | None) -> None:
     check_choice("method", method, METHODS)
     if missing is not None:
         check_choice("missing", missing, MISSING)
@@ -141,7 +144,7 @@ def _check_options(method: str, missing: str | None, continuity: float) -> None:
             raise InputError(
                 f"missing='{missing}' does not apply to {method}, which takes {allowed}."
             )
-    if check_number("continuity", continuity) < 0 or (continuity and method != "polychoric"):
+    if continuity and (check_number("continuity", continuity) < 0 or method != "polychoric"):
         raise InputError("continuity applies to polychoric correlations, and must be 0 or more.")
 
 
@@ -231,7 +234,7 @@ def check_observed(names: Sequence[Hashable], rows: Array) -> None:
     _check_spread(names, np.nanmax(rows, axis=0) - np.nanmin(rows, axis=0))
 
 
-def _in_memory(table: Table, method: str, missing: str | None, continuity: float) -> Sample:
+def _in_memory(table: Table, method: str, missing: str | None, continuity: float | None) -> Sample:
     rows, names = table.values(), table.names
     check_observed(names, rows)
     gaps = np.isnan(rows)

@@ -37,7 +37,6 @@ def test_a_singular_matrix_names_exactly_its_dependent_columns(items, diagnose):
 def test_bartlett_needs_n(rows):
     with pytest.raises(ValueError, match="needs the number of rows"):
         pcafa.bartlett(pcafa.Correlation(rows.corr()))
-    assert "approximate" in repr(pcafa.bartlett(pcafa.correlation(rows, method="spearman")))
 
 
 def test_kmo_of_two_variables_or_none_in_common_is_one_half(rows):

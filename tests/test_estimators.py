@@ -1,3 +1,4 @@
+import json
 import sys
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy import optimize, stats
 
 import pcafa
 from pcafa.core import polychoric
-from tests.helpers import assert_close, punch_holes
+from tests.helpers import ROOT, assert_close, case, punch_holes
 
 
 def from_table(counts):
@@ -59,7 +60,7 @@ def test_a_table_with_empty_cells_gives_the_maximum_likelihood():
 
 def test_an_empty_cell_of_a_binary_table_is_reported():
     rows = from_table([[50, 0], [30, 20]])
-    estimate = pcafa.correlation(rows, method="polychoric")
+    estimate = pcafa.correlation(rows, method="polychoric", continuity=0)
     assert estimate.matrix.x1.x2 == polychoric.LIMIT
     assert "'x1' and 'x2'" in estimate.notes[0]
     assert 0.5 < pcafa.correlation(rows, method="polychoric", continuity=0.5).matrix.x1.x2 < 0.95
@@ -121,3 +122,23 @@ def test_imputation_beats_the_mean_and_leaves_observed_cells_alone(rows):
         for guess in (filled, holed.fillna(holed.mean()))
     ]
     assert errors[0] < 0.7 * errors[1]
+
+
+@pytest.mark.parametrize("name", ["rare_items", "binary_items_few_rows"])
+def test_empty_cells_are_treated_as_lavaan_treats_them(name):
+    theirs = json.loads((ROOT / "tests" / "stored" / "lavaan.json").read_text())["polychoric"][name]
+    tables = polychoric.cross_tables(case(name).to_numpy(dtype=float))
+    assert_close(polychoric.polychoric(tables), theirs, 1e-5)
+
+
+def test_rare_items_reach_no_limit_and_are_not_taken_for_noise():
+    rows = case("rare_items")
+    assert "limit" in pcafa.correlation(rows, method="polychoric", continuity=0).notes[0]
+    assert np.abs(np.triu(pcafa.correlation(rows, method="polychoric").matrix, 1)).max() < 0.9
+    assert pcafa.parallel_analysis(rows, method="polychoric").k > 0
+
+
+def test_only_a_two_by_two_table_gets_the_half_count():
+    rows = from_table([[30, 8, 0], [9, 25, 6]])
+    default, plain = (pcafa.correlation(rows, method="polychoric", continuity=c) for c in (None, 0))
+    assert default.matrix.equals(plain.matrix)

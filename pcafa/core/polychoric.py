@@ -64,7 +64,16 @@ def _concordant(tables: Array) -> Mask:
     return np.asarray(np.any(before * tables[:, 1:, 1:] > 0, axis=(1, 2)))
 
 
-def polychoric(tables: Array, continuity: float = 0.0) -> Array:
+def _with_half_counts(counts: Array, possible: Mask) -> Array:
+    """Half a count in the one empty cell of each two-by-two table, with its margins kept."""
+    counts, empty = counts.copy(), possible & (counts == 0)
+    mended = (possible.sum(axis=(1, 2)) == 4) & (empty.sum(axis=(1, 2)) == 1)
+    on_diagonal = empty[mended, 0, 0] | empty[mended, 1, 1]
+    counts[mended, :2, :2] += np.where(on_diagonal, 0.5, -0.5)[:, None, None] * [[1, -1], [-1, 1]]
+    return counts
+
+
+def polychoric(tables: Array, continuity: float | None = None) -> Array:
     """The p x p matrix of two-step estimates. `continuity` is put in each empty cell."""
     p = len(tables)
     frequencies = np.einsum("iiaa->ia", tables)
@@ -72,7 +81,10 @@ def polychoric(tables: Array, continuity: float = 0.0) -> Array:
     thresholds = np.clip(ndtri(below), -FAR, FAR)
     i, j = np.triu_indices(p, 1)
     possible = (frequencies[i, :, None] > 0) & (frequencies[j, None, :] > 0)
-    counts = np.where(possible & (tables[i, j] == 0), continuity, tables[i, j])
+    if continuity is None:
+        counts = _with_half_counts(tables[i, j], possible)
+    else:
+        counts = np.where(possible & (tables[i, j] == 0), continuity, tables[i, j])
 
     # If every two rows agree in order, or every two disagree, the maximum is at 1 or -1.
     agree, disagree = _concordant(counts), _concordant(counts[:, :, ::-1])
@@ -98,3 +110,10 @@ def polychoric(tables: Array, continuity: float = 0.0) -> Array:
     matrix = np.eye(p)
     matrix[i, j] = matrix[j, i] = rho
     return matrix
+
+
+def attenuation(column: Array) -> float:
+    """The correlation of an item's values with the normal variable that was cut to give them."""
+    levels, counts = np.unique(seen := column[~np.isnan(column)], return_counts=True)
+    thresholds = ndtri(np.cumsum(counts)[:-1] / len(seen))
+    return float(np.diff(levels) @ np.exp(-(thresholds**2) / 2) / np.sqrt(2 * np.pi) / seen.std())
