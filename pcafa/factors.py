@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pcafa import scoring
 from pcafa.chi_square import degrees_of_freedom, most_factors
 from pcafa.core import Array, extraction, orientation
 from pcafa.correlations import Data
@@ -78,29 +79,32 @@ class Factors(Solution):
 
         "regression" scores correlate best with the factors, but are shrunk. "bartlett" scores are
         unbiased. "ten_berge" scores have variance 1 and exactly the correlations phi. Principal
-        factors need no estimating: their regression scores are exact. R: `psych::factor.scores`.
+        factors need no estimating: their regression scores are exact. R: `psych::factor.scores`
+        with `method = "Thurstone"`, `"Bartlett"` or `"tenBerge"`.
+
+        Where the inverse of the correlation matrix would magnify noise, as after a repair, that
+        of the model is used. Polychoric loadings are first weakened to those of the items.
         """
         check_choice("method", method, SCORES)
-        if method == "bartlett":
-            if exact := chosen(self._spectrum.sample.names, self._unique < 1e-10):
-                raise InputError(f"Bartlett scores divide by the uniqueness of {quoted(exact)}, 0.")
-            weighted = self._unrotated / self._unique[:, None]
-            weights = weighted @ np.linalg.inv(self._unrotated.T @ weighted)
-        else:
-            weights = self._unrotated_weights()
-        if method == "ten_berge":
-            values, vectors = np.linalg.eigh(self._unrotated.T @ weights)
-            weights = weights @ (vectors / np.sqrt(values)) @ vectors.T
-        return self._apply(rows, weights @ np.linalg.inv(self._transform).T, self._labels)
+        exact = chosen(self._spectrum.sample.names, self._unique < 1e-10)
+        if exact and method == "bartlett":
+            raise InputError(f"Bartlett scores divide by the uniqueness of {quoted(exact)}, 0.")
+        weights = self._weights(method) @ np.linalg.inv(self._transform).T
+        return self._apply(rows, weights, self._labels)
 
     @property
     def _model(self) -> Array:
         return self._unrotated @ self._unrotated.T + np.diag(self._unique)
 
+    def _weights(self, method: str) -> Array:
+        if self.method != "principal":
+            return scoring.factor_weights(self._spectrum, self._unrotated, self._unique, method)
+        if method == "bartlett":
+            return scoring.bartlett_weights(self._unrotated, self._unique)
+        return super()._unrotated_weights()
+
     def _unrotated_weights(self) -> Array:
-        if self.method == "principal":
-            return super()._unrotated_weights()
-        return self._spectrum.eigen.inverse @ self._unrotated
+        return self._weights("regression")
 
     def _refit(self, spectrum: Spectrum) -> "Factors":
         return factor(spectrum, self.k, self.method, [])
@@ -126,8 +130,9 @@ def fa(
 
     "principal" takes L from the PCA, as Gniazdowski (2021) does. The others fit the common-factor
     model R = L L' + Psi: "minres" by least squares, "paf" (principal axes) by an older iteration
-    towards the same optimum, and "ml" by maximum likelihood, as R's `factanal` does. They hold
-    each uniqueness at 0.005 or more, and refuse more factors than p variables can identify.
+    towards the same optimum, and "ml" by maximum likelihood, as R's `factanal` does with
+    `rotation = "none"`. They hold each uniqueness at 0.005 or more, and refuse more factors than
+    p variables can identify. Minres and ml try further starts if the fit is poor or on that floor.
     `k`, `rotation` and `missing` are as in `pca`.
 
     >>> from pcafa import datasets

@@ -8,7 +8,6 @@ from itertools import chain
 import numpy as np
 
 from pcafa.core import Array, eigen, incomplete, moments
-from pcafa.core.gaps import conditional_means
 from pcafa.core.moments import Moments
 from pcafa.errors import (
     InputError,
@@ -94,22 +93,6 @@ class Sample:
         """The same estimator, applied to other rows."""
         return estimate(rows, self.method, self.missing, self.continuity)
 
-    def standardised(self, table: Table) -> Iterator[Array]:
-        """Blocks of new rows, centred and scaled as the analysed rows were."""
-        if not self.has_units:
-            raise InputError(
-                "This fit came from a correlation matrix alone, so it cannot standardise rows. "
-                "Fit the rows, or give Correlation their means= and deviations=."
-            )
-        gaps = table.count_missing()
-        if gaps and self.missing is None:
-            raise _missing_error(gaps)
-        for block in table.blocks():
-            standard = (block - self.moments.means) / self.moments.deviations
-            if gaps and self.missing != "listwise":
-                standard = conditional_means(standard, self.moments.correlation)
-            yield standard
-
 
 def estimate(
     data: object,
@@ -127,7 +110,7 @@ def estimate(
         return Sample(table.names, fast, method, missing)
     gaps = table.count_missing()
     if gaps and missing is None:
-        raise _missing_error(gaps)
+        raise missing_error(gaps)
     if gaps or method != "pearson":
         return _in_memory(table, method, missing, continuity)
     found = moments.triangle(table.blocks())
@@ -167,7 +150,7 @@ def _refuse_matrix(table: Table) -> None:
         )
 
 
-def _missing_error(gaps: Mapping[Hashable, int]) -> MissingValuesError:
+def missing_error(gaps: Mapping[Hashable, int]) -> MissingValuesError:
     return MissingValuesError(
         f'Missing values in {counted(gaps)}. Fit with missing="listwise" (drop incomplete rows), '
         '"pairwise" (each correlation from the rows that have both values) or "em" (maximum '
@@ -210,7 +193,7 @@ def _from_chunks(chunks: Iterator[object], method: str, missing: str | None) -> 
         nonlocal dropped, kept
         for table in tables:
             if (gaps := table.count_missing()) and missing is None:
-                raise _missing_error(gaps)
+                raise missing_error(gaps)
             for block in table.blocks():
                 complete = block[~np.isnan(block).any(axis=1)] if gaps else block
                 dropped, kept = dropped + len(block) - len(complete), kept + len(complete)

@@ -13,6 +13,7 @@ from pcafa.errors import ConvergenceWarning, InputError, check_choice, check_cou
 from pcafa.randomness import Seed, generator
 from pcafa.result import Display, Result
 from pcafa.rotations import Rotation, find_rotation
+from pcafa.scoring import standardised
 from pcafa.spectrum import Spectrum
 from pcafa.table import Rows, matched
 
@@ -113,9 +114,10 @@ class Solution(Result):
 
         Orthogonal: "varimax", "quartimax", "equamax", "parsimax" and "orthomax" (`gamma`).
         Oblique: "oblimin" (`gamma`), "quartimin", "geomin" (`delta`) and "promax" (`power`, and
-        `variant`: "r" for `stats::promax`, "psych" or "spss"). `normalize` is Kaiser's: each
-        variable gets an equal say. The best of `starts` runs is kept. A rotation always begins
-        from the unrotated loadings, and drops any names and flips.
+        `variant`: "r" for `stats::promax` and `psych::principal`, "psych" for `psych::fa`, or
+        "spss"). `normalize` is Kaiser's: each variable gets an equal say. The best of `starts`
+        runs is kept. A rotation always begins from the unrotated loadings, and drops any names
+        and flips.
 
         >>> import pcafa
         >>> fit = pcafa.pca(pcafa.datasets.load("weather"), 4).rotate("varimax")
@@ -150,9 +152,9 @@ class Solution(Result):
 
         Rows are standardised with the means and deviations of the fit, and matched to it by
         column name. Unrotated principal components have their eigenvalues as variances; all other
-        scores are on the scale of a variable with variance 1. After `pairwise` or `em`, a missing
-        cell counts as its conditional mean; after `listwise`, its row gets NaN. A row with no
-        values always does.
+        scores are on the scale of a variable with variance 1. Those variances are exact only for
+        complete rows and Pearson correlations. After `pairwise` or `em`, a missing cell counts as
+        its conditional mean; after `listwise`, its row gets NaN. A row with no values always does.
         """
         return self._apply(rows, self._score_weights(), self._labels)
 
@@ -222,7 +224,7 @@ class Solution(Result):
     def _apply(self, rows: Rows, weights: Array, labels: Sequence[str | int]) -> pd.DataFrame:
         sample = self._spectrum.sample
         table = matched(rows, sample.names)
-        blocks = [np.empty((0, len(labels))), *(z @ weights for z in sample.standardised(table))]
+        blocks = [np.empty((0, len(labels))), *(z @ weights for z in standardised(sample, table))]
         return pd.DataFrame(np.vstack(blocks), table.frame.index, list(labels), copy=False)
 
     def _refit(self, spectrum: Spectrum) -> "Solution":

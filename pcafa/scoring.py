@@ -1,0 +1,85 @@
+"""From rows to scores: standardising, filling the gaps, and the weights of common factors."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pcafa.core import Array, incomplete
+from pcafa.core.gaps import conditional_means
+from pcafa.errors import InputError
+from pcafa.sample import Sample, missing_error
+from pcafa.spectrum import Spectrum
+from pcafa.table import Table
+
+# The best predictor of a factor has no more variance than the factor. A fit on the floor may
+# exceed that a little; much more means that the weights are magnifying noise.
+MOST_VARIANCE = 1.05
+
+
+def standardised(sample: Sample, table: Table) -> Iterator[Array]:
+    """Blocks of new rows, centred and scaled as the analysed rows were, with their gaps filled."""
+    if not sample.has_units:
+        raise InputError(
+            "This fit came from a correlation matrix alone, so it cannot standardise rows. "
+            "Fit the rows, or give Correlation their means= and deviations=."
+        )
+    gaps = table.count_missing()
+    if gaps and sample.missing is None:
+        raise missing_error(gaps)
+    predictor = _predictor(sample) if gaps and sample.missing != "listwise" else None
+    for block in table.blocks():
+        standard = (block - sample.moments.means) / sample.moments.deviations
+        yield standard if predictor is None else conditional_means(standard, predictor)
+
+
+def _is_pair_by_pair(sample: Sample) -> bool:
+    """Whether the matrix is other than a covariance of the values that are scored."""
+    pairwise = sample.has_gaps and sample.missing == "pairwise"
+    return pairwise or sample.method in ("spearman", "polychoric")
+
+
+def _predictor(sample: Sample) -> Array:
+    """The correlations from which a missing cell is predicted."""
+    if not _is_pair_by_pair(sample):
+        return sample.moments.correlation
+    values, vectors = np.linalg.eigh(np.nan_to_num(incomplete.pairwise(sample.standard_rows)))
+    # Pairs from different rows disagree by about this much, so no smaller eigenvalue is believed.
+    error = 2 * np.sqrt(np.mean(np.sum(1 / sample.pair_counts - 1 / sample.rows_used, axis=1)))
+    return np.asarray((vectors * np.maximum(values, min(error, 0.5))) @ vectors.T)
+
+
+def _covariance_as_scored(sample: Sample) -> Array:
+    if not _is_pair_by_pair(sample):
+        return sample.moments.correlation
+    return np.cov(conditional_means(sample.standard_rows, _predictor(sample)), rowvar=False)
+
+
+def _model_of_the_values(sample: Sample, loadings: Array, unique: Array) -> tuple[Array, Array]:
+    """Polychoric loadings belong to hidden variables. The items that we score load less."""
+    if sample.method != "polychoric":
+        return loadings, unique
+    from pcafa.core.polychoric import attenuation  # SciPy is slow to import
+
+    kept = np.array([attenuation(column) for column in sample.standard_rows.T])
+    return kept[:, None] * loadings, 1 - kept**2 * (1 - unique)
+
+
+def factor_weights(spectrum: Spectrum, loadings: Array, unique: Array, method: str) -> Array:
+    """The p x k weights that turn standardised rows into scores on the unrotated factors."""
+    sample = spectrum.sample
+    loadings, unique = _model_of_the_values(sample, loadings, unique)
+    if method == "bartlett":
+        return bartlett_weights(loadings, unique)
+    covariance, weights = _covariance_as_scored(sample), spectrum.eigen.inverse @ loadings
+    magnifies = np.linalg.eigvalsh(weights.T @ covariance @ weights)[-1] > MOST_VARIANCE
+    if magnifies or sample.repaired or sample.method == "polychoric":
+        weights = np.linalg.solve(loadings @ loadings.T + np.diag(unique), loadings)
+    if method == "ten_berge":
+        values, vectors = np.linalg.eigh(weights.T @ covariance @ weights)
+        weights = weights @ (vectors / np.sqrt(values)) @ vectors.T
+    return np.asarray(weights)
+
+
+def bartlett_weights(loadings: Array, unique: Array) -> Array:
+    weighted = loadings / unique[:, None]
+    return np.asarray(weighted @ np.linalg.inv(loadings.T @ weighted))
