@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from math import isnan, nan
 
 import numpy as np
 import pandas as pd
@@ -11,23 +12,31 @@ from pcafa.correlations import Data
 from pcafa.errors import InputError, PcafaWarning, check_count, quoted, warn
 from pcafa.factors import factor
 from pcafa.result import Display, Result
-from pcafa.spectrum import decompose
+from pcafa.spectrum import Spectrum, decompose
 from pcafa.table import chosen
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Reliability(Result):
     """Cronbach's `alpha` for the plain sum; `alpha_standardised` and `omega_total` for the sum of
-    the standardised items. `alpha` is NaN for a matrix without deviations, and omega for two items.
+    the standardised items. All three describe the items as answered, so they come from Pearson
+    correlations whatever the estimator. `alpha` is NaN for a matrix without deviations, and omega
+    for two items.
+
+    Polychoric correlations also give `alpha_ordinal` and `omega_ordinal`, which are otherwise NaN.
+    They describe a sum of the hidden continuous variables, which nobody can compute.
     """
 
     alpha: float
     alpha_standardised: float
     omega_total: float
     notes: tuple[str, ...]
+    alpha_ordinal: float = nan
+    omega_ordinal: float = nan
 
     def _display(self) -> Display:
-        names = ("alpha", "alpha_standardised", "omega_total")
+        names = ["alpha", "alpha_standardised", "omega_total"]
+        names += [] if isnan(self.alpha_ordinal) else ["alpha_ordinal", "omega_ordinal"]
         table = pd.DataFrame({name: getattr(self, name) for name in names}, ["sum of the items"])
         return Display("Reliability", [table], list(self.notes))
 
@@ -44,32 +53,53 @@ def reliability(
 
     Alpha is p / (p - 1) (1 - the sum of the variances / the variance of the sum). Omega total is
     1 - the sum of the uniquenesses / the sum of all correlations, from k minres factors.
-    R: `psych::alpha`, and `omega.tot` of `psych::omega`.
+    R: `psych::alpha`, and for k = 1 `psych::omega(items, nfactors = 1, flip = FALSE)$omega.tot`.
 
     >>> from pcafa import datasets
     >>> items = datasets.load("questionnaire").dropna().filter(like="A")
     >>> round(reliability(items, reverse=["A1"]).alpha, 2)
     0.72
     """
-    spectrum, k = decompose(items, missing=missing), check_count("k", k)
-    names, moments = spectrum.sample.names, spectrum.sample.moments
+    given, k = decompose(items, missing=missing), check_count("k", k)
+    sample, answered = given.sample, _as_answered(given)
     backwards = [reverse] if isinstance(reverse, str) else list(reverse)
-    if unknown := [name for name in backwards if name not in names]:
+    if unknown := [name for name in backwards if name not in sample.names]:
         raise InputError(f"reverse names {quoted(unknown)}, which is not among the items.")
-    signs = np.array([-1.0 if name in backwards else 1.0 for name in names])
-    matrix = moments.correlation * np.outer(signs, signs)
-    if matrix.sum() < 1e-10:
-        raise InputError("The items cancel out, so their sum is constant. Name some in reverse=.")
-    notes = list(spectrum.sample.notes)
-    leading = spectrum.eigen.vectors[:, 0] * signs
-    if against := chosen(names, leading * np.sign(leading.sum() or 1) < 0):
+    signs = np.array([-1.0 if name in backwards else 1.0 for name in sample.names])
+    matrix, notes = _keyed(answered, signs), list(sample.notes)
+    leading = answered.eigen.vectors[:, 0] * signs
+    if against := chosen(sample.names, leading * np.sign(leading.sum() or 1) < 0):
         message = f"{quoted(against)} runs against the other items. Should it be in reverse=?"
         notes.append(warn(message, PcafaWarning))
-    omega = float("nan")
-    if len(names) > 2:
-        fit = factor(spectrum, k, "minres", [])
-        omega, notes = float(1 - fit.uniquenesses.sum() / matrix.sum()), [*notes, *fit._notes]
-    spread = moments.deviations / moments.deviations.max()
-    return Reliability(
-        _alpha(matrix * np.outer(spread, spread)), _alpha(matrix), omega, tuple(notes)
-    )
+    spread = answered.sample.moments.deviations / answered.sample.moments.deviations.max()
+    figures = _alpha(matrix * np.outer(spread, spread)), _alpha(matrix)
+    omega, ordinal = _omega(answered, signs, k, notes), (nan, nan)
+    if sample.method == "polychoric":
+        ordinal = _alpha(_keyed(given, signs)), _omega(given, signs, k, notes)
+    elif sample.method != "pearson":
+        notes.append(
+            f"These come from the items' Pearson correlations, not the {sample.method} ones."
+        )
+    return Reliability(*figures, omega, tuple(dict.fromkeys(notes)), *ordinal)
+
+
+def _as_answered(spectrum: Spectrum) -> Spectrum:
+    sample = spectrum.sample
+    if sample.method == "pearson":
+        return spectrum
+    return decompose(pd.DataFrame(sample.rows, columns=list(sample.names)), missing=sample.missing)
+
+
+def _keyed(spectrum: Spectrum, signs: Array) -> Array:
+    matrix = spectrum.sample.moments.correlation * np.outer(signs, signs)
+    if matrix.sum() < 1e-10:
+        raise InputError("The items cancel out, so their sum is constant. Name some in reverse=.")
+    return matrix
+
+
+def _omega(spectrum: Spectrum, signs: Array, k: int, notes: list[str]) -> float:
+    if len(signs) == 2:
+        return nan
+    fit = factor(spectrum, k, "minres", [])
+    notes.extend(fit._notes)
+    return float(1 - fit.uniquenesses.sum() / _keyed(spectrum, signs).sum())

@@ -63,3 +63,25 @@ def test_variables_are_dropped_one_at_a_time():
     for step, name in enumerate(screening.dropped):
         assert pcafa.kmo(houses.drop(columns=screening.dropped[:step])).msa.idxmin() == name
     assert pcafa.kmo(houses[list(screening.kept)]).msa.min() >= 0.5
+
+
+@pytest.mark.parametrize("method", ["polychoric", "spearman", "mcd"])
+def test_alpha_is_cronbachs_whatever_the_estimator(items, method):
+    scale = items.filter(like="N")
+    found, plain = (
+        pcafa.reliability(pcafa.correlation(scale, method=method)),
+        pcafa.reliability(scale),
+    )
+    assert_close(found.alpha, 5 / 4 * (1 - scale.var().sum() / scale.sum(axis=1).var()))
+    assert_close(found.alpha_standardised, plain.alpha_standardised)
+    assert_close(found.omega_total, plain.omega_total)
+    assert np.isnan(found.alpha_ordinal) == (method != "polychoric")
+
+
+def test_the_ordinal_figures_come_from_the_polychoric_matrix(items):
+    estimate = pcafa.correlation(items.filter(like="A"), method="polychoric")
+    found = pcafa.reliability(estimate, reverse=["A1"])
+    hidden = pcafa.reliability(pcafa.Correlation(estimate.matrix), reverse=["A1"])
+    assert_close(found.alpha_ordinal, hidden.alpha_standardised)
+    assert_close(found.omega_ordinal, hidden.omega_total)
+    assert found.alpha_ordinal > found.alpha_standardised + 0.02
