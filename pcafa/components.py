@@ -99,7 +99,7 @@ def pca(
     (4, [3.912, 1.923, 1.697, 0.91])
     """
     spectrum = decompose(data, scale, missing)
-    k, notes = resolve_k(spectrum, spectrum.eigen.rank if k is None else k, data)
+    k, notes = resolve_k(spectrum, spectrum.eigen.rank if k is None else k)
     fit = _components(spectrum, k, notes)
     return fit if rotation is None else fit.rotate(rotation)
 

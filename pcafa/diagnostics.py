@@ -10,7 +10,7 @@ import pandas as pd
 from pcafa.chi_square import chi_square, degrees_of_freedom
 from pcafa.core import Array
 from pcafa.correlations import Correlation, Data
-from pcafa.errors import SingularMatrixError, check_share
+from pcafa.errors import check_share
 from pcafa.result import Display, Result, p_value
 from pcafa.spectrum import Spectrum, decompose
 
@@ -130,12 +130,7 @@ def kmo(data: Data, *, missing: str | None = None) -> Adequacy:
 
 
 def _adequacy(spectrum: Spectrum) -> Adequacy:
-    spectrum.require_inverse("KMO")
-    if spectrum.sample.repaired:
-        raise SingularMatrixError(
-            "KMO needs the inverse of the correlation matrix, but the estimate had a negative "
-            "eigenvalue, and the inverse of the repaired matrix depends only on the repair."
-        )
+    spectrum.require_partials("KMO")
     inverse, names = spectrum.eigen.inverse, pd.Index(spectrum.sample.names)
     partial = -inverse / np.sqrt(np.outer(np.diag(inverse), np.diag(inverse)))
     np.fill_diagonal(partial, 1)

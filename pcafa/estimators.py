@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array, Mask, eigen, incomplete
+from pcafa.core.em import em
+from pcafa.core.gaps import Observed
 from pcafa.core.moments import Moments, to_correlation
 from pcafa.em_estimator import em_moments
 from pcafa.errors import InputError, SingularMatrixError, quoted
@@ -45,6 +47,18 @@ def estimate_moments(
         matrix = _polychoric(rows, names, continuity, notes)
     matrix, repaired = _repaired(names, matrix, notes)
     return Moments(n, means, deviations, matrix), repaired
+
+
+def shuffled_correlation(
+    rows: Array, names: Sequence[Hashable], method: str, continuity: float | None
+) -> Array:
+    """The estimate for rows of pure noise, which need only show how large its errors are."""
+    if method == "em":
+        found = em(Observed(incomplete.standardise(rows)[0]), settled=1e-4, most_steps=60)
+        if found.converged:
+            return to_correlation(found.covariance)
+        method = "pearson"  # a shuffle loses the relations that made the estimate firm
+    return estimate_moments(rows, names, method, continuity, [])[0].correlation
 
 
 def _pair(names: Sequence[Hashable], cells: Mask) -> str:

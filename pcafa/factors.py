@@ -142,7 +142,7 @@ def fa(
     """
     check_choice("method", method, METHODS)
     spectrum = decompose(data, missing=missing)
-    k, notes = resolve_k(spectrum, k, data)
+    k, notes = resolve_k(spectrum, k)
     fit = factor(spectrum, k, method, notes)
     return fit if rotation is None else fit.rotate(rotation)
 

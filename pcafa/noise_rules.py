@@ -1,25 +1,28 @@
 """Rules for k that ask how much of the structure chance alone could explain."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from pcafa.core import Array, noise
-from pcafa.correlations import Correlation, Data
+from pcafa.correlations import Data
 from pcafa.errors import InputError, check_choice, check_count, check_share
+from pcafa.estimators import shuffled_correlation
 from pcafa.progress import tracked
 from pcafa.randomness import Seed, generator
 from pcafa.rules import NOISE, Choice, by_k, leading, near_cut
 from pcafa.spectrum import Spectrum, decompose
-from pcafa.table import as_table, is_chunked
 
 KINDS = ("components", "factors")
+NOISIER_THAN_PEARSON = ("polychoric", "mcd")
 
 
 def broken_stick(data: Data, *, scale: bool = True, missing: str | None = None) -> Choice:
     """Keep components while each holds more than the matching piece of a randomly broken stick.
 
-    The j-th longest of p pieces is on average (1/j + ... + 1/p) / p of the whole.
+    The j-th longest of p pieces is on average (1/j + ... + 1/p) / p of the whole. With more
+    columns than rows, there are only as many pieces as positive eigenvalues.
 
     >>> from pcafa import datasets
     >>> broken_stick(datasets.load("houses")).k
@@ -32,7 +35,9 @@ def empirical_kaiser(data: Data, *, missing: str | None = None) -> Choice:
     """Kaiser's rule with an allowance for sampling error (Braeken and van Assen, 2017).
 
     The cut-off for eigenvalue j is (1 + sqrt(p / n))^2 times the mean of eigenvalues j to p, and
-    never less than 1.
+    never less than 1. With gaps, n is the harmonic mean of the rows that each pair shares, and a
+    column that is much emptier than the others raises that floor. With more columns than rows, p
+    and n both fall by one for each component that is kept.
 
     >>> from pcafa import datasets
     >>> empirical_kaiser(datasets.load("houses")).k
@@ -76,7 +81,7 @@ def parallel_analysis(
     5
     """
     spectrum = decompose(data, missing=missing, method=method)
-    return ParallelAnalysis(spectrum, data, draws, rng, progress).choice(kind, quantile)
+    return ParallelAnalysis(spectrum, draws, rng, progress).choice(kind, quantile)
 
 
 def _above(values: Array, cuts: Array, rule: str) -> Choice:
@@ -93,17 +98,28 @@ def _require_correlations(spectrum: Spectrum) -> None:
 
 def by_broken_stick(spectrum: Spectrum) -> Choice:
     values = spectrum.eigen.values
-    pieces = noise.broken_stick(len(values)) * values.sum()
+    count = max(spectrum.eigen.rank, 2) if spectrum.is_wide else len(values)
+    pieces = np.pad(noise.broken_stick(count), (0, len(values) - count)) * values.sum()
     return _above(values, pieces, "the eigenvalues that beat the broken stick")
 
 
 def by_empirical_kaiser(spectrum: Spectrum) -> Choice:
     _require_correlations(spectrum)
-    values, n = spectrum.eigen.values, spectrum.sample.required_n("The empirical Kaiser criterion")
-    p = len(values)
-    mean_of_rest = np.cumsum(values[::-1])[::-1] / np.arange(p, 0, -1)
-    cuts = np.maximum((1 + np.sqrt(p / n)) ** 2 * mean_of_rest, 1)
-    return _above(values, cuts, "the eigenvalues that pass the empirical Kaiser criterion")
+    sample, values = spectrum.sample, spectrum.eigen.values
+    n, p = sample.required_n("The empirical Kaiser criterion"), len(values)
+    rows = noise.effective_rows(sample.pair_counts) if sample.has_gaps else n
+    columns_left = np.arange(p, 0, -1)
+    if spectrum.is_wide:  # each component uses up one of the few rows as well as a column
+        edges = noise.largest(columns_left, np.maximum(rows - 1 - np.arange(p), 1))
+    else:
+        edges = noise.largest(p, rows)
+    floor = 1 + (noise.lift_by_emptiest(sample.pair_counts) if sample.has_gaps else 0)
+    cuts = np.maximum(edges * np.cumsum(values[::-1])[::-1] / columns_left, floor)
+    choice = _above(values, cuts, "the eigenvalues that pass the empirical Kaiser criterion")
+    if sample.method in NOISIER_THAN_PEARSON:
+        caution = f"It allows too little for the error of {sample.method} correlations."
+        return replace(choice, notes=(*choice.notes, caution))
+    return choice
 
 
 def by_velicer_map(spectrum: Spectrum) -> Choice:
@@ -127,14 +143,9 @@ class ParallelAnalysis:
     """Both kinds of parallel analysis of one table, which share their costly shuffles."""
 
     def __init__(
-        self,
-        spectrum: Spectrum,
-        data: Data,
-        draws: int = 100,
-        rng: Seed = 0,
-        progress: bool = True,
+        self, spectrum: Spectrum, draws: int = 100, rng: Seed = 0, progress: bool = True
     ) -> None:
-        self.spectrum, self.data, self.progress = spectrum, data, progress
+        self.spectrum, self.progress = spectrum, progress
         self.draws, self.random = check_count("draws", draws), generator(rng)
 
     def choice(self, kind: str = "components", quantile: float = 0.95) -> Choice:
@@ -144,7 +155,7 @@ class ParallelAnalysis:
         sample, values = self.spectrum.sample, self.spectrum.eigen.values
         n = sample.required_n("Parallel analysis")
         if reduced:
-            self.spectrum.require_inverse("Parallel analysis of factors")
+            self.spectrum.require_partials("Parallel analysis of factors")
             values = noise.eigenvalues(sample.moments.correlation, reduced=True)
         if sample.is_complete_pearson:
             source, chance = "draws of noise", self._wishart(n, len(values), reduced)
@@ -153,7 +164,7 @@ class ParallelAnalysis:
         cuts = np.quantile(chance, quantile, axis=0)
         if reduced:
             cuts = np.maximum(cuts, 0)  # a factor cannot have a negative variance
-        rule = f"the {kind} that beat {100 * quantile:g}% of {self.draws:,} {source}"
+        rule = f"the {kind} that beat {100 * quantile:g}% of {len(chance):,} {source}"
         return _above(values, cuts, rule)
 
     def _wishart(self, n: int, p: int, reduced: bool) -> Array:
@@ -170,18 +181,19 @@ class ParallelAnalysis:
     @cached_property
     def _shuffles(self) -> Array:
         """The plain and the reduced eigenvalues of each shuffle, 2 x draws x p."""
-        if isinstance(self.data, Correlation) or is_chunked(self.data):
-            raise InputError(
-                "Parallel analysis must shuffle the rows unless they are complete and the "
-                "correlations are Pearson's. Pass the rows, with method= and missing=."
-            )
-        sample, rows = self.spectrum.sample, as_table(self.data).values()
-        if sample.missing == "listwise":
-            rows = rows[~np.isnan(rows).any(axis=1)]
-        chance = np.zeros((2, self.draws, rows.shape[1]))
-        for draw in tracked(range(self.draws), "Parallel analysis", self.progress):
-            matrix = sample.estimate_alike(noise.shuffled(rows, self.random)).moments.correlation
-            chance[0, draw] = noise.eigenvalues(matrix, reduced=False)
-            if self.spectrum.has_inverse:
-                chance[1, draw] = noise.eigenvalues(matrix, reduced=True)
-        return chance
+        sample, chance = self.spectrum.sample, []
+        assert sample.rows is not None
+        method = "em" if sample.missing == "em" else sample.method
+        for _ in tracked(range(self.draws), "Parallel analysis", self.progress):
+            rows = noise.shuffled(sample.rows, self.random)
+            try:
+                matrix = shuffled_correlation(rows, sample.names, method, sample.continuity)
+            except InputError as error:  # by chance, a rare value missed every row of some pair
+                failure = error
+                continue
+            plain = noise.eigenvalues(matrix, reduced=False)
+            reducible = self.spectrum.has_inverse
+            chance.append([plain, noise.eigenvalues(matrix, reduced=True) if reducible else plain])
+        if len(chance) < self.draws / 2:
+            raise InputError(f"Most shuffles of the columns could not be analysed. {failure}")
+        return np.swapaxes(chance, 0, 1)

@@ -87,9 +87,7 @@ def bootstrap(
     rules = {name: PLAIN_RULES[name] for name in names if name != "half_the_variables"}
     cuts = None
     if original.scale:
-        cuts = (
-            ParallelAnalysis(again, values, rng=random, progress=progress).choice().table["cut_off"]
-        )
+        cuts = ParallelAnalysis(again, rng=random, progress=progress).choice().table["cut_off"]
     eigenvalues, loadings, picks = [], [], []
     mishaps: Counter[str] = Counter()
     for _ in tracked(range(draws), "Bootstrap", progress):
@@ -123,7 +121,7 @@ def bootstrap(
 
 
 def _repeat(fit: Solution, spectrum: Spectrum) -> Solution:
-    resolve_k(spectrum, fit.k, [])
+    resolve_k(spectrum, fit.k)
     refit, how = fit._refit(spectrum), fit.rotation
     if how is None:
         return refit

@@ -77,7 +77,7 @@ def retention(
     """
     spectrum = decompose(data, scale, missing, method)
     choices, rows = {}, {}
-    for name, rule in _all_rules(ParallelAnalysis(spectrum, data, draws, rng, progress)).items():
+    for name, rule in _all_rules(ParallelAnalysis(spectrum, draws, rng, progress)).items():
         try:
             choice = choices[name] = rule(spectrum)
             rows[name] = [choice.k, choice.rule, " ".join(choice.notes)]
@@ -88,10 +88,10 @@ def retention(
     return Retention(table.astype({"k": "Int64"}).rename_axis("rule"), choices, title)
 
 
-def resolve_k(spectrum: Spectrum, k: int | str, data: Data) -> tuple[int, list[str]]:
+def resolve_k(spectrum: Spectrum, k: int | str) -> tuple[int, list[str]]:
     """A number, or the name of a rule, as a checked number and the notes that go with it."""
     if isinstance(k, str):
-        named = _all_rules(ParallelAnalysis(spectrum, data))
+        named = _all_rules(ParallelAnalysis(spectrum))
         check_choice("k", k, named)
         choice = named[k](spectrum)
         if choice.k == 0:

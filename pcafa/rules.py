@@ -117,6 +117,11 @@ def by_kaiser(spectrum: Spectrum) -> Choice:
     cut = float(np.mean(spectrum.units**2))
     k = leading(values >= cut * (1 - NOISE))
     notes = near_cut(values, np.full(len(values), cut), k)
+    if spectrum.is_wide:
+        notes.append(
+            "With more columns than rows, even the eigenvalues of noise are mostly above the "
+            "cut-off, so this rule says little."
+        )
     rule = f"the eigenvalues of {cut:.4g} or more"
     return Choice(k, rule, by_k(eigenvalue=values), cut, tuple(notes))
 

@@ -43,6 +43,21 @@ class Spectrum:
     def has_inverse(self) -> bool:
         return bool(self.eigen.values[-1] > SINGULAR)
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether the rows are too few to fill every dimension. Without n, the rank must tell."""
+        n, p = self.sample.rows_used, len(self.sample.names)
+        return n <= p if n else self.eigen.rank < p
+
+    def require_partials(self, user: str) -> None:
+        """Refuse a matrix whose inverse says nothing about the data."""
+        self.require_inverse(user)
+        if self.sample.repaired:
+            raise SingularMatrixError(
+                f"{user} needs the inverse of the correlation matrix, but the estimate had a "
+                "negative eigenvalue, and the inverse of the repaired one depends on the repair."
+            )
+
     def require_inverse(self, user: str) -> None:
         """Refuse a singular correlation matrix, and name the columns that make it so."""
         if self.has_inverse:

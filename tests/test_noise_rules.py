@@ -6,7 +6,7 @@ from scipy.stats import ks_2samp
 import pcafa
 from pcafa import progress
 from pcafa.core import noise
-from tests.helpers import assert_close, punch_holes, with_correlation
+from tests.helpers import assert_close, case, punch_holes, simulated, with_correlation
 
 
 def test_the_broken_stick_is_the_mean_of_real_breaks():
@@ -82,12 +82,6 @@ def test_parallel_analysis_stops_at_the_first_failure_and_repeats(rows):
     ("prepare", "options", "rule", "reason"),
     [
         (lambda x: pcafa.Correlation(x.corr()), {}, "empirical_kaiser", "needs the number of rows"),
-        (
-            lambda x: pcafa.correlation(x, method="spearman"),
-            {},
-            "parallel_analysis",
-            "shuffle the rows",
-        ),
         (lambda x: x.assign(g=x.a + x.b), {}, "parallel_factors", "'a', 'b' and 'g'"),
         (lambda x: x, {"scale": False}, "velicer_map", "defined for correlations"),
     ],
@@ -119,3 +113,32 @@ def test_bootstrap_shows_progress_and_refuses_other_rows(rows, capsys, monkeypat
     assert "Bootstrap" in capsys.readouterr().err
     with pytest.raises(ValueError, match="Pass the rows that it came from"):
         pcafa.bootstrap(fit, rows.head(100))
+
+
+@pytest.mark.parametrize(
+    "rule", ["broken_stick", "empirical_kaiser", "velicer_map", "parallel_analysis"]
+)
+@pytest.mark.parametrize(("n", "p"), [(50, 500), (40, 200), (60, 61)])
+@pytest.mark.parametrize("k", [0, 3])
+def test_wide_tables(rule, n, p, k):
+    rng = np.random.default_rng(0)
+    found = [getattr(pcafa, rule)(simulated(rng, n, p, k)).k for _ in range(7)]
+    assert np.median(found) == k
+    assert max(found) <= k + 2
+
+
+def test_kaisers_rule_says_that_it_cannot_judge_a_wide_table():
+    assert "says little" in pcafa.kaiser(simulated(np.random.default_rng(0), 20, 200, 0)).notes[0]
+
+
+@pytest.mark.parametrize("missing", ["em", "pairwise"])
+def test_an_optional_question_does_not_blind_the_rules(missing):
+    found = pcafa.retention(case("optional_item"), missing=missing).table["k"]
+    assert found[["empirical_kaiser", "parallel_analysis", "velicer_map"]].tolist() == [3, 3, 3]
+
+
+def test_a_repaired_matrix_has_no_squared_multiple_correlations():
+    estimate = pcafa.correlation(case("rare_items"), method="polychoric")
+    for refused in (pcafa.kmo, lambda data: pcafa.parallel_analysis(data, kind="factors")):
+        with pytest.raises(pcafa.SingularMatrixError, match="repair"):
+            refused(estimate)

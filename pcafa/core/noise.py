@@ -2,12 +2,28 @@
 
 import numpy as np
 
-from pcafa.core import Array
+from pcafa.core import Array, Indices
 
 
 def broken_stick(p: int) -> Array:
     """The expected lengths, longest first, of a unit stick broken at random into p pieces."""
     return np.cumsum(1 / np.arange(p, 0, -1))[::-1] / p
+
+
+def largest(p: int | Indices, n: float | Array) -> Array:
+    """About the largest eigenvalue of the correlations of n rows of p unrelated columns."""
+    return np.asarray((1 + np.sqrt(p / n)) ** 2)
+
+
+def effective_rows(pair_counts: Array) -> float:
+    """The n at which complete rows would give the correlations as much error in all."""
+    return float(1 / np.mean(1 / pair_counts[np.triu_indices(len(pair_counts), 1)]))
+
+
+def lift_by_emptiest(pair_counts: Array) -> float:
+    """How much more the errors of the emptiest column raise an eigenvalue than the median's do."""
+    lifts = np.sqrt(np.sum((1 - np.eye(len(pair_counts))) / pair_counts, axis=1))
+    return float(lifts.max() - np.median(lifts))
 
 
 def wishart_roots(n: int, p: int, draws: int, rng: np.random.Generator) -> Array:
