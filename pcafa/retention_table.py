@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from pcafa import noise_rules, rules
+from pcafa.consensus import by_consensus
 from pcafa.correlations import Data
 from pcafa.errors import InputError, check_choice, check_count
 from pcafa.noise_rules import ParallelAnalysis
@@ -28,11 +29,25 @@ PLAIN_RULES: dict[str, Rule] = {
 }
 
 
-def _all_rules(parallel: ParallelAnalysis) -> dict[str, Rule]:
-    return PLAIN_RULES | {
-        "parallel_analysis": lambda _: parallel.choice("components"),
-        "parallel_factors": lambda _: parallel.choice("factors"),
-    }
+RULES = (*PLAIN_RULES, "parallel_analysis", "parallel_factors", "consensus")
+
+
+class Panel:
+    """The rules, for one table. Each is worked out once, however often it is asked."""
+
+    def __init__(self, spectrum: Spectrum, draws: int = 100, rng: Seed = 0, progress: bool = True):
+        parallel = ParallelAnalysis(spectrum, draws, rng, progress)
+        self._spectrum, self._choices = spectrum, dict[str, Choice]()
+        self._rules = PLAIN_RULES | {
+            "parallel_analysis": lambda _: parallel.choice("components"),
+            "parallel_factors": lambda _: parallel.choice("factors"),
+            "consensus": lambda _: by_consensus(spectrum, self.ask),
+        }
+
+    def ask(self, name: str) -> Choice:
+        if name not in self._choices:
+            self._choices[name] = self._rules[name](self._spectrum)
+        return self._choices[name]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -71,15 +86,21 @@ def retention(
 
     `method` and `missing` are as in `correlation`; `draws` and `rng` as in `parallel_analysis`.
 
+    The last row, "consensus", counts common factors. Both parallel analyses, the empirical Kaiser
+    criterion and MAP give a range. Within it, the consensus is the largest k at which every factor
+    is *marked* after promax: it has the largest loading of three variables, 0.3 or more, or of
+    two, 0.6 or more. If there is no such k, or one of the first three rules finds nothing, it is
+    the least of those three. It never exceeds the number of factors that can be identified.
+
     >>> from pcafa import datasets
     >>> retention(datasets.load("yacht")).table["k"][["kaiser", "min_communality"]].tolist()
     [4, 5]
     """
     spectrum = decompose(data, scale, missing, method)
-    choices, rows = {}, {}
-    for name, rule in _all_rules(ParallelAnalysis(spectrum, draws, rng, progress)).items():
+    panel, choices, rows = Panel(spectrum, draws, rng, progress), {}, {}
+    for name in RULES:
         try:
-            choice = choices[name] = rule(spectrum)
+            choice = choices[name] = panel.ask(name)
             rows[name] = [choice.k, choice.rule, " ".join(choice.notes)]
         except InputError as error:
             rows[name] = [None, "could not run", str(error)]
@@ -91,11 +112,10 @@ def retention(
 def resolve_k(spectrum: Spectrum, k: int | str) -> tuple[int, list[str]]:
     """A number, or the name of a rule, as a checked number and the notes that go with it."""
     if isinstance(k, str):
-        named = _all_rules(ParallelAnalysis(spectrum))
-        check_choice("k", k, named)
-        choice = named[k](spectrum)
+        check_choice("k", k, RULES)
+        choice = Panel(spectrum).ask(k)
         if choice.k == 0:
-            raise InputError(f"The rule '{k}' keeps no component: there is nothing to reduce.")
+            raise InputError(f"The rule '{k}' keeps nothing, so there is no solution to give.")
         return choice.k, [f"k was chosen as {choice.rule}.", *choice.notes]
     k, p, rank = check_count("k", k), len(spectrum.sample.names), spectrum.eigen.rank
     if k > p:

@@ -41,9 +41,16 @@ def starting_axes(k: int, count: int, rng: np.random.Generator) -> Array:
     return np.asarray(axes)
 
 
-def search(loadings: Array, criterion: Criterion, starts: Array, *, oblique: bool) -> Search:
+def search(
+    loadings: Array,
+    criterion: Criterion,
+    starts: Array,
+    *,
+    oblique: bool,
+    tolerance: float = GRADIENT_TOLERANCE,
+) -> Search:
     """Minimise the criterion from each start, and keep the best."""
-    axes, values, converged = _descend(loadings, criterion, starts.copy(), oblique)
+    axes, values, converged = _descend(loadings, criterion, starts.copy(), oblique, tolerance)
     finished = np.where(converged, values, np.inf) if converged.any() else values
     margin = SAME_OPTIMUM * len(loadings)
     at_best = finished <= finished.min() + margin
@@ -56,14 +63,14 @@ def search(loadings: Array, criterion: Criterion, starts: Array, *, oblique: boo
 
 
 def _descend(
-    loadings: Array, criterion: Criterion, axes: Array, oblique: bool
+    loadings: Array, criterion: Criterion, axes: Array, oblique: bool, tolerance: float
 ) -> tuple[Array, Array, Mask]:
     evaluate, move = (_oblique, _move_oblique) if oblique else (_orthogonal, _move_orthogonal)
     p = len(loadings)
     values, gradients = evaluate(loadings, criterion, axes)
     slopes = total(gradients, gradients)
     ceilings, steps = values.copy(), np.full(len(axes), 1 / p)
-    flat = (GRADIENT_TOLERANCE * p) ** 2
+    flat = (tolerance * p) ** 2
     for _ in range(MOST_STEPS):
         moving = np.flatnonzero((slopes > flat) & (values > COLLAPSED * p))
         if not len(moving):
