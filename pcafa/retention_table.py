@@ -115,7 +115,7 @@ def resolve_k(spectrum: Spectrum, k: int | str) -> tuple[int, list[str]]:
         check_choice("k", k, RULES)
         choice = Panel(spectrum).ask(k)
         if choice.k == 0:
-            raise InputError(f"The rule '{k}' keeps nothing, so there is no solution to give.")
+            raise InputError(f"The rule '{k}' keeps none: by it, there is nothing to reduce.")
         return choice.k, [f"k was chosen as {choice.rule}.", *choice.notes]
     k, p, rank = check_count("k", k), len(spectrum.sample.names), spectrum.eigen.rank
     if k > p:
