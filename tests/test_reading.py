@@ -287,3 +287,21 @@ def test_a_few_signs_among_many_digits_are_decoded(tmp_path, sign, encoding):
     assert read(tmp_path, content.encode(encoding))["a"].sum() == sum(
         i % 7 + 0.5 for i in range(60)
     )
+
+
+@pytest.mark.parametrize("written", ["999", "999.0", "999.00", "9.99e2", " +999"])
+@pytest.mark.parametrize("code", ["999", "999.0"])
+def test_a_missing_code_matches_by_value(tmp_path, written, code, either_route):
+    content = text().replace("2127", written).replace("977", "999.0001")
+    assert read(tmp_path, content, na=[code])["price"].isna().sum() == 1
+    european_content = content.replace(",", ";").replace(".", ",")
+    assert read(tmp_path, european_content, na=[code])["price"].isna().sum() == 1
+
+
+def test_a_missing_code_in_a_workbook_and_in_single_precision(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", data=[NAMES, *VALUES.tolist(), [99, "99.0", 99.00001]])
+    assert pcafa.read_table(path, na=["99.0"]).isna().sum().tolist() == [1, 1, 0]
+    pd.DataFrame({"a": [1.5, 99.9], "b": [2, 3]}, dtype="float32").to_parquet(
+        tmp_path / "a.parquet"
+    )
+    assert pcafa.read_table(tmp_path / "a.parquet", na=["99.9"])["a"].isna().sum() == 1

@@ -53,7 +53,7 @@ class Number(NamedTuple):
 
 def is_missing(cell: Cell, also: frozenset[str] = frozenset()) -> bool:
     if isinstance(cell, float):
-        return math.isnan(cell) or f"{cell:g}" in also
+        return math.isnan(cell)
     text = str(cell).strip().casefold()
     return text in MISSING or text in also
 

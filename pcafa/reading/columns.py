@@ -9,7 +9,7 @@ import pandas as pd
 
 from pcafa.core import Array
 from pcafa.errors import InputError, listing
-from pcafa.reading.cells import CURRENCY, Number, as_text, is_date, is_missing, number
+from pcafa.reading.cells import CURRENCY, Number, as_text, is_date, is_missing, number, value_of
 from pcafa.reading.grids import Cell
 
 ID_NAME = re.compile(
@@ -68,8 +68,10 @@ def interpret(
     wanted: bool | None,
 ) -> Column:
     """`wanted` is True for a column that was asked for by name, and False for one left out."""
+    codes = _codes(missing, decimal)
     if cells.dtype.kind in "fiu":
-        codes = [code.by_point for word in missing if (code := number(word))]
+        if cells.dtype.itemsize == 4:  # single precision holds 99.9 as another number
+            codes += [float(np.float32(code)) for code in codes]
         cells = cells.mask(cells.isin(codes)) if codes else cells
         values = cells.to_numpy(dtype=float, na_value=np.nan)
         _refuse_strays(name, cells[np.isinf(values)] if wanted is not False else cells[:0])
@@ -77,9 +79,7 @@ def interpret(
     if cells.dtype.kind in "mM":
         return Column(None, cells, "dates")
     positions, distinct = pd.factorize(cells.astype(object), use_na_sentinel=False)
-    gaps = np.array(
-        [cell is None or cell is pd.NA or is_missing(cell, missing) for cell in distinct], bool
-    )
+    gaps = np.array([_is_gap(cell, missing, codes, decimal) for cell in distinct], bool)
     if gaps.all():
         return Column(None, cells, "empty")
     found = [None if gap else number(cell) for cell, gap in zip(distinct, gaps, strict=True)]
@@ -101,6 +101,17 @@ def interpret(
     _refuse_strays(name, labels[strays], decimal if is_number[strays].all() else None)
     _refuse_mixed_units(name, found, distinct, positions, cells.index)
     return Column(values, labels, reason)
+
+
+def _codes(missing: frozenset[str], decimal: str) -> list[float]:
+    """The declared gaps that are numbers. They match by value, so that 999 is also 999.0."""
+    values = (value_of(word, decimal if decimal in word else ".") for word in missing)
+    return [value for value in values if value is not None]
+
+
+def _is_gap(cell: Cell, missing: frozenset[str], codes: list[float], decimal: str) -> bool:
+    is_code = bool(codes) and value_of(cell, decimal) in codes
+    return is_code or cell is None or cell is pd.NA or is_missing(cell, missing)
 
 
 def _reason(name: str, values: Array, coded: bool) -> str:
