@@ -305,3 +305,31 @@ def test_a_missing_code_in_a_workbook_and_in_single_precision(tmp_path):
         tmp_path / "a.parquet"
     )
     assert pcafa.read_table(tmp_path / "a.parquet", na=["99.9"])["a"].isna().sum() == 1
+
+
+def long_text(changes, sep=",", end="\n"):
+    lines = [sep.join(["a", "b", "c", "note"])]
+    lines += [sep.join([str(i % 7), str(i % 5), str(i % 3), "ok"]) for i in range(2500)]
+    for row, line in changes.items():
+        lines[row - 1] = line.replace(",", sep)
+    return end.join(lines) + end
+
+
+@pytest.mark.parametrize("first", [20, 1990, 2200])
+@pytest.mark.parametrize("apart", [1, 200, None])
+@pytest.mark.parametrize("line", ['1,2,3,"6 inch', '1,"2,3,ok'])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_stray_quote_is_refused_wherever_it_stands(tmp_path, first, apart, line, end):
+    changes = {first: line} | ({first + apart: line} if apart else {})
+    with pytest.raises(pcafa.InputError, match=f"Row {first} has a quotation mark"):
+        read(tmp_path, long_text(changes, end=end))
+
+
+@pytest.mark.parametrize("row", [20, 2200])
+def test_the_other_guards_reach_the_end_too(tmp_path, row):
+    assert len(read(tmp_path, long_text({row: '1,2,3,"two lines, of\n12 words"'}))) == 2500
+    assert len(read(tmp_path, long_text({row: "1,2,NA,NA"}, " "))) == 2500
+    with pytest.raises(pcafa.InputError, match=f"Row {row} has .*write NA"):
+        read(tmp_path, long_text({row: "1,2,3"}, " "))
+    with pytest.raises(pcafa.InputError, match=f"(Row|line) {row}"):
+        read(tmp_path, long_text({row: "1,2,3,4,ok"}))

@@ -11,8 +11,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
+import numpy as np
 import pandas as pd
 
 from pcafa.errors import InputError, quoted
@@ -26,6 +27,7 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
 # A comma comes after these, because it may be a decimal mark. Spaces are the last resort.
 SEPARATORS = ("\t", ";", "|", ",")
 SPACES = " "
+SPACES_REMEDY = "Between spaces, write NA for a missing value and put quotes round names."
 SPACED_DECIMALS = re.compile(r" *([^\s,]+ +)*[-+]?\d+,\d+( +([^\s,]+|[-+]?\d+,\d+))+ *")
 
 Cell = Any  # text, a number or date from a worksheet, or "" if the cell is empty
@@ -52,10 +54,30 @@ class Grid:
             rows = [row + [""] * (width - len(row)) for row in self.top[start:]]
             table = pd.DataFrame(rows, dtype=object)
         else:
+            if self.separator == SPACES:  # read as text, so that NA differs from no cell at all
+                plain = [j for j in plain if j != width - 1]
             table = self._read(start, width, plain, decimal, None)
             if spoilt := [j for j in plain if table[j].dtype.kind not in "fi"]:
                 table[spoilt] = self._read(start, width, (), decimal, spoilt)
+            self._check_beyond_top(table, start)
         return table.set_axis(pd.RangeIndex(start + 1, start + 1 + len(table)))
+
+    def _check_beyond_top(self, table: pd.DataFrame, start: int) -> None:
+        """The top rows were checked as they were split. These are the same guards for the rest."""
+        width, separator = table.shape[1], str(self.separator)
+        for _, column in table.select_dtypes(exclude="number").items():
+            broken = (cell for cell in column.dropna().unique() if "\n" in cell or "\r" in cell)
+            for cell in broken:
+                if _swallows_rows(re.sub("\r\n?", "\n", cell), separator, width):
+                    raise _open_quote(start + 1 + int(np.argmax(column == cell)))
+        if separator == SPACES:
+            for position, row in table[table[width - 1].fillna("") == ""].iterrows():
+                cells = [str(cell) for cell in row.dropna() if cell != ""]
+                if sum(map(_is_bare_number, cells)) > 1:
+                    raise InputError(
+                        f"Row {start + 1 + cast(int, position)} has fewer than the {width} cells "
+                        f"that were expected. {SPACES_REMEDY}"
+                    )
 
     def _read(
         self, start: int, width: int, plain: Collection[int], decimal: str, only: list[int] | None
@@ -77,6 +99,8 @@ class Grid:
         except UnicodeError:
             raise _undecodable(self.path) from None
         except pd.errors.ParserError as error:
+            if unclosed := re.search(r"EOF inside string starting at row (\d+)", str(error)):
+                raise _open_quote(int(unclosed[1]) + 1) from None
             cause = str(error).split("error:")[-1].strip()
             raise InputError(f"The rows of {self.path.name} do not line up: {cause}.") from None
 
@@ -141,10 +165,22 @@ def _swallows_rows(cell: str, separator: str, width: int) -> bool:
     """A stray quote makes one cell of the lines after it, which are as wide as the table."""
     if "\n" not in cell or separator == SPACES:
         return "\n" in cell
-    return any(
+    holds_a_row = any(
         line.count(separator) == width - 1 > 1 and re.search(r"\d", line)
         for line in cell.split("\n")[1:]
     )
+    # Quotes in neighbouring rows join the end of one to the start of the next.
+    pieces = cell.replace("\n", separator).split(separator)
+    joins_two = len(pieces) > width and sum(map(_is_bare_number, pieces)) >= (len(pieces) - 1) // 2
+    return holds_a_row or joins_two
+
+
+def _is_bare_number(text: str) -> bool:
+    return bool(re.fullmatch(r"\s*[-+]?[\d.,]+(e[-+]?\d+)?\s*", text, re.IGNORECASE))
+
+
+def _open_quote(row: int) -> InputError:
+    return InputError(f"Row {row} has a quotation mark that is not closed in that row.")
 
 
 def text_grid(
@@ -170,7 +206,7 @@ def text_grid(
     width = max(map(len, rows), default=0)
     for number, row in enumerate(rows, start=1):
         if any(_swallows_rows(cell, separator, width) for cell in row):
-            raise InputError(f"Row {number} has a quotation mark that is not closed in that row.")
+            raise _open_quote(number)
     return Grid(path, rows[:most], ended and len(rows) <= most, separator, encoding)
 
 

@@ -7,7 +7,7 @@ from statistics import median_low
 
 from pcafa.errors import InputError
 from pcafa.reading.cells import as_text, is_date, is_missing, number, smallest_reading
-from pcafa.reading.grids import SPACES, Grid, Row, filled
+from pcafa.reading.grids import SPACES, SPACES_REMEDY, Grid, Row, filled
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def _check_alignment(grid: Grid, body: dict[int, Row], names: list[str], usual: 
     for i, row in body.items():
         if filled(row[expected:]) or (len(row) < expected and not short_is_safe):
             remedy = (
-                "Between spaces, write NA for a missing value and put quotes round names."
+                SPACES_REMEDY
                 if grid.separator == SPACES
                 else f"Look for an unquoted {grid.separator!r} in it, or set sep=."
             )
