@@ -67,7 +67,10 @@ def interpret(
     missing: frozenset[str],
     wanted: bool | None,
 ) -> Column:
-    """`wanted` is True for a column that was asked for by name, and False for one left out."""
+    """`wanted` is True for a column that was asked for by name, and False for one left out.
+
+    Nothing is refused in a column that is left out: its stray words become NaN.
+    """
     codes = _codes(missing, decimal)
     if cells.dtype.kind in "fiu":
         if cells.dtype.itemsize == 4:  # single precision holds 99.9 as another number
@@ -97,7 +100,7 @@ def interpret(
     coded = any(isinstance(cell, str) and re.fullmatch(r"0\d+", cell) for cell in distinct)
     reason, strays = _reason(heading, values, coded), present & np.isnan(values)
     if wanted is False or (reason and not wanted):
-        return Column(None if strays.any() else values, labels, reason)
+        return Column(None if strays.any() and wanted is None else values, labels, reason)
     _refuse_strays(name, labels[strays], decimal if is_number[strays].all() else None)
     _refuse_mixed_units(name, found, distinct, positions, cells.index)
     return Column(values, labels, reason)
@@ -115,7 +118,7 @@ def _is_gap(cell: Cell, missing: frozenset[str], codes: list[float], decimal: st
 
 
 def _reason(name: str, values: Array, coded: bool) -> str:
-    seen = values[~np.isnan(values)]
+    seen = values[np.isfinite(values)]
     if not len(seen):
         return "empty"
     if ID_NAME.fullmatch(name):

@@ -9,18 +9,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pcafa.core import Array
 from pcafa.errors import InputError, check_choice, listing, quoted
 from pcafa.progress import tracked
 from pcafa.reading import grids, typed_files
 from pcafa.reading.cells import as_text
 from pcafa.reading.columns import decimal_mark, interpret, is_plain
-from pcafa.reading.footers import find_footer
+from pcafa.reading.footers import find_notes
 from pcafa.reading.grids import Grid
 from pcafa.reading.layout import count_numbers, distinct, find_layout
 from pcafa.reading.matrices import find_matrix
+from pcafa.reading.summaries import Summaries, find_summaries, is_bare_label
 
 MOST_BYTES = 4 * 2**30
 MOST_COLUMNS = 20_000
+MOST_CELLS_COMPARED = 10**6
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Reading:
     rows_left_out: dict[int, str]
     is_matrix: bool = False
     sheet: str | None = None
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,7 @@ def read_table(
             labels.set_index(list(labels)).index if labels.shape[1] else pd.RangeIndex(len(table))
         )
     rows = {f"row {row}": reason for row, reason in reading.rows_left_out.items()}
-    table.attrs["left_out"] = reading.columns_left_out | rows
+    table.attrs.update(left_out=reading.columns_left_out | rows, notes=reading.notes)
     return table
 
 
@@ -140,7 +144,7 @@ def _from_grid(grid: Grid, options: Options) -> Reading:
     ]
     body = grid.body(layout.start, len(names), plain, decimal)
     skipped = {i + 1: "a title or note above the data" for i in layout.above}
-    if footer := find_footer(body, decimal):
+    if footer := find_notes(body):
         body, skipped = body.drop(list(footer)), skipped | footer
     given = layout.names if layout.has_header else names
     return _sorted_out(body, given, layout.has_header, options, decimal, skipped, grid.sheet)
@@ -169,6 +173,37 @@ def _wanted(names: list[str], options: Options) -> dict[str, bool | None]:
     return wanted | {find_name(name, names): False for name in as_list(options.exclude)}
 
 
+def _summaries(
+    body: pd.DataFrame,
+    headings: list[str],
+    wanted: list[bool | None],
+    decimal: str,
+    missing: frozenset[str],
+) -> Summaries:
+    """A first, lenient look at the columns, since a row of totals can spoil the strict one."""
+    most = max(MOST_CELLS_COMPARED // max(len(body), 1), 8)
+    measured: list[Array] = []
+    texts, apart, filled = [], np.zeros(len(body), dtype=bool), np.zeros(len(body), dtype=bool)
+    for j, heading in enumerate(headings):
+        cells = body.iloc[:, j].reset_index(drop=True)
+        if cells.dtype.kind in "fiu" and len(measured) == min(most, 40):
+            continue
+        column = interpret(heading, heading or "x" * j, cells, decimal, missing, False)
+        words = column.labels if cells.dtype.kind == "O" else pd.Series(dtype=object)
+        if column.numbers is not None:
+            filled |= ~np.isnan(column.numbers)
+            words = words[np.isnan(column.numbers)[words.index] & (words != "")]
+            apart[words.index[words.map(is_bare_label).astype(bool)]] = True
+            if not column.reason and wanted[j] is not False and len(measured) < min(most, 40):
+                measured.append(np.where(np.abs(column.numbers) < 1e100, column.numbers, np.nan))
+        texts += [words[words != ""]] if len(words) else []
+    if not measured:
+        return Summaries({}, {})
+    if filled.mean() > 0.6:  # in a double-spaced file, every row follows an empty one
+        apart[1:] |= ~filled[:-1]
+    return find_summaries(np.column_stack(measured), texts, apart)
+
+
 def _sorted_out(
     body: pd.DataFrame,
     given: list[str],
@@ -181,6 +216,14 @@ def _sorted_out(
     names = distinct(given, has_header)
     missing = frozenset(str(word).strip().casefold() for word in as_list(options.na))
     wanted = _wanted(names, options)
+    summaries = _summaries(body, given, list(wanted.values()), decimal, missing)
+    notes = tuple(
+        f"Row {body.index[i]} is labelled '{label}', but its values do not summarise the other "
+        "rows, so it was kept."
+        for i, label in summaries.doubtful.items()
+    )
+    if dropped := {int(body.index[i]): reason for i, reason in summaries.found.items()}:
+        body, skipped = body.drop(list(dropped)), skipped | dropped
     numbers: dict[str, Any] = {}
     labels: dict[str, pd.Series[Any]] = {}
     left_out = {}
@@ -208,4 +251,4 @@ def _sorted_out(
             body.index[blank & has_label].tolist(), "it has no values"
         )
         table, aside = table[~blank], aside[~blank]
-    return Reading(table, aside, left_out, dict(sorted(skipped.items())), False, sheet)
+    return Reading(table, aside, left_out, dict(sorted(skipped.items())), False, sheet, notes)
