@@ -17,7 +17,7 @@ from pcafa.coursework.setting import assign
 from pcafa.datasets.files import shipped
 from pcafa.errors import InputError, listing
 from pcafa.factors import METHODS
-from pcafa.reading.tables import Options
+from pcafa.reading.sorting import Options
 from pcafa.reporting import sentences
 from pcafa.reporting.analysis import DEFAULT_MISSING, Settings
 from pcafa.reporting.exports import write_report

@@ -73,7 +73,9 @@ def factor_weights(spectrum: Spectrum, loadings: Array, unique: Array, method: s
     covariance, weights = _covariance_as_scored(sample), spectrum.eigen.inverse @ loadings
     magnifies = np.linalg.eigvalsh(weights.T @ covariance @ weights)[-1] > MOST_VARIANCE
     if magnifies or sample.repaired or sample.method == "polychoric":
-        weights = np.linalg.solve(loadings @ loadings.T + np.diag(unique), loadings)
+        weights = np.asarray(
+            np.linalg.solve(loadings @ loadings.T + np.diag(unique), loadings), float
+        )
     if method == "ten_berge":
         values, vectors = np.linalg.eigh(weights.T @ covariance @ weights)
         weights = weights @ (vectors / np.sqrt(values)) @ vectors.T

@@ -1,7 +1,9 @@
 """A file as people save it gives the same numbers as a clean one, or an error that names why."""
 
 import datetime
+import decimal
 import sys
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -333,3 +335,53 @@ def test_the_other_guards_reach_the_end_too(tmp_path, row):
         read(tmp_path, long_text({row: "1,2,3"}, " "))
     with pytest.raises(pcafa.InputError, match=f"(Row|line) {row}"):
         read(tmp_path, long_text({row: "1,2,3,4,ok"}))
+
+
+def test_a_parquet_decimal_is_a_number(tmp_path):
+    prices = [None, *(decimal.Decimal(f"{value:.2f}") for value in VALUES[1:, 1])]
+    pd.DataFrame({"a": VALUES[:, 0], "price": prices}).to_parquet(tmp_path / "a.parquet")
+    table = pcafa.read_table(tmp_path / "a.parquet")
+    assert_close(table["price"].fillna(VALUES[0, 1]), VALUES[:, 1])
+
+
+@pytest.mark.parametrize(
+    "formulas", [[(4, 1)], [(i, 2) for i in range(10)], list(np.ndindex(10, 3))]
+)
+def test_a_formula_with_no_stored_value_is_not_a_gap(tmp_path, formulas):
+    cells = VALUES.astype(object)
+    cells[tuple(zip(*formulas, strict=True))] = "=1+1"
+    path = workbook(tmp_path / "a.xlsx", data=[NAMES, *cells.tolist()])
+    with pytest.raises(pcafa.InputError, match=r"Cell [ABC]\d .* formula .* save it again"):
+        pcafa.read_table(path)
+    if len(formulas) < 30:
+        assert pcafa.read_table(path, exclude=[NAMES[formulas[0][1]]]).shape == (10, 2)
+
+
+def test_an_unsaved_total_or_a_formula_that_gives_nothing_is_harmless(tmp_path):
+    rows = [["who", *NAMES], *([f"p{i}", *row] for i, row in enumerate(VALUES))]
+    rows[3][2] = '=""'
+    path = workbook(tmp_path / "a.xlsx", data=[*rows, ["Total", *["=SUM(1)"] * 3]])
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as new:
+        for name in old.namelist():  # as a spreadsheet program saves an empty string
+            new.writestr(name, old.read(name).replace(b'<c r="C4">', b'<c r="C4" t="str">'))
+    assert pcafa.read_table(tmp_path / "b.xlsx").isna().sum().tolist() == [0, 1, 0]
+
+
+def test_hidden_rows_and_columns_are_read_and_listed(tmp_path):
+    book = openpyxl.load_workbook(workbook(tmp_path / "a.xlsx", data=[NAMES, *VALUES.tolist()]))
+    book.active.column_dimensions.group("B", "C", hidden=True)
+    book.active.row_dimensions[4].hidden = book.active.row_dimensions[9].hidden = True
+    book.save(tmp_path / "a.xlsx")
+    table = pcafa.read_table(tmp_path / "a.xlsx")
+    assert_close(table, VALUES)
+    columns, rows = table.attrs["notes"]
+    assert columns.endswith("'price' and 'rate'.")
+    assert rows.endswith(": 4 and 9.")
+
+
+@pytest.mark.parametrize("blank", ["", ",,"])
+def test_rows_after_a_blank_one_keep_their_numbers(tmp_path, blank, either_route):
+    lines = text().splitlines()
+    table = read(tmp_path, "\n".join([*lines[:4], blank, *lines[4:]]))
+    assert table.index.tolist() == [2, 3, 4, *range(6, 13)]
+    assert read(tmp_path, text()).index.equals(pd.RangeIndex(10))

@@ -39,7 +39,7 @@ class _Point(NamedTuple):
 
 
 def _at(observed: Observed, mean: Array, root: Array, ridge: float) -> _Point:
-    whitener = np.linalg.inv(root)
+    whitener = np.asarray(np.linalg.inv(root), dtype=float)
     misfit, first, second = observed.expect(mean, whitener)
     size = whitener @ whitener.T
     gradient = np.vstack([-np.sqrt(2) * first, np.eye(len(mean)) - second - ridge * size])
@@ -81,7 +81,9 @@ def em(
     if start is None:
         point = _at(observed, np.zeros(observed.p), np.eye(observed.p), ridge)
     else:
-        point = _at(observed, start.mean, np.linalg.cholesky(start.covariance), ridge)
+        point = _at(
+            observed, start.mean, np.asarray(np.linalg.cholesky(start.covariance), float), ridge
+        )
     history: deque[tuple[Array, Array]] = deque(maxlen=REMEMBERED)
     for count in range(most_steps):
         if np.abs(point.gradient).max() < settled + 10 * point.rounding:

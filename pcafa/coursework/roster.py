@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pcafa.coursework.key import DEFAULT_NAME
 from pcafa.errors import InputError, listing
-from pcafa.reading import grids
+from pcafa.reading import grids, workbooks
 from pcafa.reading.cells import as_text
 from pcafa.reading.layout import distinct
 
@@ -25,8 +25,8 @@ def folded(student: str) -> str:
 def read_roster(path: str | Path, encoding: str | None = None) -> dict[str, dict[str, str]]:
     """Each student's id, and the other columns of their row."""
     path = grids.existing_file(path)
-    if grids.is_workbook(path):
-        sheets = grids.worksheet_grids(path, None)
+    if workbooks.is_workbook(path):
+        sheets = workbooks.worksheet_grids(path, None)
     else:
         sheets = [grids.text_grid(path, None, encoding, roster=True)]
     tables = [[[as_text(cell) for cell in row] for row in sheet.top] for sheet in sheets]

@@ -73,7 +73,7 @@ def interpret(
     """
     codes = _codes(missing, decimal)
     if cells.dtype.kind in "fiu":
-        if cells.dtype.itemsize == 4:  # single precision holds 99.9 as another number
+        if str(cells.dtype).lower() == "float32":  # single precision holds 99.9 as another number
             codes += [float(np.float32(code)) for code in codes]
         cells = cells.mask(cells.isin(codes)) if codes else cells
         values = cells.to_numpy(dtype=float, na_value=np.nan)

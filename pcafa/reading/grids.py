@@ -1,11 +1,9 @@
-"""A text file or a worksheet as a grid of cells. Libraries decode it and split it."""
+"""A grid of cells, and a text file as one. Libraries decode it and split it."""
 
 import codecs
 import csv
 import io
 import re
-import warnings
-import zipfile
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -16,12 +14,11 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
-from pcafa.errors import InputError, quoted
+from pcafa.errors import InputError
 from pcafa.progress import tracked
 
 # The layout is decided from the top of the file.
 TOP_BYTES, TOP_ROWS = 2**24, 2_000
-MOST_WORKBOOK_BYTES = 2**30  # unpacked, which is some 20 million cells
 # Left free, a detector takes a short Western file with one accent for Chinese or Hebrew.
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
 # A comma comes after these, because it may be a decimal mark. Spaces are the last resort.
@@ -44,6 +41,10 @@ class Grid:
     separator: str | None = None
     encoding: str | None = None
     sheet: str | None = None
+    # Rows and columns are numbered from 1. An unsaved cell is a formula with no stored value.
+    hidden_rows: tuple[int, ...] = ()
+    hidden_columns: tuple[int, ...] = ()
+    unsaved: tuple[tuple[int, int], ...] = ()
 
     def body(self, start: int, width: int, plain: Collection[int], decimal: str) -> pd.DataFrame:
         """The rows from `start` on, labelled by their number in the file.
@@ -210,42 +211,6 @@ def text_grid(
     return Grid(path, rows[:most], ended and len(rows) <= most, separator, encoding)
 
 
-def _value(cell: Any) -> Cell:
-    value = cell.value
-    if type(value) is int and re.fullmatch("00+", cell.number_format or ""):
-        return str(value).zfill(len(cell.number_format))  # a code, such as 007
-    return "" if value is None else value.strip() if isinstance(value, str) else value
-
-
-def worksheet_grids(path: Path, sheet: str | None) -> list[Grid]:
-    """The named worksheet, or every visible one that is not empty."""
-    import openpyxl
-
-    try:
-        with zipfile.ZipFile(path) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > MOST_WORKBOOK_BYTES:
-            raise InputError(f"{path.name} unpacks to more than 1 GB. Save the sheet as CSV.")
-        # openpyxl warns about styles and other parts that hold no data.
-        with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            pages = [page for page in book.worksheets if page.sheet_state == "visible"]
-            if sheet is not None:
-                pages = [p for p in book.worksheets if p.title.casefold() == str(sheet).casefold()]
-                if not pages:
-                    raise InputError(
-                        f"There is no sheet '{sheet}', only {quoted(book.sheetnames)}."
-                    )
-            grids = []
-            for page in pages:
-                page.reset_dimensions()  # some programs write a wrong size
-                rows = tracked(page.iter_rows(), f"Reading {page.title}")
-                grids.append(Grid(path, [list(map(_value, row)) for row in rows], sheet=page.title))
-    except (zipfile.BadZipFile, KeyError, SyntaxError, OSError):
-        raise InputError(f"{path.name} is damaged, encrypted, or not an xlsx workbook.") from None
-    return [grid for grid in grids if any(map(filled, grid.top))] or [Grid(path, [])]
-
-
 def existing_file(path: str | Path) -> Path:
     path = Path(path)
     if not path.is_file():
@@ -253,7 +218,3 @@ def existing_file(path: str | Path) -> Path:
     if path.suffix.lower() in (".xls", ".ods", ".numbers", ".xlsb"):
         raise InputError(f"{path.suffix} files cannot be read. Save the sheet as xlsx or CSV.")
     return path
-
-
-def is_workbook(path: Path) -> bool:
-    return path.suffix.lower() in (".xlsx", ".xlsm")

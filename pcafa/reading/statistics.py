@@ -10,7 +10,7 @@ from pcafa.core import Array, Mask
 
 
 def _count(rows: Array) -> Array:
-    return np.count_nonzero(~np.isnan(rows), axis=0).astype(float)
+    return np.asarray(np.count_nonzero(~np.isnan(rows), axis=0), dtype=float)
 
 
 # Each gives one value for each column, or several where programs differ.
@@ -56,7 +56,8 @@ def holds(row: Array, rows: Array, statistic: str) -> bool:
     if present.any() and agree[present].all():
         return True
     nonzero = present & (row != 0)
-    return statistic == "totals" and np.count_nonzero(agree & nonzero) >= max(nonzero.sum() / 2, 2)
+    enough = np.count_nonzero(agree & nonzero) >= max(nonzero.sum() / 2, 2)
+    return statistic == "totals" and bool(enough)
 
 
 def chance(row: Array, rows: Array, statistic: str, *, inside: bool) -> float:

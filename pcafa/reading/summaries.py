@@ -87,7 +87,8 @@ def _labels(texts: Sequence["pd.Series[Any]"]) -> dict[int, str]:
         words = [text for text in counts.index if len(text) < 60 and ANY_LABEL.search(text)]
         if counts[words].sum() > MOST_LABELLED:
             words = [text for text in words if counts[text] == 1 and is_bare_label(text)]
-        for position, text in column[column.isin(words)].to_dict().items():
+        marked = column[column.isin(words)]
+        for position, text in zip(marked.index.tolist(), marked, strict=True):
             if position not in labels or (
                 MAIN_LABEL.search(text) and not MAIN_LABEL.search(labels[position])
             ):
@@ -152,8 +153,14 @@ def _summarises(
     }
     if not (MAIN_LABEL.search(label) or is_bare_label(label)):
         return False
+    row = values[position]
+    if np.all(np.isnan(row) | (values[ordinary] == row).any(axis=0)) and MAIN_LABEL.search(label):
+        # Values that other rows have too would match some rounded mean by chance.
+        statistics.discard("means")
+        if np.allclose(pd.DataFrame(values[ordinary]).mean(), row, rtol=1e-9, atol=0):
+            return True
     return any(
-        holds(values[position], values[group], name)
+        holds(row, values[group], name)
         for group in _groups(position, ordinary, texts)
         for name in statistics
         if len(group) > (name != "totals")

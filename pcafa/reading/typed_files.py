@@ -4,6 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from pcafa.errors import InputError
 
@@ -30,4 +31,8 @@ def read_typed(path: Path) -> pd.DataFrame:
     except Exception as error:  # each library has its own kinds, for the same cause
         raise InputError(f"{path.name} is damaged, or is not a {suffix} file ({error}).") from None
     table = table.reset_index(drop=not any(table.index.names))
+    for j, (_, column) in enumerate(table.items()):
+        # Whole numbers too long for a float are codes, and would be changed.
+        if infer_dtype(column) == "decimal" and (values := column.astype(float)).abs().max() < 1e15:
+            table.isetitem(j, values.to_numpy())
     return table.set_axis(pd.RangeIndex(1, len(table) + 1))

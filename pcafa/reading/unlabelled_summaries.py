@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from pcafa.core import Array, Indices
+from pcafa.core import Array, Indices, Mask
 from pcafa.reading.statistics import COMMON, STATISTICS, chance, holds, rounding
 
 MOST_TOGETHER = 9
@@ -76,7 +76,7 @@ def _starts(n: int, size: int) -> list[Indices]:
     return np.array_split(np.arange(n), 1 + n // 50_000)
 
 
-def _is_near(cells: Array, members: Indices, outside: Array, centre: Array) -> Array:
+def _is_near(cells: Array, members: Indices, outside: Array, centre: Array) -> Mask:
     count, total, squares = outside[:, :, None, :]
     with np.errstate(all="ignore"):
         mean = total / count
@@ -87,9 +87,10 @@ def _is_near(cells: Array, members: Indices, outside: Array, centre: Array) -> A
     row, tolerance = cells[members], rounding(cells[rows])[place]
     rare = ~_is_common(cells[rows], cells)[place]
 
-    def all_near(statistic: Array, slack: Array | float = 0) -> Array:
+    def all_near(statistic: Array, slack: Array | float = 0) -> Mask:
         near = np.abs(row - statistic) <= tolerance + slack
-        return (near | np.isnan(row)).all(axis=2) & (np.count_nonzero(near & rare, axis=2) >= 2)
+        telling = np.count_nonzero(near & rare, axis=2) >= 2
+        return np.asarray((near | np.isnan(row)).all(axis=2) & telling)
 
     near_total = (np.abs(row - totals) <= tolerance + 0.02 * np.abs(totals)) & rare
     # The divisor of a deviation may be n.
@@ -97,7 +98,7 @@ def _is_near(cells: Array, members: Indices, outside: Array, centre: Array) -> A
     return np.asarray((near | (np.count_nonzero(near_total, axis=2) >= 2)).any(axis=1))
 
 
-def _is_common(some: Array, cells: Array) -> Array:
+def _is_common(some: Array, cells: Array) -> Mask:
     ordered = np.sort(cells[:: 1 + len(cells) // 5_000], axis=0).T
     counts = [
         np.searchsorted(column, wanted, "right") - np.searchsorted(column, wanted)

@@ -16,7 +16,8 @@ from pcafa.diagnostics import Adequacy, Sphericity, bartlett, kmo
 from pcafa.errors import InputError, PcafaWarning, check_choice, check_count, quoted
 from pcafa.factors import METHODS, fa
 from pcafa.reading.cells import as_text
-from pcafa.reading.tables import Options, Reading, find_name, read
+from pcafa.reading.sorting import Options, Reading, find_name
+from pcafa.reading.tables import read
 from pcafa.reporting.screening import Screen, screen
 from pcafa.retention_table import Retention, retention
 from pcafa.rotations import OPTIONS

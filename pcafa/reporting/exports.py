@@ -145,6 +145,6 @@ def scores_table(analysis: Analysis) -> pd.DataFrame:
     scores = fit.scores(reading.numbers) if fit else pd.DataFrame(index=reading.numbers.index)
     table = pd.concat([reading.labels, scores], axis=1)
     table.columns = pd.Index(distinct(list(table.columns), has_header=True))
-    if not reading.labels.shape[1]:
-        table.insert(0, "row", table.index)
+    if reading.skips_rows or not reading.labels.shape[1]:
+        table.insert(0, distinct([*table.columns, "row"], has_header=True)[-1], table.index)
     return table

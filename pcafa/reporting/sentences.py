@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 from pcafa.errors import listing, quoted
 from pcafa.factors import Factors
-from pcafa.reading.tables import Options
+from pcafa.reading.sorting import Options
 from pcafa.reporting.analysis import Analysis
 from pcafa.reporting.screening import SKEWED, Screen
 from pcafa.result import p_value

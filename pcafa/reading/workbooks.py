@@ -1,0 +1,95 @@
+"""The sheets of an xlsx workbook as grids of cells, with what a person would not see in them."""
+
+import re
+import warnings
+import zipfile
+from pathlib import Path
+from typing import IO, Any
+from xml.etree.ElementTree import iterparse
+
+from pcafa.errors import InputError, quoted
+from pcafa.progress import tracked
+from pcafa.reading.grids import Cell, Grid, filled
+
+MOST_BYTES = 2**30  # unpacked, which is some 20 million cells
+
+
+def is_workbook(path: Path) -> bool:
+    return path.suffix.lower() in (".xlsx", ".xlsm")
+
+
+def worksheet_grids(path: Path, sheet: str | None) -> list[Grid]:
+    """The named worksheet, or every visible one that is not empty."""
+    from openpyxl.reader.excel import ExcelReader
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+        if unpacked > MOST_BYTES:
+            raise InputError(f"{path.name} unpacks to more than 1 GB. Save the sheet as CSV.")
+        # openpyxl warns about styles and other parts that hold no data.
+        with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
+            reader = ExcelReader(file, read_only=True, data_only=True)
+            reader.read()
+            parts = {page.name: link.target for page, link in reader.parser.find_sheets()}
+            grids = []
+            for page in _chosen(reader.wb, sheet):
+                page.reset_dimensions()  # some programs write a wrong size
+                rows = tracked(page.iter_rows(), f"Reading {page.title}")
+                cells = [list(map(_value, row)) for row in rows]
+                with reader.archive.open(parts[page.title]) as source:
+                    grids.append(Grid(path, cells, sheet=page.title, **_unseen(source)))
+    except (zipfile.BadZipFile, KeyError, SyntaxError, OSError):
+        raise InputError(f"{path.name} is damaged, encrypted, or not an xlsx workbook.") from None
+    return [grid for grid in grids if grid.unsaved or any(map(filled, grid.top))] or [
+        Grid(path, [])
+    ]
+
+
+def _chosen(book: Any, sheet: str | None) -> list[Any]:
+    if sheet is None:
+        return [page for page in book.worksheets if page.sheet_state == "visible"]
+    if pages := [p for p in book.worksheets if p.title.casefold() == str(sheet).casefold()]:
+        return pages
+    raise InputError(f"There is no sheet '{sheet}', only {quoted(book.sheetnames)}.")
+
+
+def _value(cell: Any) -> Cell:
+    value = cell.value
+    if type(value) is int and re.fullmatch("00+", cell.number_format or ""):
+        return str(value).zfill(len(cell.number_format))  # a code, such as 007
+    return "" if value is None else value.strip() if isinstance(value, str) else value
+
+
+def _unseen(source: IO[bytes]) -> dict[str, Any]:
+    """What openpyxl's streaming reader does not tell: hidden lines, and formulas with no value."""
+    from openpyxl.utils.cell import coordinate_to_tuple
+
+    rows, columns, unsaved, number = [], list[int](), [], 0
+    for _, element in iterparse(source):
+        if element.tag.endswith("}col") and element.get("hidden") in ("1", "true"):
+            columns += range(int(element.get("min", 1)), int(element.get("max", 1)) + 1)
+        elif element.tag.endswith("}row"):
+            number = int(element.get("r", number + 1))
+            if element.get("hidden") in ("1", "true"):
+                rows.append(number)
+            formula, value = (element.tag.removesuffix("row") + tag for tag in "fv")
+            for place, cell in enumerate(element, start=1):
+                # A formula that gives "" is stored as an empty string, and is a true gap.
+                has_value = cell.findtext(value) or cell.get("t") in ("str", "inlineStr")
+                if not has_value and cell.find(formula) is not None:
+                    address = cell.get("r")
+                    unsaved.append(coordinate_to_tuple(address) if address else (number, place))
+            element.clear()
+    return {"hidden_rows": tuple(rows), "hidden_columns": tuple(columns), "unsaved": tuple(unsaved)}
+
+
+def unsaved_formulas(grid: Grid, cells: list[tuple[int, int]]) -> InputError:
+    from openpyxl.utils.cell import get_column_letter
+
+    row, column = cells[0]
+    others = f", as do {len(cells) - 1:,} more" if len(cells) > 1 else ""
+    return InputError(
+        f"Cell {get_column_letter(column)}{row} of {grid.path.name} holds a formula with no stored "
+        f"value{others}. Open the file in a spreadsheet program and save it again."
+    )
