@@ -15,8 +15,9 @@ from pcafa.spectrum import Spectrum
 # These compare with noise. MAP does not, and joins them only to lower the range.
 AGAINST_NOISE = ("parallel_analysis", "parallel_factors", "empirical_kaiser")
 PANEL = (*AGAINST_NOISE, "velicer_map")
-# A factor is marked by three variables that load 0.3 on it, or by two that load 0.6.
-MARKS = ((3, 0.3), (2, 0.6))
+# So many variables, loading so much, mark a factor. A pair may be only two questions in nearly the
+# same words, so it counts only at a k that two rules reach.
+THREE, PAIR = (3, 0.3), (2, 0.6)
 # Parallel analysis of factors can run far ahead of the rest, and each k costs a rotation.
 MOST_LEAD = 5
 
@@ -27,16 +28,18 @@ def by_consensus(spectrum: Spectrum, ask: Callable[[str], Choice]) -> Choice:
     surest = min(votes[name] for name in AGAINST_NOISE if name in votes)
     most = most_factors(len(spectrum.sample.names)) or 1
     ordered = sorted(votes.values())
-    highest = min(ordered[-1], ordered[-2:][0] + MOST_LEAD, most)
+    runner_up = ordered[-2:][0]
+    highest = min(ordered[-1], runner_up + MOST_LEAD, most)
     candidates = range(highest if surest else 0, max(min(ordered[0], highest), 1) - 1, -1)
     loadings, unmarked = _common_loadings(spectrum) if candidates else np.empty((0, 0)), {}
     k, rule = min(surest, most), "the fewest factors that a comparison with noise finds"
     for candidate in (size for size in candidates if size <= loadings.shape[1]):
-        unmarked[candidate] = _count_unmarked(loadings[:, :candidate])
+        marks = [THREE, PAIR] if candidate <= runner_up else [THREE]
+        unmarked[candidate] = _count_unmarked(loadings[:, :candidate], marks)
         if not unmarked[candidate]:
-            k, rule = candidate, "the most factors, within the rules' range, that variables mark"
+            k, rule = candidate, "the most well-marked factors in the range that the rules give"
             break
-    return Choice(k, rule, _table(votes, unmarked), notes=_disagreement(votes, k))
+    return Choice(k, rule, _table(votes, unmarked), notes=_disagreement(votes, k, most))
 
 
 def _votes(spectrum: Spectrum, ask: Callable[[str], Choice]) -> dict[str, int]:
@@ -63,7 +66,7 @@ def _common_loadings(spectrum: Spectrum) -> Array:
     return np.asarray(vectors[:, positive] * np.sqrt(values[positive]))[:, ::-1]
 
 
-def _count_unmarked(loadings: Array) -> int:
+def _count_unmarked(loadings: Array, marks: list[tuple[int, float]]) -> int:
     """The factors that too few variables mark after promax. Each marks only its strongest."""
     k, unit_rows = loadings.shape[1], rotation.row_normalised(loadings)
     start = rotation.starting_axes(k, 3, np.random.default_rng(0))
@@ -74,7 +77,7 @@ def _count_unmarked(loadings: Array) -> int:
     except np.linalg.LinAlgError:  # two of the factors are one
         return 1
     owner, size = sizes.argmax(axis=1), sizes.max(axis=1)
-    marked = [np.bincount(owner[size >= least], minlength=k) >= count for count, least in MARKS]
+    marked = [np.bincount(owner[size >= least], minlength=k) >= count for count, least in marks]
     return int(np.count_nonzero(~np.any(marked, axis=0)))
 
 
@@ -85,10 +88,10 @@ def _table(votes: dict[str, int], unmarked: dict[int, int]) -> pd.DataFrame:
     return pd.DataFrame(columns, ks.rename("k"))
 
 
-def _disagreement(votes: dict[str, int], k: int) -> tuple[str, ...]:
+def _disagreement(votes: dict[str, int], k: int, most: int) -> tuple[str, ...]:
     low, high = min(votes.values()), max(votes.values())
     if low == high:
         return ()
-    neighbours = [k + step for step in (-1, 1) if max(low, 1) <= k + step <= high]
-    advice = f" Look at {listing(f'k = {n}' for n in neighbours)} as well." if neighbours else ""
+    neighbours = listing(f"k = {other}" for other in (k - 1, k + 1) if 0 < other <= most)
+    advice = f" Look at {neighbours} as well." if neighbours and k else ""
     return (f"The rules behind the consensus disagree: they give from {low} to {high}.{advice}",)

@@ -88,9 +88,10 @@ def retention(
 
     The last row, "consensus", counts common factors. Both parallel analyses, the empirical Kaiser
     criterion and MAP give a range. Within it, the consensus is the largest k at which every factor
-    is *marked* after promax: it has the largest loading of three variables, 0.3 or more, or of
-    two, 0.6 or more. If there is no such k, or one of the first three rules finds nothing, it is
-    the least of those three. It never exceeds the number of factors that can be identified.
+    is *marked* after promax: it has the largest loading of three variables, 0.3 or more. Two
+    variables at 0.6 or more will do if two of the rules reach that k. If there is no such k, or
+    one of the first three rules finds nothing, it is the least of those three. It never exceeds
+    the number of factors that can be identified.
 
     >>> from pcafa import datasets
     >>> retention(datasets.load("yacht")).table["k"][["kaiser", "min_communality"]].tolist()

@@ -41,7 +41,7 @@ def test_rules_that_do_not_suit_the_data_are_left_out():
 
 
 def test_it_speaks_only_when_the_rules_disagree(items):
-    assert "from 5 to 8. Look at k = 6" in consensus(items).notes[0]
+    assert "from 5 to 8. Look at k = 4 and k = 6" in consensus(items).notes[0]
     plain = punch_holes(simulated(np.random.default_rng(0), 500, 12, 2), 0.02)
     assert consensus(plain, missing="em").notes == ()
 
