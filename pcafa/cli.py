@@ -19,8 +19,10 @@ from pcafa.errors import InputError, listing
 from pcafa.factors import METHODS
 from pcafa.reading.sorting import Options
 from pcafa.reporting import sentences
-from pcafa.reporting.analysis import DEFAULT_MISSING, Settings
+from pcafa.reporting.cautions import cautions
 from pcafa.reporting.exports import write_report
+from pcafa.reporting.numbers import counted
+from pcafa.reporting.settings import DEFAULT_MISSING, Settings
 from pcafa.rotations import OPTIONS
 from pcafa.sample import MISSING
 
@@ -72,7 +74,12 @@ def _add_report(report: argparse.ArgumentParser) -> None:
     add("--exclude", **names, default=[], help="leave these columns out")  # type: ignore[arg-type]
     add("--log", **names, default=[], help="take logarithms of these columns")  # type: ignore[arg-type]
     add("--group", metavar="COLUMN", help="colour the scores by this column")
-    add("-k", "--k", type=_number_or_rule, help="a number, or a rule (default: parallel_analysis)")
+    add(
+        "-k",
+        "--k",
+        type=_number_or_rule,
+        help="a number, or a rule (default: parallel_analysis; consensus for paf, minres and ml)",
+    )
     add("--method", choices=["pca", *METHODS], default="pca", help="default: pca")
     add(
         "--rotation",
@@ -102,15 +109,19 @@ def _report(given: argparse.Namespace) -> None:
     page = given.output or Path(f"{given.file.stem}-report.html")
     analysis = write_report(given.file, settings, page, given.json, given.scores)
     left_out = (f"'{name}' ({why})" for name, why in analysis.reading.columns_left_out.items())
-    print(sentences.headline(analysis))
+    print(sentences.headline(analysis), *cautions(analysis), *analysis.reading.notes, sep="\n")
     if analysis.reading.columns_left_out:
         print(f"Left out: {listing(left_out)}.")
+    if summaries := [
+        row for row, why in analysis.reading.rows_left_out.items() if "summary" in why
+    ]:
+        print(f"Left out as summaries: row {listing(summaries)}.")
     print(f"Wrote {listing(filter(None, [page, given.json, given.scores]))}.")
 
 
 def _assign(given: argparse.Namespace) -> None:
     done = assign(given.roster, given.output, given.key, given.encoding)
-    print(f"Wrote {sentences.counted(len(done.written), 'folder')} in {given.output}.")
+    print(f"Wrote {counted(len(done.written), 'folder')} in {given.output}.")
     if done.unchanged:
         print(f"Left {len(done.unchanged):,} as they were.")
     print(f"The key is {done.key}. Keep it, and give each student only their own folder.")
@@ -133,7 +144,7 @@ def _notebooks(given: argparse.Namespace) -> None:
         if not kept:
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(notebook, target)
-    print(f"Copied {sentences.counted(tally[False], 'notebook')} to {given.folder}.")
+    print(f"Copied {counted(tally[False], 'notebook')} to {given.folder}.")
     if tally[True]:
         print(f"Left {tally[True]} as they were, because they were already there.")
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from pcafa.chi_square import chi_square, degrees_of_freedom
 from pcafa.core import Array
+from pcafa.core.extraction import FLOOR
 from pcafa.errors import InputError
 from pcafa.result import Display, Result
 from pcafa.spectrum import Spectrum
@@ -85,6 +86,11 @@ def fit_statistics(spectrum: Spectrum, k: int, method: str, model: Array) -> Fit
     notes = list(how)
     if method != "ml":
         notes.append("All but the RMSR come from the maximum-likelihood fit of as many factors.")
+    if spectrum.extract(k, "ml").uniquenesses.min() <= FLOOR:
+        notes.append(
+            f"The model that is tested has no uniqueness below {FLOOR}. That floor is reached "
+            "here, and some of the misfit may be due to it."
+        )
     if not baseline > 1:
         notes.append("There is no TLI: the correlations are no larger than chance would make them.")
     return FitStatistics(

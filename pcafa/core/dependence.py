@@ -24,7 +24,7 @@ def scan(
         size = len(basis)
         part = whitener[:size, :size]
         projection = part @ matrix[basis, j]
-        weights, unexplained = projection @ part, 1 - projection @ projection
+        weights, unexplained = projection @ part, float(1 - projection @ projection)
         if unexplained < MOST_UNEXPLAINED:
             errors = np.linalg.norm(part, axis=0) * np.sqrt(max(unexplained, LEAST_UNEXPLAINED) / n)
             clear = np.array(basis)[np.abs(weights) > CLEAR * errors]

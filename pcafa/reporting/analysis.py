@@ -1,53 +1,45 @@
 """The decisions behind a report, made from a file and a few settings."""
 
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import numpy as np
 import pandas as pd
 
 from pcafa.chi_square import most_factors
 from pcafa.components import pca
 from pcafa.correlations import Correlation, correlation
 from pcafa.diagnostics import Adequacy, Sphericity, bartlett, kmo
-from pcafa.errors import InputError, PcafaWarning, check_choice, check_count, quoted
-from pcafa.factors import METHODS, fa
-from pcafa.reading.cells import as_text
-from pcafa.reading.sorting import Options, Reading, find_name
+from pcafa.errors import InputError, PcafaWarning, check_choice, check_count
+from pcafa.factors import Factors, fa
+from pcafa.fit_statistics import FitStatistics
+from pcafa.reading.sorting import Reading
 from pcafa.reading.tables import read
+from pcafa.reporting.preparation import Prepared, prepare
 from pcafa.reporting.screening import Screen, screen
+from pcafa.reporting.settings import Settings
 from pcafa.retention_table import Retention, retention
-from pcafa.rotations import OPTIONS
 from pcafa.solution import Solution
 
 MOST_COLUMNS = 1_000
-MOST_GROUPS = 12
-DEFAULT_RULE = "parallel_analysis"
-DEFAULT_MISSING = {
-    "pearson": "em",
-    "spearman": "pairwise",
-    "polychoric": "pairwise",
-    "mcd": "listwise",
-}
 Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
-class Settings:
-    """What to do with the table. None means the default for the other settings."""
+class Fitted:
+    """One number of components or factors, before and after its rotation."""
 
-    k: int | str | None = None
-    method: str = "pca"
-    rotation: str | None = None
-    correlation: str = "pearson"
-    missing: str | None = None
-    log: Sequence[str] = ()
-    group: str | None = None
-    n: int | None = None
-    reading: Options = field(default_factory=Options)
+    unrotated: Solution
+    solution: Solution
+    statistics: FitStatistics | None
+
+    @property
+    def communalities(self) -> "pd.Series[float]":
+        """From the loadings, so that the two agree even in a Heywood case."""
+        return (self.unrotated.loadings**2).sum(axis=1).rename("communality")
 
 
 @dataclass(frozen=True)
@@ -56,35 +48,45 @@ class Analysis:
 
     path: Path
     settings: Settings  # with every default filled in
-    reading: Reading
+    prepared: Prepared
     screen: Screen | None
     correlation: Correlation
     eigenvalues: "pd.Series[float]"
     sphericity: Sphericity | str
     adequacy: Adequacy | str
     retention: Retention
-    k: int
     why: str
-    unrotated: Solution | None
-    solution: Solution | None
+    fitted: Fitted | None
+    neighbours: tuple[Fitted, ...]
 
     @property
-    def constant(self) -> list[str]:
-        return [name for name, why in self.reading.columns_left_out.items() if why == "constant"]
+    def reading(self) -> Reading:
+        return self.prepared.reading
+
+    @property
+    def solution(self) -> Solution | None:
+        return self.fitted.solution if self.fitted else None
+
+    @property
+    def k(self) -> int:
+        return self.solution.k if self.solution else 0
 
     @property
     def doubts(self) -> tuple[str, ...]:
         """Why k might as well have been another number, if a rule chose it."""
-        rule = self.settings.k or DEFAULT_RULE
+        rule = self.settings.k
         return self.retention[rule].notes if isinstance(rule, str) else ()
 
     @property
     def incomplete_rows(self) -> int:
         return self.correlation._sample.incomplete_rows
 
+    @property
+    def rows_analysed(self) -> int:
+        return self.correlation._sample.rows_used
+
 
 def analyse(path: Path, settings: Settings) -> Analysis:
-    settings = _with_defaults(settings)
     options = settings.reading
     if settings.group is not None:
         options = replace(options, exclude=[*options.exclude, settings.group])
@@ -94,23 +96,16 @@ def analyse(path: Path, settings: Settings) -> Analysis:
     # Every warning is also a note on its result, and the report shows the notes.
     with warnings.catch_warnings(action="ignore", category=PcafaWarning):
         if reading.is_matrix:
-            return _analysed(path, settings, reading, _printed_matrix(path, settings, reading))
+            estimate = _printed_matrix(path, settings, reading)
+            prepared = Prepared(reading, reading.numbers, pd.DataFrame())
+            return _analysed(path, settings.with_defaults(is_wide=False), prepared, estimate)
         if settings.n is not None:
             raise InputError(f"n= is for a correlation matrix, but {path.name} holds rows.")
-        reading, settings = _prepared(reading, settings)
-        estimate = correlation(
-            reading.numbers, method=settings.correlation, missing=settings.missing
-        )
-        return _analysed(path, settings, reading, estimate)
-
-
-def _with_defaults(settings: Settings) -> Settings:
-    check_choice("method", settings.method, ("pca", *METHODS))
-    check_choice("correlation", settings.correlation, DEFAULT_MISSING)
-    rotation = settings.rotation or ("varimax" if settings.method == "pca" else "oblimin")
-    check_choice("rotation", rotation, ("none", *OPTIONS))
-    missing = settings.missing or DEFAULT_MISSING[settings.correlation]
-    return replace(settings, rotation=rotation, missing=missing)
+        prepared, settings = prepare(reading, settings)
+        n, p = prepared.rows.shape
+        settings = settings.with_defaults(is_wide=n <= p)
+        estimate = correlation(prepared.rows, method=settings.correlation, missing=settings.missing)
+        return _analysed(path, settings, prepared, estimate)
 
 
 def _printed_matrix(path: Path, settings: Settings, reading: Reading) -> Correlation:
@@ -124,35 +119,6 @@ def _printed_matrix(path: Path, settings: Settings, reading: Reading) -> Correla
     return Correlation(reading.numbers, settings.n)
 
 
-def _prepared(reading: Reading, settings: Settings) -> tuple[Reading, Settings]:
-    rows, group = reading.numbers, settings.group
-    logs = list(dict.fromkeys(find_name(name, list(rows.columns)) for name in settings.log))
-    for name in logs:
-        if len(bad := rows[name][rows[name] <= 0]):
-            raise InputError(
-                f"'{name}' has no logarithm: row {bad.index[0]} holds {bad.iloc[0]:g}. Leave it "
-                "out of log=."
-            )
-    rows = rows.assign(**{name: np.log(rows[name]) for name in logs}) if logs else rows
-    flat = [name for name in rows.columns if not rows[name].max() > rows[name].min()]
-    if len(rows) > 2 and flat:
-        rows = rows.drop(columns=flat)
-        reading = replace(
-            reading, columns_left_out=reading.columns_left_out | dict.fromkeys(flat, "constant")
-        )
-    if rows.shape[1] < 2:
-        others = quoted(reading.columns_left_out) or "there are no others"
-        raise InputError(f"Fewer than two columns can be analysed. Left out: {others}.")
-    if group is not None:
-        group = find_name(group, list(reading.labels.columns))
-        if (count := reading.labels[group].map(as_text).nunique()) > MOST_GROUPS:
-            raise InputError(f"'{group}' has {count:,} values, and group= allows {MOST_GROUPS}.")
-        reading = replace(
-            reading, columns_left_out=reading.columns_left_out | {group: "the grouping column"}
-        )
-    return replace(reading, numbers=rows), replace(settings, log=logs, group=group)
-
-
 def _attempt(diagnose: Callable[[Correlation], Found], estimate: Correlation) -> Found | str:
     try:
         return diagnose(estimate)
@@ -160,48 +126,65 @@ def _attempt(diagnose: Callable[[Correlation], Found], estimate: Correlation) ->
         return str(error)
 
 
-def _analysed(path: Path, settings: Settings, reading: Reading, estimate: Correlation) -> Analysis:
-    if estimate._sample.is_complete_pearson:
-        rules = retention(estimate)
-    else:
-        rules = retention(reading.numbers, method=settings.correlation, missing=settings.missing)
-    k, why = _number_to_keep(settings, rules, len(estimate.matrix))
-    unrotated: Any = None
-    if k:
-        unrotated = (
-            pca(estimate, k)
-            if settings.method == "pca"
-            else fa(estimate, k, method=settings.method)
-        )
-    rotates = k > 1 and settings.rotation != "none"
+def _analysed(
+    path: Path, settings: Settings, prepared: Prepared, estimate: Correlation
+) -> Analysis:
+    rules, rows = retention(estimate), prepared.rows
+    fitted, why = _chosen(settings, rules, estimate)
+    if settings.missing == "listwise":
+        rows = rows.dropna()
     return Analysis(
         path=path,
         settings=settings,
-        reading=reading,
-        screen=None if reading.is_matrix else screen(reading.numbers),
+        prepared=prepared,
+        screen=None if prepared.reading.is_matrix else screen(rows, prepared.reading.numbers),
         correlation=estimate,
         eigenvalues=pca(estimate, 1).eigenvalues,
         sphericity=_attempt(bartlett, estimate),
         adequacy=_attempt(kmo, estimate),
         retention=rules,
-        k=k,
         why=why,
-        unrotated=unrotated,
-        solution=unrotated.rotate(settings.rotation) if rotates else unrotated,
+        fitted=fitted,
+        neighbours=_neighbours(settings, rules, estimate, fitted.solution.k if fitted else 0),
     )
 
 
-def _number_to_keep(settings: Settings, rules: Retention, p: int) -> tuple[int, str]:
-    if not isinstance(settings.k, str | None):
-        return check_count("k", settings.k), "it was asked for"
-    rule = settings.k or DEFAULT_RULE
+def _fit(settings: Settings, estimate: Correlation, k: int) -> Fitted:
+    method, rotation = settings.method, str(settings.rotation)
+    unrotated = pca(estimate, k) if method == "pca" else fa(estimate, k, method=method)
+    is_model = isinstance(unrotated, Factors) and settings.fits_a_model
+    return Fitted(
+        unrotated,
+        unrotated.rotate(rotation) if k > 1 and rotation != "none" else unrotated,
+        unrotated.fit_statistics if isinstance(unrotated, Factors) and is_model else None,
+    )
+
+
+def _chosen(
+    settings: Settings, rules: Retention, estimate: Correlation
+) -> tuple[Fitted | None, str]:
+    if not isinstance(rule := settings.k, str):
+        return _fit(settings, estimate, check_count("k", rule)), "it was asked for"
     check_choice("k", rule, rules.table.index.tolist())
     if pd.isna(rules.table["k"][rule]):
         raise InputError(rules.table["note"][rule])
     k, why = rules[rule].k, f"{rule_title(rule)} keeps {rules[rule].rule}"
-    if settings.method not in ("pca", "principal") and k > (most := most_factors(p)) > 0:
-        return most, f"{why}, which is {k}, but {p} variables can identify only {most} factors"
-    return k, why
+    p = len(estimate.matrix)
+    if settings.fits_a_model and k > (most := most_factors(p)) > 0:
+        k, why = most, f"{why}, which is {k}, but {p} variables can identify only {most}"
+    return _fit(settings, estimate, k) if k else None, why
+
+
+def _neighbours(
+    settings: Settings, rules: Retention, estimate: Correlation, k: int
+) -> tuple[Fitted, ...]:
+    """One factor fewer and one more, when the rules behind the consensus disagree."""
+    found = []
+    if settings.k == "consensus" and rules["consensus"].notes and k:
+        for other in (k - 1, k + 1):
+            with suppress(InputError):  # there may be no such model
+                found.append(_fit(settings, estimate, other))
+    return tuple(found)
 
 
 def rule_title(rule: str) -> str:
@@ -211,5 +194,6 @@ def rule_title(rule: str) -> str:
         "empirical_kaiser": "the empirical Kaiser criterion",
         "velicer_map": "Velicer's MAP",
         "parallel_factors": "parallel analysis of factors",
+        "consensus": "the consensus",
     }
     return titles.get(rule, rule.replace("_", " "))

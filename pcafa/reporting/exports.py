@@ -12,9 +12,9 @@ from pcafa.factors import Factors
 from pcafa.outputs import check_targets, csv_writer, text_writer, write_all
 from pcafa.pages import render
 from pcafa.reading.layout import distinct
-from pcafa.reporting import sentences
-from pcafa.reporting.analysis import Analysis, Settings, analyse, rule_title
-from pcafa.solution import Solution
+from pcafa.reporting import cautions, methods, numbers, sentences
+from pcafa.reporting.analysis import Analysis, Fitted, analyse, rule_title
+from pcafa.reporting.settings import Settings
 
 
 def write_report(
@@ -37,51 +37,47 @@ def write_report(
 def _notes(analysis: Analysis) -> list[str]:
     """The results' own notes, but for the one on missing cells, which the page says first."""
     notes = (analysis.solution or analysis.correlation).notes
-    return list(notes[bool(analysis.incomplete_rows) :])
+    return [*analysis.reading.notes, *notes[bool(analysis.incomplete_rows) :]]
 
 
 def rows_left_out(analysis: Analysis) -> dict[int, str]:
-    rows, left_out = analysis.reading.numbers, analysis.reading.rows_left_out
+    rows, left_out = analysis.prepared.rows, analysis.reading.rows_left_out
     if analysis.settings.missing != "listwise" or not analysis.incomplete_rows:
         return left_out
     incomplete = rows.index[rows.isna().any(axis=1)].tolist()
     return left_out | dict.fromkeys(incomplete, "it has a missing cell")
 
 
-def _marked_variables(fit: Solution) -> dict[str, str]:
-    """For each column, the variables that load 0.4 or more on it, strongest first."""
-    marked = {}
-    for column, loadings in fit.loadings.items():
-        strong = loadings[loadings.abs() >= 0.4].sort_values(key=abs, ascending=False)
-        names = (
-            f"{name} (\N{MINUS SIGN})" if value < 0 else name for name, value in strong.items()
-        )
-        marked[str(column)] = listing(names, most=40) or "none"
-    return marked
+def _summary(analysis: Analysis) -> pd.DataFrame | None:
+    """Measurements may be in any units, so they are written to suit their size."""
+    summary = analysis.screen.columns.copy() if analysis.screen else None
+    if summary is not None:
+        sized = ["mean", "deviation", "minimum", "maximum"]
+        summary[sized] = summary[sized].map(numbers.measurement)
+    if not isinstance(analysis.adequacy, str):
+        summary = pd.concat([summary, analysis.adequacy.msa], axis=1)
+    return summary
 
 
 def html(analysis: Analysis) -> str:
     from pcafa.reporting.pictures import pictures  # matplotlib is slow to import
 
-    fit, by_reason = analysis.solution, dict[str, list[int]]()
+    by_reason = dict[str, list[int]]()
     for row, reason in rows_left_out(analysis).items():
         by_reason.setdefault(reason, []).append(row)
-    summary = analysis.screen.columns if analysis.screen else None
-    if not isinstance(analysis.adequacy, str):
-        summary = pd.concat([summary, analysis.adequacy.msa], axis=1)
-    is_model = isinstance(fit, Factors) and fit.method != "principal"
     return render(
         "report.html",
         title=f"The {sentences.kind(analysis)}s of {analysis.path.name}",
         analysis=analysis,
-        fit=fit,
+        fitted=analysis.fitted,
         say=sentences,
+        numbers=numbers,
+        cautions=cautions,
+        methods=methods,
         notes=_notes(analysis),
         rows_left_out={reason: listing(rows, most=2_000) for reason, rows in by_reason.items()},
-        summary=summary,
+        summary=_summary(analysis),
         rules=analysis.retention.table.rename(index=rule_title).astype("string").fillna(""),
-        groups=_marked_variables(fit) if fit else {},
-        statistics=fit.fit_statistics if isinstance(fit, Factors) and is_model else None,
         pictures=pictures(analysis, sentences.threshold(analysis)),
     )
 
@@ -104,7 +100,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
     figures: dict[str, Any] = {
         "file": analysis.path.name,
         "rows": None if reading.is_matrix else len(reading.numbers),
-        "n": analysis.correlation.n,
+        "n": analysis.rows_analysed,
         "columns": list(reading.numbers),
         "columns_left_out": reading.columns_left_out,
         "rows_left_out": rows_left_out(analysis),
@@ -113,7 +109,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "missing": settings.missing if analysis.incomplete_rows else None,
         "eigenvalues": analysis.eigenvalues.tolist(),
         "bartlett": None
-        if isinstance(test, str)
+        if isinstance(test, str) or math.isnan(test.statistic)
         else {"statistic": test.statistic, "df": test.df, "pvalue": test.pvalue},
         "kmo": None
         if isinstance(adequacy, str)
@@ -122,28 +118,36 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "k": analysis.k,
         "method": settings.method,
         "rotation": fit.rotation.name if fit and fit.rotation else None,
+        "cautions": cautions.cautions(analysis),
         "notes": _notes(analysis),
-        "versions": sentences.versions(),
+        "versions": methods.versions(),
     }
     if analysis.screen:
         figures["skewness"] = analysis.screen.columns["skewness"]
-    if fit and analysis.unrotated:
-        figures["unrotated_loadings"] = analysis.unrotated.loadings
-        parts = ("loadings", "structure", "phi", "communalities", "variance")
-        figures |= {part: getattr(fit, part) for part in parts}
-    if isinstance(fit, Factors):
-        figures["fit"] = fit.fit_statistics.table
+    if analysis.fitted:
+        figures |= _figures_of(analysis.fitted)
+    figures["neighbours"] = {other.solution.k: _figures_of(other) for other in analysis.neighbours}
     return dict(_plain(figures))
+
+
+def _figures_of(fitted: Fitted) -> dict[str, Any]:
+    fit = fitted.solution
+    figures = {part: getattr(fit, part) for part in ("loadings", "structure", "phi", "variance")}
+    figures |= {"unrotated_loadings": fitted.unrotated.loadings}
+    figures |= {"communalities": fitted.communalities}
+    if isinstance(fit, Factors):
+        figures["fit"] = (fitted.statistics or fit.fit_statistics).table
+    return figures
 
 
 def scores_table(analysis: Analysis) -> pd.DataFrame:
     """The row's number in the file, the columns that were set aside, and the scores."""
-    reading = analysis.reading
+    reading, rows = analysis.reading, analysis.prepared.rows
     if reading.is_matrix:
         raise InputError("scores= needs rows, and this is a correlation matrix.")
     fit = analysis.solution
-    scores = fit.scores(reading.numbers) if fit else pd.DataFrame(index=reading.numbers.index)
-    table = pd.concat([reading.labels, scores], axis=1)
+    scores = fit.scores(rows) if fit else pd.DataFrame(index=rows.index)
+    table = pd.concat([reading.labels, analysis.prepared.dropped, scores], axis=1)
     table.columns = pd.Index(distinct(list(table.columns), has_header=True))
     if reading.skips_rows or not reading.labels.shape[1]:
         table.insert(0, distinct([*table.columns, "row"], has_header=True)[-1], table.index)

@@ -38,11 +38,11 @@ def pictures(analysis: Analysis, threshold: float) -> dict[str, Picture]:
     made = {
         "correlations": _picture(
             lambda: plot.correlations(estimate),
-            "The correlations, ordered so that variables which move together are neighbours.",
+            "The correlations, ordered so that variables which correlate, either way, are near.",
         ),
         "scree": _picture(
             lambda: plot.scree(pca(estimate, 1), against=noise),
-            "The eigenvalues. Parallel analysis keeps those before the first one below noise.",
+            "The eigenvalues (30 at most). Parallel analysis stops at the first one below noise.",
         ),
     }
     if fit is None:
@@ -59,14 +59,20 @@ def pictures(analysis: Analysis, threshold: float) -> dict[str, Picture]:
         return made
     made["circle"] = _picture(
         lambda: plot.circle(fit, shortest=0.3 * (len(estimate.matrix) > 10)),
-        "The loadings on the first two columns. A short arrow belongs to other columns.",
+        "The loadings on the first two columns. A variable with a short arrow loads little on both."
+        + " The axes are drawn at right angles, although the columns may correlate."
+        * bool(fit.rotation and fit.rotation.oblique),
     )
     if not analysis.reading.is_matrix:
-        group, rows = analysis.settings.group, analysis.reading.numbers
+        group, rows = analysis.settings.group, analysis.prepared.rows
         groups = analysis.reading.labels[group].map(as_text).replace("", None) if group else None
         made["scores"] = _picture(
             lambda: plot.scores(fit, rows, groups=groups),
             "The rows on the first two columns."
-            + (f" Each ellipse holds about 95% of one value of '{group}'." if group else ""),
+            + (
+                f" An ellipse would hold 95% of a '{group}' group with normal scores."
+                if group
+                else ""
+            ),
         )
     return made

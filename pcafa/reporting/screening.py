@@ -19,37 +19,41 @@ class Screen:
     outliers: pd.DataFrame
     outlier_count: int
     limit: float
+    two_valued: tuple[str, ...]
 
     @property
     def skewed(self) -> list[str]:
-        return list(self.columns.index[self.columns["skewness"].abs() > SKEWED])
+        return list(self.columns.index[self.columns["skewness"].abs().round(3) > SKEWED])
 
 
-def screen(rows: pd.DataFrame) -> Screen:
+def screen(rows: pd.DataFrame, as_read: pd.DataFrame) -> Screen:
+    """`rows` are what is analysed. `as_read` has the rows that were dropped, and no logarithms."""
     from scipy.special import ndtri  # SciPy is slow to import
 
-    limit = float(-ndtri(FALSE_ALARM / 2 / rows.size))
-    summary, outliers, count = {}, [], 0
-    for name, column in rows.items():
-        seen = column.dropna()
+    limit = float(np.ceil(-10 * ndtri(FALSE_ALARM / 2 / rows.size)) / 10)
+    summary, outliers, count, two_valued = {}, [], 0, []
+    for name in rows.columns:
+        seen = rows[name].dropna()
         low, high = seen.min(), seen.max()
         unit = (seen - low) / (high - low)  # safe to cube, whatever the units
         size = ((unit - unit.mean()) / unit.std()).abs()
         summary[name] = {
-            "missing": len(column) - len(seen),
+            "missing": int(as_read[name].isna().sum()),
             "mean": seen.mean(),
             "deviation": unit.std() * (high - low),
             "minimum": low,
             "maximum": high,
             "skewness": np.nan_to_num(unit.skew()),
         }
+        if not ((seen > low) & (seen < high)).any():
+            two_valued.append(name)
         far = size[size > limit]
         count += len(far)
         outliers += [
-            (row, name, seen[row], z) for row, z in far.nlargest(MOST_OUTLIERS_LISTED).items()
+            (row, name, f"{as_read[name][row]:.15g}", z)
+            for row, z in far.nlargest(MOST_OUTLIERS_LISTED).items()
         ]
-    table = pd.DataFrame(outliers, columns=["row", "column", "value", "deviations"])
+    table = pd.DataFrame(outliers, columns=["row", "column", "value in the file", "deviations"])
     worst = table.sort_values("deviations", ascending=False).head(MOST_OUTLIERS_LISTED)
-    return Screen(
-        pd.DataFrame.from_dict(summary, orient="index"), worst.set_index("row"), count, limit
-    )
+    columns = pd.DataFrame.from_dict(summary, orient="index")
+    return Screen(columns, worst.set_index("row"), count, limit, tuple(two_valued))

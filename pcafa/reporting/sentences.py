@@ -1,209 +1,178 @@
-"""What the figures mean, in plain words, and the code that repeats them."""
+"""What the figures mean, in plain words. Each sentence must be true of any data that reach it."""
 
-import platform
-from dataclasses import asdict
-from importlib.metadata import version
+from math import isnan
 
+from pcafa.diagnostics import LABELS, Sphericity
 from pcafa.errors import listing, quoted
-from pcafa.factors import Factors
-from pcafa.reading.sorting import Options
-from pcafa.reporting.analysis import Analysis
+from pcafa.reporting.analysis import Analysis, rule_title
+from pcafa.reporting.numbers import beside, counted, p_beside, per_cent
 from pcafa.reporting.screening import SKEWED, Screen
-from pcafa.result import p_value
+from pcafa.solution import Solution
 
-POORLY_REPRESENTED = {"components": 0.51, "factors": 0.3}
-METHOD_NAMES = {
-    "pca": "principal component analysis",
-    "principal": "factor analysis by the principal method (components scaled to variance 1)",
-    "paf": "factor analysis by iterated principal axes",
-    "minres": "factor analysis by minimum residuals",
-    "ml": "factor analysis by maximum likelihood",
-}
+LEVEL = 0.05
+MARKED = 0.4
+LOW_KMO = 0.5
 MISSING = {
-    "em": "Every row was kept, by maximum-likelihood estimation (EM) under a normal model",
-    "pairwise": "Every row was kept, and each correlation uses the rows that have both values",
-    "listwise": "Those rows were left out of the analysis",
+    "em": "Those rows were kept, by maximum-likelihood estimation (EM) under a normal model",
+    "pairwise": "Those rows were kept, and each correlation uses the rows that have both values",
+    "listwise": "Those rows were left out, and the other {rows:,} were analysed",
 }
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+VARIANCE_OF = {
+    "pearson": "the variance of {p} variables",
+    "spearman": "the variance of the ranks of {p} variables",
+    "polychoric": "the variance of the continuous variables that are taken to lie behind {p} items",
+    "mcd": "the robustly estimated variance of {p} variables",
+}
 
 
 def kind(analysis: Analysis) -> str:
     return "component" if analysis.settings.method == "pca" else "factor"
 
 
+def finds_correlation(analysis: Analysis) -> bool | None:
+    """What Bartlett's test says, or None if there is no test."""
+    test = analysis.sphericity
+    return test.pvalue < LEVEL if isinstance(test, Sphericity) and not isnan(test.pvalue) else None
+
+
+def looks_like_noise(analysis: Analysis) -> bool:
+    return analysis.retention["parallel_analysis"].k == 0 and not finds_correlation(analysis)
+
+
 def headline(analysis: Analysis) -> str:
     p = len(analysis.eigenvalues)
-    if analysis.solution is None:
+    noise = f"not even the largest component of these {p} variables stands out from noise"
+    if analysis.fitted is None and looks_like_noise(analysis):
+        return f"There is nothing to reduce: {noise}, so the report stops before the loadings."
+    if analysis.fitted is None:
+        rule = rule_title(str(analysis.settings.k))
+        return f"By {rule}, no {kind(analysis)} is kept, so the report stops before the loadings."
+    held, kept = per_cent(analysis.fitted.communalities.mean()), counted(analysis.k, kind(analysis))
+    if looks_like_noise(analysis):
+        return f"This may all be chance: {noise}. What follows shows {kept} all the same."
+    whole = VARIANCE_OF[analysis.settings.correlation].format(p=p)
+    return f"{kept} {'holds' if analysis.k == 1 else 'hold'} {held} of {whole}."
+
+
+def derived_columns(analysis: Analysis) -> str:
+    if not (equations := analysis.prepared.equations):
+        return ""
+    listed = "; ".join(map(str, equations))
+    if analysis.settings.reading.columns is not None:
         return (
-            f"There is nothing to reduce: no component of these {p} variables stands out from "
-            "noise, so k = 0 and the report stops before the loadings."
+            "A column that follows from others adds no information, and inflates what they share. "
+            f"These were kept because --columns names them: {listed}."
         )
-    held = analysis.solution.communalities.mean()
-    verb = "holds" if analysis.k == 1 else "hold"
-    return (
-        f"{counted(analysis.k, kind(analysis))} {verb} {held:.0%} of the variance of {p} variables."
-    )
+    columns = "1 column was" if len(equations) == 1 else f"{len(equations):,} columns were"
+    return f"{columns} set aside as following from others: {listed}."
 
 
 def missing_cells(analysis: Analysis) -> str:
     if analysis.screen is None or not analysis.incomplete_rows:
         return ""
     cells = counted(int(analysis.screen.columns["missing"].sum()), "missing cell")
-    how = MISSING[str(analysis.settings.missing)]
-    return f"The table has {cells}, in {counted(analysis.incomplete_rows, 'row')}. {how}."
+    rows = f"{analysis.incomplete_rows:,} of the {len(analysis.prepared.rows):,} rows with values"
+    how = MISSING[str(analysis.settings.missing)].format(rows=analysis.rows_analysed)
+    return f"The columns that were analysed have {cells}, in {rows}. {how}."
 
 
-def skewness(screen: Screen) -> str:
+def skewness(analysis: Analysis, screen: Screen) -> str:
     if not (skewed := screen.skewed):
-        return f"No column has a skewness beyond ±{SKEWED:g}, so none needs transforming."
+        return f"No column has a skewness beyond ±{SKEWED:g}."
+    sentence = f"Skewness is beyond ±{SKEWED:g} in {quoted(skewed)}."
+    if analysis.settings.correlation != "pearson":
+        return sentence
     table = screen.columns.loc[skewed]
-    advice = ""
-    if suitable := list(table.index[(table["minimum"] > 0) & (table["skewness"] > 0)]):
-        advice = f" A logarithm (--log) is possible for {quoted(suitable)}."
-    return (
-        f"Markedly skewed: {quoted(skewed)}. In such a column a few extreme rows weigh heavily "
-        f"on the correlations.{advice}"
+    positive = table.index[(table["minimum"] > 0) & (table["skewness"] > 0)]
+    unsuited = {*analysis.settings.log, *screen.two_valued}
+    suitable = [name for name in positive if name not in unsuited]
+    advice = f" A logarithm (--log) may help {quoted(suitable)}." if suitable else ""
+    return f"{sentence} The rows in a long tail weigh heavily on Pearson correlations.{advice}"
+
+
+def outliers(analysis: Analysis, screen: Screen) -> str:
+    logs = " (in logarithms, where those were taken)" if analysis.settings.log else ""
+    rule = (
+        f"more than {screen.limit:.1f} standard deviations from the column's mean{logs}. Normal "
+        "data of this size go so far in under one table in a hundred"
     )
-
-
-def outliers(screen: Screen) -> str:
-    rule = f"{screen.limit:.1f} standard deviations from its column's mean"
-    if not screen.outlier_count:
-        return f"No cell is more than {rule}, which is as far as normal data of this size go."
-    count = screen.outlier_count
+    if not (count := screen.outlier_count):
+        return f"No cell lies {rule}."
+    fate = (
+        "The MCD ignores rows that lie far from the rest"
+        if analysis.settings.correlation == "mcd"
+        else "No cell was removed for this"
+    )
     return (
-        f"{counted(count, 'cell')} {'lies' if count == 1 else 'lie'} more than {rule}, which is "
-        "further than normal data of this size would go. All were kept. Check the largest, below, "
-        "for typing errors and for codes that mean a missing value."
+        f"{counted(count, 'cell')} {'lies' if count == 1 else 'lie'} {rule}. {fate}. A skewed "
+        "column or a rare answer can explain it, but check the cells below for typing errors and "
+        "for codes that mean a missing value."
     )
 
 
 def sphericity(analysis: Analysis) -> str:
     if isinstance(test := analysis.sphericity, str):
-        return f"{test} The components can be computed all the same."
-    figures = f"χ²({test.df:,}) = {test.statistic:,.1f}, {p_value(test.pvalue)}"
-    if test.pvalue < 0.05:
-        return (
-            f"{figures}. The variables are correlated, which is the least that a reduction needs."
-        )
-    return f"{figures}. The correlations could all be chance, so there is nothing to reduce."
+        return test
+    how = [note for note in test.notes if note not in analysis.correlation.notes]
+    if isnan(test.pvalue):
+        return " ".join(how)
+    figures = f"χ²({test.df:,}) = {test.statistic:,.1f}, {p_beside(test.pvalue, LEVEL)}."
+    if finds_correlation(analysis):
+        meaning = "The correlations are not all zero, which is the least that a reduction needs."
+    else:
+        meaning = "By this test, the correlations could all be chance."
+    return " ".join([figures, meaning, *how])
+
+
+def kmo_figure(value: float) -> str:
+    return beside(value, [floor for floor, _ in LABELS])
 
 
 def adequacy(analysis: Analysis) -> str:
     if isinstance(found := analysis.adequacy, str):
         return found
+    if len(found.msa) == 2:
+        return "With two variables KMO is always 0.5, and says nothing."
+    meaning = "It asks whether correlations shrink when the other variables are held fixed. "
     if found.overall >= 0.7:
-        meaning = "The correlations are widely shared, so a few dimensions can summarise them."
+        meaning += "Here they shrink a good deal, as happens when many variables share a cause."
     elif found.overall >= 0.6:
-        meaning = "The correlations are only partly shared: expect some small groups of variables."
+        meaning += "Here they shrink somewhat."
     else:
-        meaning = (
-            "Noise scores 0.5. What correlation there is ties pairs, not groups, of variables."
+        meaning += (
+            "Here they shrink little, or grow. That happens in noise, with few rows, when "
+            "variables go together only in pairs, and when others nearly determine some column."
         )
-    low = list(found.msa.index[found.msa < 0.5])
-    weak = f" Below 0.5 on their own: {quoted(low)}." if low else ""
-    return f"KMO = {found.overall:.2f}, which Kaiser called {found.label}. {meaning}{weak}"
-
-
-def poorly_represented(analysis: Analysis) -> "dict[str, float]":
-    if analysis.solution is None:
-        return {}
-    held = analysis.solution.communalities
-    return {
-        str(name): share for name, share in held[held < threshold(analysis)].sort_values().items()
-    }
+    low = found.msa[found.msa < LOW_KMO - 1e-9]
+    named = listing(f"'{name}' ({beside(value, [LOW_KMO])})" for name, value in low.items())
+    weak = f" Below {LOW_KMO} on their own: {named}." if named else ""
+    return f"KMO = {kmo_figure(found.overall)}, which Kaiser called {found.label}. {meaning}{weak}"
 
 
 def threshold(analysis: Analysis) -> float:
     """Common factors leave out each variable's noise, so less is asked of them."""
-    by_components = analysis.settings.method in ("pca", "principal")
-    return POORLY_REPRESENTED["components" if by_components else "factors"]
+    return 0.3 if analysis.settings.fits_a_model else 0.51
 
 
 def representation(analysis: Analysis) -> str:
-    bar = f"{threshold(analysis):.0%}"
-    if not (poor := poorly_represented(analysis)):
-        return f"Every variable has at least {bar} of its variance represented."
-    named = listing((f"'{name}' ({share:.0%})" for name, share in poor.items()), most=25)
+    assert analysis.fitted is not None
+    held, bar = analysis.fitted.communalities, threshold(analysis)
+    if (poor := held[held < bar - 1e-10].sort_values()).empty:
+        return f"Every variable has at least {bar:.0%} of its variance represented."
+    named = listing((f"'{name}' ({per_cent(share, bar)})" for name, share in poor.items()), most=25)
     enough = analysis.retention["min_communality"].k
     more_would_help = enough > analysis.k and kind(analysis) == "component"
     remedy = f" It would take {enough} components to hold most of every one." * more_would_help
-    return f"Poorly represented, with under {bar} of their variance: {named}.{remedy}"
+    return f"Poorly represented, with under {bar:.0%} of their variance: {named}.{remedy}"
 
 
-def versions() -> dict[str, str]:
-    names = ("pcafa", "numpy", "scipy", "pandas")
-    return {name: version(name) for name in names} | {"Python": platform.python_version()}
-
-
-def methods(analysis: Analysis) -> str:
-    settings, fit, p = analysis.settings, analysis.solution, len(analysis.eigenvalues)
-    if analysis.reading.is_matrix:
-        parts = [f"A correlation matrix of {p} variables (n = {settings.n:,}) was analysed."]
-    else:
-        name = {"mcd": "robust (MCD)"}.get(settings.correlation, settings.correlation.capitalize())
-        name = name.replace("Polychoric", "two-step polychoric")
-        parts = [
-            f"{p} variables in {len(analysis.reading.numbers):,} rows were standardised (divisor "
-            f"n - 1), and their {name} correlations analysed.",
-            f"Natural logarithms were taken of {quoted(settings.log)}." if settings.log else "",
-            missing_cells(analysis),
-        ]
-    if analysis.incomplete_rows and settings.missing != "listwise":
-        parts.append(
-            f"Tests use n = {analysis.correlation.n:,}, the fewest rows that any two variables "
-            "share, and are approximate. Missing cells are scored as their conditional means."
+def marked_variables(fit: Solution) -> dict[str, str]:
+    """For each column, the variables whose loadings the table marks, strongest first."""
+    marked = {}
+    for column, loadings in fit.loadings.items():
+        strong = loadings[loadings.abs().round(3) >= MARKED].sort_values(key=abs, ascending=False)
+        names = (
+            f"{name} (\N{MINUS SIGN})" if value < 0 else name for name, value in strong.items()
         )
-    parts.append(f"The number of {kind(analysis)}s was {analysis.k}, because {analysis.why}.")
-    if fit is not None:
-        parts.append(f"The method was {METHOD_NAMES[settings.method]}.")
-        if isinstance(fit, Factors) and fit.method != "principal":
-            parts.append(
-                "Uniquenesses were held at 0.005 or more, and scores are regression scores."
-            )
-        else:
-            parts.append("Loadings are eigenvectors times the square root of the eigenvalue.")
-            unit = fit.rotation or isinstance(fit, Factors)
-            parts.append(f"Scores have {'variance 1' if unit else 'the eigenvalues as variances'}.")
-        parts.append(str(fit.rotation or "No rotation was applied."))
-        parts.append("Columns are in order of variance, each with a positive sum.")
-    software = listing(f"{name} {number}" for name, number in versions().items())
-    return " ".join(filter(None, [*parts, f"Random draws used seed 0. Software: {software}."]))
-
-
-def code(analysis: Analysis) -> str:
-    """Python that repeats the analysis, when run in the folder of the file."""
-    settings, defaults = analysis.settings, asdict(Options())
-    given = asdict(settings.reading)
-    if extra := [*filter(None, [settings.group]), *analysis.constant]:
-        given["exclude"] = [*given["exclude"], *extra]
-    options = "".join(
-        f", {name}={value!r}"
-        for name, value in given.items()
-        if value != defaults[name] and value != []
-    )
-    lines = ["import pcafa", "", f"data = pcafa.read_table({analysis.path.name!r}{options})"]
-    if logs := [name for name in settings.log if name not in analysis.constant]:
-        lines = [
-            "import numpy as np",
-            *lines,
-            f"logs = {logs!r}",
-            "data[logs] = np.log(data[logs])",
-        ]
-    if analysis.reading.is_matrix:
-        lines += [f"R = pcafa.Correlation(data, n={settings.n})", "rules = pcafa.retention(R)"]
-    else:
-        how = f"method={settings.correlation!r}, missing={settings.missing!r}"
-        lines += [f"R = pcafa.correlation(data, {how})", f"rules = pcafa.retention(data, {how})"]
-    if analysis.solution is None:
-        return "\n".join([*lines, "print(rules)"])
-    rotation = f", rotation={settings.rotation!r}" if analysis.solution.rotation else ""
-    call = (
-        f"pca(R, {analysis.k}"
-        if settings.method == "pca"
-        else f"fa(R, {analysis.k}, method={settings.method!r}"
-    )
-    return "\n".join([*lines, f"fit = pcafa.{call}{rotation})", 'print(rules, fit, sep="\\n")'])
+        marked[str(column)] = listing(names, most=40) or "none"
+    return marked

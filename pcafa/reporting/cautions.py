@@ -1,0 +1,80 @@
+"""The checks that failed, for the top of the report."""
+
+from pcafa.diagnostics import Adequacy
+from pcafa.errors import listing, quoted
+from pcafa.factors import Factors
+from pcafa.reporting import sentences
+from pcafa.reporting.analysis import Analysis, Fitted, rule_title
+from pcafa.reporting.numbers import beside, counted
+
+POOR_RMSEA = 0.08
+POOR_TLI = 0.9
+
+
+def cautions(analysis: Analysis) -> list[str]:
+    if analysis.fitted is None:
+        return _what_others_find(analysis)
+    return [*_of_the_correlations(analysis), *_of_k(analysis), *of_the_fit(analysis.fitted)]
+
+
+def _what_others_find(analysis: Analysis) -> list[str]:
+    found = []
+    if k := analysis.retention["parallel_analysis"].k:
+        verb = "stands" if k == 1 else "stand"
+        found.append(
+            f"By parallel analysis, {counted(k, 'component')} {verb} out from noise. Choose a "
+            "number or another rule with --k."
+        )
+    elif sentences.finds_correlation(analysis):
+        found.append("Bartlett's test does find some correlation, so look at the heat map.")
+    return found
+
+
+def _of_the_correlations(analysis: Analysis) -> list[str]:
+    found, adequacy = [], analysis.adequacy
+    if sentences.finds_correlation(analysis) is False:
+        found.append("Bartlett's test cannot tell the correlations from chance.")
+    if isinstance(adequacy, Adequacy) and adequacy.overall < sentences.LOW_KMO - 1e-9:
+        found.append(
+            f"KMO is {sentences.kmo_figure(adequacy.overall)}, below the 0.5 that is usually asked "
+            "for. See the checks below."
+        )
+    if isinstance(adequacy, str):
+        found.append(adequacy)
+    return found
+
+
+def _of_k(analysis: Analysis) -> list[str]:
+    rules = ["parallel_analysis"]
+    if analysis.settings.fits_a_model or analysis.settings.k == "consensus":
+        rules += ["parallel_factors", "consensus"]
+    counts = analysis.retention.table["k"][rules].dropna()
+    if analysis.k <= counts.max() or sentences.looks_like_noise(analysis):
+        return []
+    named = listing(f"{rule_title(str(rule))} keeps {k}" for rule, k in counts.items())
+    return [f"With k = {analysis.k}, some {sentences.kind(analysis)}s may be noise: {named}."]
+
+
+def of_the_fit(fitted: Fitted) -> list[str]:
+    found, fit, statistics = [], fitted.solution, fitted.statistics
+    if isinstance(fit, Factors) and not fit.converged:
+        found.append("The fit did not converge, so its loadings should not be interpreted.")
+    if fit.rotation and not fit.rotation.converged:
+        found.append(f"The {fit.rotation.name} rotation did not converge.")
+    if isinstance(fit, Factors) and fit.heywood:
+        largest = fitted.communalities.max()
+        beyond = f" A communality of {beside(largest, [1], 3)} is impossible." * bool(largest > 1)
+        found.append(
+            f"The solution is improper (a Heywood case): it leaves {quoted(fit.heywood)} next to "
+            f"no unique variance.{beyond}"
+        )
+    if statistics is None:
+        return found
+    poor = []
+    if statistics.rmsea > POOR_RMSEA:
+        poor.append(f"the RMSEA is {beside(statistics.rmsea, [POOR_RMSEA])}, above {POOR_RMSEA}")
+    if statistics.tli < POOR_TLI:
+        poor.append(f"the TLI is {beside(statistics.tli, [POOR_TLI])}, below {POOR_TLI:.2f}")
+    if poor:
+        found.append(f"By the usual conventions the model fits poorly: {', and '.join(poor)}.")
+    return found

@@ -1,0 +1,158 @@
+"""The paragraph of methods, and the Python that repeats every figure."""
+
+import platform
+from dataclasses import asdict
+from importlib.metadata import version
+
+from pcafa.errors import listing, quoted
+from pcafa.reading.sorting import Options
+from pcafa.reporting import sentences
+from pcafa.reporting.analysis import Analysis, Fitted
+from pcafa.reporting.screening import Screen
+
+METHOD_NAMES = {
+    "pca": "principal component analysis",
+    "principal": "factor analysis by the principal method (components scaled to variance 1)",
+    "paf": "factor analysis by iterated principal axes",
+    "minres": "factor analysis by minimum residuals",
+    "ml": "factor analysis by maximum likelihood",
+}
+CORRELATIONS = {
+    "pearson": "Pearson correlations",
+    "spearman": "Spearman correlations",
+    "polychoric": "two-step polychoric correlations",
+    "mcd": "robust correlations (reweighted minimum covariance determinant, 75% support)",
+}
+
+
+def versions() -> dict[str, str]:
+    names = ("pcafa", "numpy", "scipy", "pandas")
+    return {name: version(name) for name in names} | {"Python": platform.python_version()}
+
+
+def methods(analysis: Analysis) -> str:
+    parts = _of_the_data(analysis)
+    kind = sentences.kind(analysis)
+    parts.append(f"The number of {kind}s was {analysis.k}, because {analysis.why}.")
+    if analysis.fitted:
+        parts += _of_the_fit(analysis, analysis.fitted)
+    software = listing(f"{name} {number}" for name, number in versions().items())
+    return " ".join(filter(None, [*parts, f"Random draws used seed 0. Software: {software}."]))
+
+
+def _of_the_data(analysis: Analysis) -> list[str]:
+    settings, p, n = analysis.settings, len(analysis.eigenvalues), analysis.rows_analysed
+    if analysis.reading.is_matrix:
+        return [f"A correlation matrix of {p} variables (n = {n:,}) was analysed."]
+    derived = [
+        e.column for e in analysis.prepared.equations if e.column in analysis.prepared.dropped
+    ]
+    return [
+        f"The {CORRELATIONS[settings.correlation]} of {p} variables in {n:,} rows were analysed.",
+        f"Left out, as derived from other columns: {quoted(derived)}." if derived else "",
+        f"Natural logarithms were taken of {quoted(settings.log)}." if settings.log else "",
+        sentences.missing_cells(analysis),
+        "An empty cell of a two-by-two table was given half a count, with the margins kept."
+        * (settings.correlation == "polychoric" and _has_binary_pair(analysis.screen)),
+        "The matrix had a negative eigenvalue, and the nearest valid one was used."
+        * analysis.correlation._sample.repaired,
+    ]
+
+
+def _has_binary_pair(screen: Screen | None) -> bool:
+    return screen is not None and len(screen.two_valued) > 1
+
+
+def _of_the_fit(analysis: Analysis, fitted: Fitted) -> list[str]:
+    settings, fit = analysis.settings, fitted.solution
+    parts = [f"The method was {METHOD_NAMES[settings.method]}."]
+    if settings.fits_a_model:
+        parts.append("Uniquenesses were held at 0.005 or more.")
+    else:
+        parts.append("Unrotated loadings are eigenvectors times the square root of the eigenvalue.")
+    parts.append(str(fit.rotation or "No rotation was applied."))
+    parts.append("Columns are in order of variance, each with a positive sum.")
+    return parts if analysis.reading.is_matrix else [*parts, *_of_the_scores(analysis, fitted)]
+
+
+def _of_the_scores(analysis: Analysis, fitted: Fitted) -> list[str]:
+    settings = analysis.settings
+    has_gaps = bool(analysis.incomplete_rows) and settings.missing != "listwise"
+    if settings.fits_a_model:
+        scores = "Scores are regression scores."
+    elif has_gaps or settings.correlation != "pearson":
+        scores = "Scores are weighted sums of the standardised values."
+    elif fitted.solution.rotation or settings.method == "principal":
+        scores = "Scores have variance 1 (divisor n - 1)."
+    else:
+        scores = "Scores have the eigenvalues as variances (divisor n - 1)."
+    return [scores, "In them, a missing cell counts as its conditional mean." * has_gaps]
+
+
+def code(analysis: Analysis) -> str:
+    """Python that repeats the analysis, when run in the folder of the file."""
+    blocks = [_reading_code(analysis), _checking_code(analysis)]
+    if analysis.fitted:
+        blocks.append(_fitting_code(analysis, analysis.fitted))
+    return "\n\n".join("\n".join(block) for block in blocks)
+
+
+def _reading_code(analysis: Analysis) -> list[str]:
+    settings, defaults = analysis.settings, asdict(Options())
+    given = asdict(settings.reading)
+    given["exclude"] = [*given["exclude"], *filter(None, [settings.group])]
+    options = "".join(
+        f", {name}={value!r}" for name, value in given.items() if value not in (defaults[name], [])
+    )
+    lines = ["import pcafa", "", f"data = pcafa.read_table({analysis.path.name!r}{options})"]
+    if dropped := list(analysis.prepared.dropped.columns):
+        lines.append(f"data = data.drop(columns={dropped!r}).dropna(how='all')")
+    if settings.log:
+        logs = [f"logs = {list(settings.log)!r}", "data[logs] = np.log(data[logs])"]
+        lines = ["import numpy as np", *lines, *logs]
+    if analysis.screen is None:
+        return [*lines, f"R = pcafa.Correlation(data, n={settings.n})"]
+    how = f"method={settings.correlation!r}, missing={settings.missing!r}"
+    return [
+        *lines,
+        "print(data.isna().sum())",
+        *["data = data.dropna()"] * (settings.missing == "listwise"),
+        "print(data.agg(['mean', 'std', 'min', 'max', 'skew']).T)",
+        "distances = ((data - data.mean()) / data.std()).abs().stack()",
+        f"print(distances[distances > {analysis.screen.limit}].nlargest(10))",
+        f"R = pcafa.correlation(data, {how})",
+    ]
+
+
+def _checking_code(analysis: Analysis) -> list[str]:
+    checks = {"bartlett": analysis.sphericity, "kmo": analysis.adequacy}
+    possible = [name for name in checks if not isinstance(checks[name], str)]
+    return [
+        *(f"{name} = pcafa.{name}(R)" for name in possible),
+        "rules = pcafa.retention(R)",
+        f"print({', '.join(['R', *possible])}, rules, rules['parallel_analysis'], sep='\\n')",
+    ]
+
+
+def _fitting_code(analysis: Analysis, fitted: Fitted) -> list[str]:
+    settings = analysis.settings
+
+    def call(fit: Fitted, *, rotated: bool) -> str:
+        method = "" if settings.method == "pca" else f", method={settings.method!r}"
+        rotation = f", rotation={settings.rotation!r}" * bool(rotated and fit.solution.rotation)
+        return f"pcafa.{'fa' if method else 'pca'}(R, {fit.solution.k}{method}{rotation})"
+
+    lines = [f"fit = {call(fitted, rotated=True)}", "print(fit)"]
+    if fitted.solution.rotation:
+        lines.append(f"print({call(fitted, rotated=False)})")
+    lines.append("print((fit.loadings * fit.structure).sum(axis=1))  # the communalities")
+    lines += ["statistics = fit.fit_statistics", "print(statistics)"] * settings.fits_a_model
+    lines += ["scores = fit.scores(data)"] * (not analysis.reading.is_matrix)
+    for neighbour in analysis.neighbours:
+        lines.append(f"other = {call(neighbour, rotated=True)}")
+        lines.append(
+            "print(other, other.fit_statistics, sep='\\n')"
+            if settings.fits_a_model
+            else "print(other)"
+        )
+    return lines

@@ -1,0 +1,48 @@
+"""What a report is asked to do, and the defaults for the rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from pcafa.errors import check_choice
+from pcafa.factors import METHODS
+from pcafa.reading.sorting import Options
+from pcafa.rotations import OPTIONS
+
+DEFAULT_MISSING = {
+    "pearson": "em",
+    "spearman": "pairwise",
+    "polychoric": "pairwise",
+    "mcd": "listwise",
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What to do with the table. None means the default for the other settings."""
+
+    k: int | str | None = None
+    method: str = "pca"
+    rotation: str | None = None
+    correlation: str = "pearson"
+    missing: str | None = None
+    log: Sequence[str] = ()
+    group: str | None = None
+    n: int | None = None
+    reading: Options = field(default_factory=Options)
+
+    @property
+    def fits_a_model(self) -> bool:
+        """Whether the factors are common factors, and not components."""
+        return self.method not in ("pca", "principal")
+
+    def with_defaults(self, *, is_wide: bool) -> "Settings":
+        check_choice("method", self.method, ("pca", *METHODS))
+        check_choice("correlation", self.correlation, DEFAULT_MISSING)
+        rotation = self.rotation or ("varimax" if self.method == "pca" else "oblimin")
+        check_choice("rotation", rotation, ("none", *OPTIONS))
+        missing = DEFAULT_MISSING[self.correlation]
+        if missing == "em" and is_wide:  # EM needs more rows than columns
+            missing = "pairwise"
+        rule = "consensus" if self.fits_a_model else "parallel_analysis"
+        k = rule if self.k is None else self.k
+        return replace(self, k=k, rotation=rotation, missing=self.missing or missing)
