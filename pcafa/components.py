@@ -61,9 +61,9 @@ class Components(Solution):
         return _components(spectrum, self.k, [])
 
     def _score_weights(self) -> Array:
-        weights = super()._score_weights()
         if self.rotation:
-            return weights
+            return super()._score_weights()
+        weights = self._unrotated_weights() @ self._transform  # which can only flip signs
         return np.asarray(weights * np.sqrt(self._spectrum.eigen.values[: self.k]))
 
     def _title(self) -> str:

@@ -89,6 +89,8 @@ class Factors(Solution):
         exact = chosen(self._spectrum.sample.names, self._unique < 1e-10)
         if exact and method == "bartlett":
             raise InputError(f"Bartlett scores divide by the uniqueness of {quoted(exact)}, 0.")
+        if self.method == "principal" and method != "bartlett":
+            return super().scores(rows)
         weights = self._weights(method) @ np.linalg.inv(self._transform).T
         return self._apply(rows, weights, self._labels)
 

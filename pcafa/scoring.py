@@ -14,6 +14,7 @@ from pcafa.table import Table
 # The best predictor of a factor has no more variance than the factor. A fit on the floor may
 # exceed that a little; much more means that the weights are magnifying noise.
 MOST_VARIANCE = 1.05
+MOST_COMPONENT_VARIANCE = 1.5
 
 
 def standardised(sample: Sample, table: Table) -> Iterator[Array]:
@@ -77,9 +78,25 @@ def factor_weights(spectrum: Spectrum, loadings: Array, unique: Array, method: s
             np.linalg.solve(loadings @ loadings.T + np.diag(unique), loadings), float
         )
     if method == "ten_berge":
-        values, vectors = np.linalg.eigh(weights.T @ covariance @ weights)
-        weights = weights @ (vectors / np.sqrt(values)) @ vectors.T
+        return _whitened(weights, covariance)
     return np.asarray(weights)
+
+
+def component_weights(sample: Sample, weights: Array) -> Array:
+    """Weights for components of variance 1, rescaled if the rows make them much wider.
+
+    A small eigenvalue of the ranks or the polychorics need not be small in the values.
+    """
+    if not _is_pair_by_pair(sample):
+        return weights
+    covariance = _covariance_as_scored(sample)
+    widest = np.linalg.eigvalsh(weights.T @ covariance @ weights)[-1]
+    return _whitened(weights, covariance) if widest > MOST_COMPONENT_VARIANCE else weights
+
+
+def _whitened(weights: Array, covariance: Array) -> Array:
+    values, vectors = np.linalg.eigh(weights.T @ covariance @ weights)
+    return np.asarray(weights @ (vectors / np.sqrt(np.maximum(values, 1e-12))) @ vectors.T)
 
 
 def bartlett_weights(loadings: Array, unique: Array) -> Array:

@@ -13,7 +13,7 @@ from pcafa.errors import ConvergenceWarning, InputError, check_choice, check_cou
 from pcafa.randomness import Seed, generator
 from pcafa.result import Display, Result
 from pcafa.rotations import Rotation, find_rotation
-from pcafa.scoring import standardised
+from pcafa.scoring import component_weights, standardised
 from pcafa.spectrum import Spectrum
 from pcafa.table import Rows, matched
 
@@ -219,7 +219,8 @@ class Solution(Result):
         return np.asarray(self._spectrum.units[:, None] * (self._unrotated / values))
 
     def _score_weights(self) -> Array:
-        return np.asarray(self._unrotated_weights() @ np.linalg.inv(self._transform).T)
+        weights = component_weights(self._spectrum.sample, self._unrotated_weights())
+        return np.asarray(weights @ np.linalg.inv(self._transform).T)
 
     def _apply(self, rows: Rows, weights: Array, labels: Sequence[str | int]) -> pd.DataFrame:
         sample = self._spectrum.sample

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import pcafa
@@ -52,3 +53,13 @@ def test_attenuation_is_the_correlation_with_the_hidden_variable():
     hidden = np.random.default_rng(0).standard_normal(200_000)
     item = np.array([0.0, 1, 5])[np.digitize(hidden, [-0.3, 1.5])]
     assert_close(attenuation(item), np.corrcoef(hidden, item)[0, 1], 0.003)
+
+
+def test_a_component_that_is_tiny_only_in_the_ranks_is_not_magnified(rows):
+    table = pd.DataFrame({"x": rows.a, "cube": (rows.a - 50) ** 3 + 0.01 * rows.d, "y": rows.f})
+    estimate = pcafa.correlation(table, method="spearman")
+    for fit in (
+        pcafa.pca(estimate, 3, rotation="varimax"),
+        pcafa.fa(estimate, 3, method="principal"),
+    ):
+        assert_close(fit.scores(table).std(), 1)
