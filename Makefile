@@ -8,7 +8,7 @@ PACKAGE := $(shell find pcafa data -type f -not -name '*.pyc') uv.lock
 OLDEST := .tools/oldest
 PORT ?= 8000
 
-.PHONY: book test lab serve pdf lint test-site test-oldest bench notebooks lock clean
+.PHONY: book test lab serve pdf lint test-site test-oldest bench sweep notebooks lock clean
 
 book: _build/.current _build/html/lite/index.html | $(UV)
 	$(BUILD) || (rm $<; exit 1)
@@ -46,6 +46,9 @@ bench: | $(UV)
 	$(RUN) python -m benchmarks.speed
 	$(RUN) python -m benchmarks.commands
 	$(RUN) python -m benchmarks.retention
+
+sweep: | $(UV)
+	$(RUN) --group sweep python -m tools.sweep
 
 notebooks: | $(UV)
 	$(RUN) python -m tools.notebooks $(PAGES)
