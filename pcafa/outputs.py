@@ -29,7 +29,7 @@ def csv_writer(table: pd.DataFrame) -> Writer:
     texts = {
         name: table[name].map(_inert) for name in table.columns if table[name].dtype.kind == "O"
     }
-    safe = table.assign(**texts).rename(columns=_inert)
+    safe = pd.DataFrame(dict(table.items()) | texts).rename(columns=_inert)
     words = [*safe.columns, *(cell for column in texts.values() for cell in column.unique())]
     # Excel needs the byte-order mark to read accents, and other programs are happier without it.
     encoding = "utf-8" if all(str(word).isascii() for word in words) else "utf-8-sig"

@@ -160,3 +160,10 @@ def test_copying_the_notebooks_keeps_a_readers_changes():
     assert main(["notebooks", "mine"]) == 0
     assert Path("mine/09-houses.ipynb").read_text() == "edited"
     assert Path("mine/exercises/09-houses.ipynb").exists()
+
+
+@pytest.mark.parametrize("values", ["numbers", "text"])
+def test_a_column_may_be_named_self(rows, values):
+    rows["self"] = rows.a + rows.b**2 if values == "numbers" else "me"
+    report(rows, "--log", "self" if values == "numbers" else "a", "--scores", "s.csv")
+    assert len(pd.read_csv("s.csv")) == 300

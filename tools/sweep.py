@@ -51,7 +51,9 @@ def tables(seed: int) -> Iterator[tuple[str, pd.DataFrame]]:
 def with_gaps(table: pd.DataFrame, seed: int) -> pd.DataFrame:
     numeric = table.select_dtypes("number")
     holes = np.random.default_rng(seed).random(numeric.shape) < GAPS
-    return table.assign(**numeric.astype(float).mask(holes))
+    return pd.concat(
+        [table.drop(columns=numeric.columns), numeric.astype(float).mask(holes)], axis=1
+    )[table.columns]
 
 
 def examine(job: tuple[str, pd.DataFrame, str]) -> tuple[str, str]:

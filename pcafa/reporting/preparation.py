@@ -72,4 +72,6 @@ def _logged(rows: pd.DataFrame, logs: list[str]) -> pd.DataFrame:
                 f"'{name}' has no logarithm: row {bad.index[0]} holds {bad.iloc[0]:g}. Leave it "
                 "out of log=."
             )
-    return rows.assign(**{name: np.log(rows[name]) for name in logs}) if logs else rows
+    logged = rows.copy(deep=bool(logs))
+    logged[logs] = np.log(rows[logs])
+    return logged
