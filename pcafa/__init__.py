@@ -35,7 +35,7 @@ from pcafa.rotations import Rotation
 from pcafa.rules import Choice, explained_variance, half_the_variables, kaiser, min_communality
 from pcafa.solution import Solution
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Adequacy",
