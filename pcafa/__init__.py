@@ -11,15 +11,6 @@ from pcafa.coursework.answers import Feedback
 from pcafa.coursework.exercises import check
 from pcafa.coursework.submissions import save_answers
 from pcafa.diagnostics import Adequacy, Screening, Sphericity, bartlett, drop_low_msa, kmo
-from pcafa.errors import (
-    ConvergenceWarning,
-    HeywoodWarning,
-    IndefiniteMatrixWarning,
-    InputError,
-    MissingValuesError,
-    PcafaWarning,
-    SingularMatrixError,
-)
 from pcafa.factors import Factors, fa
 from pcafa.fit_statistics import FitStatistics
 from pcafa.grouping import Groups, group_variables
@@ -34,6 +25,15 @@ from pcafa.retention_table import Retention, retention
 from pcafa.rotations import Rotation
 from pcafa.rules import Choice, explained_variance, half_the_variables, kaiser, min_communality
 from pcafa.solution import Solution
+from pcafa.support.errors import (
+    ConvergenceWarning,
+    HeywoodWarning,
+    IndefiniteMatrixWarning,
+    InputError,
+    MissingValuesError,
+    PcafaWarning,
+    SingularMatrixError,
+)
 
 __version__ = "0.2.0"
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from pcafa.core import Array, extraction, likelihood_ratio
 from pcafa.core.gaps import Observed
-from pcafa.errors import listing
 from pcafa.sample import Sample
 from pcafa.spectrum import Spectrum
+from pcafa.support.errors import listing
 
 ESTIMATORS = {"spearman": "rank", "polychoric": "polychoric", "mcd": "robust (MCD)"}
 UNCONVERGED = "its maximum-likelihood fit did not converge."

@@ -15,7 +15,6 @@ from pcafa import __version__
 from pcafa.coursework.grading import grade
 from pcafa.coursework.setting import assign
 from pcafa.datasets.files import shipped
-from pcafa.errors import InputError, listing
 from pcafa.factors import METHODS
 from pcafa.reading.sorting import Options
 from pcafa.reporting import sentences
@@ -25,6 +24,7 @@ from pcafa.reporting.numbers import counted
 from pcafa.reporting.settings import DEFAULT_MISSING, Settings
 from pcafa.rotations import OPTIONS
 from pcafa.sample import MISSING
+from pcafa.support.errors import InputError, listing
 
 # Errors name Python's keywords, such as sheet=. Here the same options are flags.
 KEYWORD = re.compile(

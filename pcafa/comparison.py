@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array, orientation
-from pcafa.errors import InputError
 from pcafa.solution import Solution
+from pcafa.support.errors import InputError
 from pcafa.table import Rows, as_table
 
 

@@ -7,10 +7,10 @@ import pandas as pd
 
 from pcafa.core import Array
 from pcafa.correlations import Data
-from pcafa.errors import InputError
 from pcafa.retention_table import resolve_k
 from pcafa.solution import Solution
 from pcafa.spectrum import Spectrum, decompose
+from pcafa.support.errors import InputError
 from pcafa.table import Rows
 
 

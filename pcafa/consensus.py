@@ -7,10 +7,10 @@ import pandas as pd
 
 from pcafa.chi_square import most_factors
 from pcafa.core import Array, criteria, rotation
-from pcafa.errors import InputError, listing
 from pcafa.noise_rules import NOISIER_THAN_PEARSON
 from pcafa.rules import Choice
 from pcafa.spectrum import Spectrum
+from pcafa.support.errors import InputError, listing
 
 # These compare with noise. MAP does not, and joins them only to lower the range.
 AGAINST_NOISE = ("parallel_analysis", "parallel_factors", "empirical_kaiser")

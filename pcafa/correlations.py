@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from pcafa.core import Array, Mask, eigen
 from pcafa.core.moments import Moments
-from pcafa.errors import IndefiniteMatrixWarning, InputError, check_count, quoted, warn
-from pcafa.result import Display, Result
 from pcafa.sample import LEAST_ROWS, Sample, estimate
+from pcafa.support.errors import IndefiniteMatrixWarning, InputError, check_count, quoted, warn
+from pcafa.support.result import Display, Result
 from pcafa.table import Rows, as_table, chosen
 
 ROUNDING = 1e-6  # what single precision can leave in a matrix that is meant to be exact

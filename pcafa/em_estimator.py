@@ -8,7 +8,7 @@ from pcafa.core import Array, Mask
 from pcafa.core.em import Estimate, em
 from pcafa.core.gaps import Observed
 from pcafa.core.moments import to_correlation
-from pcafa.errors import InputError, listing
+from pcafa.support.errors import InputError, listing
 
 # The ridge leaves an eigenvalue of about this size, or less, where the true one is zero.
 NULL = 1e-7

@@ -14,7 +14,7 @@ from pcafa.core.em import em
 from pcafa.core.gaps import Observed
 from pcafa.core.moments import Moments, to_correlation
 from pcafa.em_estimator import em_moments
-from pcafa.errors import InputError, SingularMatrixError, quoted
+from pcafa.support.errors import InputError, SingularMatrixError, quoted
 from pcafa.table import chosen
 
 MOST_CATEGORIES = 15

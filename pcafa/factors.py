@@ -10,11 +10,18 @@ from pcafa import scoring
 from pcafa.chi_square import degrees_of_freedom, most_factors
 from pcafa.core import Array, extraction, orientation
 from pcafa.correlations import Data
-from pcafa.errors import ConvergenceWarning, HeywoodWarning, InputError, check_choice, quoted, warn
 from pcafa.fit_statistics import FitStatistics, fit_statistics
 from pcafa.retention_table import resolve_k
 from pcafa.solution import Solution
 from pcafa.spectrum import Spectrum, decompose
+from pcafa.support.errors import (
+    ConvergenceWarning,
+    HeywoodWarning,
+    InputError,
+    check_choice,
+    quoted,
+    warn,
+)
 from pcafa.table import Rows, chosen
 
 METHODS = ("principal", "paf", "minres", "ml")

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core.orientation import TIE
-from pcafa.errors import InputError, check_share
-from pcafa.result import Display, Result
 from pcafa.solution import Solution
+from pcafa.support.errors import InputError, check_share
+from pcafa.support.result import Display, Result
 
 
 @dataclass(frozen=True, repr=False, eq=False)

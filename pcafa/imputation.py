@@ -7,9 +7,9 @@ import pandas as pd
 
 from pcafa.core import Array, incomplete, low_rank
 from pcafa.core.orientation import column_signs
-from pcafa.errors import ConvergenceWarning, InputError, check_count, warn
-from pcafa.result import Display, Result
 from pcafa.sample import check_observed, check_shape
+from pcafa.support.errors import ConvergenceWarning, InputError, check_count, warn
+from pcafa.support.result import Display, Result
 from pcafa.table import Rows, Table, as_table
 
 

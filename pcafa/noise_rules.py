@@ -7,12 +7,12 @@ import numpy as np
 
 from pcafa.core import Array, noise
 from pcafa.correlations import Data
-from pcafa.errors import InputError, check_choice, check_count, check_share
 from pcafa.estimators import shuffled_correlation
-from pcafa.progress import tracked
-from pcafa.randomness import Seed, generator
 from pcafa.rules import NOISE, Choice, by_k, leading, near_cut
 from pcafa.spectrum import Spectrum, decompose
+from pcafa.support.errors import InputError, check_choice, check_count, check_share
+from pcafa.support.progress import tracked
+from pcafa.support.randomness import Seed, generator
 
 KINDS = ("components", "factors")
 NOISIER_THAN_PEARSON = ("polychoric", "mcd")

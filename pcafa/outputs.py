@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pcafa.errors import InputError
+from pcafa.support.errors import InputError
 
 Writer = Callable[[Path], object]
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from pcafa.errors import InputError
-from pcafa.result import Display, Result
 from pcafa.solution import Solution
+from pcafa.support.errors import InputError
+from pcafa.support.result import Display, Result
 from pcafa.table import Rows, Table, aligned
 
 

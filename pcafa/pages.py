@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
-from pcafa.result import three_decimals
+from pcafa.support.result import three_decimals
 
 if TYPE_CHECKING:
     from jinja2 import Environment

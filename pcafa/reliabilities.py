@@ -9,10 +9,10 @@ import pandas as pd
 
 from pcafa.core import Array
 from pcafa.correlations import Data
-from pcafa.errors import InputError, PcafaWarning, check_count, quoted, warn
 from pcafa.factors import factor
-from pcafa.result import Display, Result
 from pcafa.spectrum import Spectrum, decompose
+from pcafa.support.errors import InputError, PcafaWarning, check_count, quoted, warn
+from pcafa.support.result import Display, Result
 from pcafa.table import chosen
 
 

@@ -8,12 +8,12 @@ import pandas as pd
 from pcafa import noise_rules, rules
 from pcafa.consensus import by_consensus
 from pcafa.correlations import Data
-from pcafa.errors import InputError, check_choice, check_count
 from pcafa.noise_rules import ParallelAnalysis
-from pcafa.randomness import Seed
-from pcafa.result import Display, Result
 from pcafa.rules import Choice
 from pcafa.spectrum import TIED, Spectrum, decompose
+from pcafa.support.errors import InputError, check_choice, check_count
+from pcafa.support.randomness import Seed
+from pcafa.support.result import Display, Result
 
 Rule = Callable[[Spectrum], Choice]
 

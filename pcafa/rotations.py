@@ -6,8 +6,15 @@ import numpy as np
 
 from pcafa.core import Array, criteria, rotation
 from pcafa.core.criteria import Criterion
-from pcafa.errors import InputError, check_choice, check_count, check_flag, check_number, quoted
-from pcafa.randomness import Seed, generator
+from pcafa.support.errors import (
+    InputError,
+    check_choice,
+    check_count,
+    check_flag,
+    check_number,
+    quoted,
+)
+from pcafa.support.randomness import Seed, generator
 
 # Each rotation's options, with their defaults.
 OPTIONS: dict[str, dict[str, float | str]] = {

@@ -7,9 +7,9 @@ import pandas as pd
 
 from pcafa.core import Array, Mask
 from pcafa.correlations import Data
-from pcafa.errors import check_share
-from pcafa.result import Display, Result
 from pcafa.spectrum import BORDERLINE, TIED, Spectrum, decompose
+from pcafa.support.errors import check_share
+from pcafa.support.result import Display, Result
 
 NOISE = 1e-10  # so that a value which equals its threshold counts as reaching it
 BORDERLINE_SHARE = 0.01

@@ -9,14 +9,14 @@ import numpy as np
 
 from pcafa.core import Array, eigen, incomplete, moments
 from pcafa.core.moments import Moments
-from pcafa.errors import (
+from pcafa.estimators import estimate_moments
+from pcafa.support.errors import (
     InputError,
     MissingValuesError,
     check_choice,
     check_number,
     quoted,
 )
-from pcafa.estimators import estimate_moments
 from pcafa.table import Table, as_table, chosen, counted, is_chunked, matched
 
 MISSING = ("listwise", "pairwise", "em")

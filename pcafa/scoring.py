@@ -6,9 +6,9 @@ import numpy as np
 
 from pcafa.core import Array, incomplete
 from pcafa.core.gaps import conditional_means
-from pcafa.errors import InputError
 from pcafa.sample import Sample, missing_error
 from pcafa.spectrum import Spectrum
+from pcafa.support.errors import InputError
 from pcafa.table import Table
 
 # The best predictor of a factor has no more variance than the factor. A fit on the floor may

@@ -9,12 +9,12 @@ import pandas as pd
 
 from pcafa.core import Array, orientation
 from pcafa.correlations import Correlation
-from pcafa.errors import ConvergenceWarning, InputError, check_choice, check_count, warn
-from pcafa.randomness import Seed, generator
-from pcafa.result import Display, Result
 from pcafa.rotations import Rotation, find_rotation
 from pcafa.scoring import component_weights, standardised
 from pcafa.spectrum import Spectrum
+from pcafa.support.errors import ConvergenceWarning, InputError, check_choice, check_count, warn
+from pcafa.support.randomness import Seed, generator
+from pcafa.support.result import Display, Result
 from pcafa.table import Rows, matched
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from pcafa.core import Array, eigen, extraction
 from pcafa.core.eigen import Eigen
 from pcafa.correlations import Data, sample_of
-from pcafa.errors import InputError, SingularMatrixError, check_flag, listing, quoted
 from pcafa.sample import Sample
+from pcafa.support.errors import InputError, SingularMatrixError, check_flag, listing, quoted
 from pcafa.table import chosen
 
 SINGULAR = 1e-9

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 
 from pcafa.core import Array, Mask
-from pcafa.errors import InputError, listing, quoted
+from pcafa.support.errors import InputError, listing, quoted
 
 Rows: TypeAlias = pd.DataFrame | NDArray[Any] | Sequence[Sequence[float]]
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array, orientation
-from pcafa.result import Result
+from pcafa.support.result import Result
 
 Encoded = dict[str, Any] | None
 MOST_VALUES = 10_000

@@ -16,11 +16,11 @@ from pcafa.coursework.cases import QUESTIONS, Question
 from pcafa.coursework.key import DEFAULT_NAME, Key, open_key
 from pcafa.coursework.roster import folded
 from pcafa.coursework.submissions import Submission, file_name, read_submission
-from pcafa.errors import InputError, listing
 from pcafa.outputs import csv_writer, text_writer
 from pcafa.pages import render
-from pcafa.progress import tracked
 from pcafa.reading.layout import distinct
+from pcafa.support.errors import InputError, listing
+from pcafa.support.progress import tracked
 
 THREE_DECIMALS = 0.001  # as the notebook asks; coarser rounding would let a neighbour's answer pass
 POSSIBLE = sum(question.marks for question in QUESTIONS)

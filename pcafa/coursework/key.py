@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from pcafa.errors import InputError
+from pcafa.support.errors import InputError
 
 FORMAT, VERSION = "pcafa-key", 1
 DEFAULT_NAME = "key.jsonl"

@@ -6,10 +6,10 @@ from collections import defaultdict
 from pathlib import Path
 
 from pcafa.coursework.key import DEFAULT_NAME
-from pcafa.errors import InputError, listing
 from pcafa.reading import grids, workbooks
 from pcafa.reading.cells import as_text
 from pcafa.reading.layout import distinct
+from pcafa.support.errors import InputError, listing
 
 MOST_STUDENTS = 10_000
 # What every file system accepts as the name of a folder. Ours begin with an underscore.

@@ -9,9 +9,9 @@ from pcafa.coursework.cases import QUESTIONS, ROWS, make_case
 from pcafa.coursework.key import DEFAULT_NAME, Key, create_key, open_key
 from pcafa.coursework.roster import folded, read_roster
 from pcafa.coursework.submissions import file_name
-from pcafa.errors import InputError, quoted
 from pcafa.outputs import text_writer, write_all
-from pcafa.progress import tracked
+from pcafa.support.errors import InputError, quoted
+from pcafa.support.progress import tracked
 
 DATA, NOTEBOOK = "data.csv", "assignment.ipynb"
 

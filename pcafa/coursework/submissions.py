@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from pcafa.coursework.answers import MOST_VALUES, Encoded, encode
-from pcafa.errors import InputError
 from pcafa.outputs import text_writer, write_all
+from pcafa.support.errors import InputError
 
 FORMAT, VERSION = "pcafa-answers", 1
 MOST_BYTES = 2**20

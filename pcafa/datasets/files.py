@@ -9,7 +9,7 @@ from typing import Any, Literal, overload
 import pandas as pd
 
 from pcafa.correlations import Correlation
-from pcafa.errors import InputError, check_choice
+from pcafa.support.errors import InputError, check_choice
 
 
 def shipped(name: str) -> Path:

@@ -5,8 +5,8 @@ import pandas as pd
 
 from pcafa.core import Array
 from pcafa.datasets.files import LATENT, read
-from pcafa.errors import check_count
-from pcafa.randomness import Seed, generator
+from pcafa.support.errors import check_count
+from pcafa.support.randomness import Seed, generator
 from pcafa.table import matched
 
 # The bank chapter's own figure for the correlation of digital propensity with life stage.

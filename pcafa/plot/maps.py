@@ -6,10 +6,10 @@ from matplotlib.axes import Axes
 
 from pcafa.components import Components
 from pcafa.correlations import Data, correlation
-from pcafa.errors import InputError
 from pcafa.grouping import group_variables
 from pcafa.plot.theme import DIVERGING, axes, literal
 from pcafa.solution import Solution
+from pcafa.support.errors import InputError
 
 MOST_NAMED = 60  # rows that can each carry a legible name
 

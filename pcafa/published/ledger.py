@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from pcafa.errors import check_choice
 from pcafa.published import bank, paper
+from pcafa.support.errors import check_choice
 
 VERDICTS = (
     "matches",

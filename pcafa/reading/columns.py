@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array
-from pcafa.errors import InputError, listing
 from pcafa.reading.cells import CURRENCY, Number, as_text, is_date, is_missing, number, value_of
 from pcafa.reading.grids import Cell
+from pcafa.support.errors import InputError, listing
 
 ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|zip|zipcode|postcode)|id[\W_].*|unnamed: \d+|identifier)|.*[a-z]I[Dd]"

@@ -14,8 +14,8 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
-from pcafa.errors import InputError
-from pcafa.progress import tracked
+from pcafa.support.errors import InputError
+from pcafa.support.progress import tracked
 
 # The layout is decided from the top of the file.
 TOP_BYTES, TOP_ROWS = 2**24, 2_000

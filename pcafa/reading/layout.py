@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_low
 
-from pcafa.errors import InputError
 from pcafa.reading.cells import as_text, is_date, is_missing, number, smallest_reading
 from pcafa.reading.grids import SPACES, SPACES_REMEDY, Grid, Row, filled
+from pcafa.support.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array
-from pcafa.errors import InputError
 from pcafa.reading.cells import as_text, is_missing, smallest_reading
 from pcafa.reading.grids import SPACES, Cell, Grid, Row, filled
 from pcafa.reading.layout import distinct
+from pcafa.support.errors import InputError
 
 STATISTIC = re.compile(r"m|mean|sd|s\.d\.|std|n|alpha|\N{GREEK SMALL LETTER ALPHA}", re.IGNORECASE)
 NUMBERING = re.compile(r"\(?\d+[.)](\s+|$)")

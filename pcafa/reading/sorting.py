@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array
-from pcafa.errors import InputError, listing, quoted
-from pcafa.progress import tracked
 from pcafa.reading.columns import interpret
 from pcafa.reading.layout import distinct
 from pcafa.reading.summaries import Summaries, find_summaries, is_bare_label
+from pcafa.support.errors import InputError, listing, quoted
+from pcafa.support.progress import tracked
 
 MOST_CELLS_COMPARED = 10**6
 NO_VALUES = "it has no values"

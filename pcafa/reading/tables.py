@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from pcafa.errors import InputError, check_choice, listing, quoted
 from pcafa.reading import grids, typed_files, workbooks
 from pcafa.reading.cells import as_text
 from pcafa.reading.columns import decimal_mark, is_plain
@@ -15,6 +14,7 @@ from pcafa.reading.grids import Grid
 from pcafa.reading.layout import count_numbers, distinct, find_layout
 from pcafa.reading.matrices import find_matrix
 from pcafa.reading.sorting import NO_VALUES, Options, Reading, sorted_out, wanted_columns
+from pcafa.support.errors import InputError, check_choice, listing, quoted
 
 MOST_BYTES = 4 * 2**30
 MOST_COLUMNS = 20_000

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from pcafa.errors import InputError
+from pcafa.support.errors import InputError
 
 # Each suffix, and the module from the extra "formats" that it needs.
 SUFFIXES = {".parquet": "pyarrow", ".sav": "pyreadstat", ".zsav": "pyreadstat", ".dta": "pandas"}

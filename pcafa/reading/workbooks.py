@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import IO, Any
 from xml.etree.ElementTree import iterparse
 
-from pcafa.errors import InputError, quoted
-from pcafa.progress import tracked
 from pcafa.reading.grids import Cell, Grid, filled
+from pcafa.support.errors import InputError, quoted
+from pcafa.support.progress import tracked
 
 MOST_BYTES = 2**30  # unpacked, which is some 20 million cells
 

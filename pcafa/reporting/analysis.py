@@ -13,7 +13,6 @@ from pcafa.chi_square import most_factors
 from pcafa.components import pca
 from pcafa.correlations import Correlation, correlation
 from pcafa.diagnostics import Adequacy, Sphericity, bartlett, kmo
-from pcafa.errors import InputError, PcafaWarning, check_choice, check_count
 from pcafa.factors import Factors, fa
 from pcafa.fit_statistics import FitStatistics
 from pcafa.reading.sorting import Reading
@@ -23,6 +22,7 @@ from pcafa.reporting.screening import Screen, screen
 from pcafa.reporting.settings import Settings
 from pcafa.retention_table import Retention, retention
 from pcafa.solution import Solution
+from pcafa.support.errors import InputError, PcafaWarning, check_choice, check_count
 
 MOST_COLUMNS = 1_000
 Found = TypeVar("Found")

@@ -1,11 +1,11 @@
 """The checks that failed, for the top of the report."""
 
 from pcafa.diagnostics import Adequacy
-from pcafa.errors import listing, quoted
 from pcafa.factors import Factors
 from pcafa.reporting import sentences
 from pcafa.reporting.analysis import Analysis, Fitted, rule_title
 from pcafa.reporting.numbers import beside, counted
+from pcafa.support.errors import listing, quoted
 
 POOR_RMSEA = 0.08
 POOR_TLI = 0.9

@@ -7,7 +7,6 @@ from typing import Any
 
 import pandas as pd
 
-from pcafa.errors import InputError, listing
 from pcafa.factors import Factors
 from pcafa.outputs import check_targets, csv_writer, text_writer, write_all
 from pcafa.pages import render
@@ -15,6 +14,7 @@ from pcafa.reading.layout import distinct
 from pcafa.reporting import cautions, methods, numbers, sentences
 from pcafa.reporting.analysis import Analysis, Fitted, analyse, rule_title
 from pcafa.reporting.settings import Settings
+from pcafa.support.errors import InputError, listing
 
 
 def write_report(

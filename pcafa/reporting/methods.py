@@ -4,11 +4,11 @@ import platform
 from dataclasses import asdict
 from importlib.metadata import version
 
-from pcafa.errors import listing, quoted
 from pcafa.reading.sorting import Options
 from pcafa.reporting import sentences
 from pcafa.reporting.analysis import Analysis, Fitted
 from pcafa.reporting.screening import Screen
+from pcafa.support.errors import listing, quoted
 
 METHOD_NAMES = {
     "pca": "principal component analysis",

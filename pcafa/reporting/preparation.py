@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from pcafa.errors import InputError, quoted
 from pcafa.reading.cells import as_text
 from pcafa.reading.sorting import NO_VALUES, Reading, find_name
 from pcafa.reporting.derived_columns import find_derived
 from pcafa.reporting.equations import Equation
 from pcafa.reporting.settings import Settings
+from pcafa.support.errors import InputError, quoted
 
 MOST_GROUPS = 12
 

@@ -3,11 +3,11 @@
 from math import isnan
 
 from pcafa.diagnostics import LABELS, Sphericity
-from pcafa.errors import listing, quoted
 from pcafa.reporting.analysis import Analysis, rule_title
 from pcafa.reporting.numbers import beside, counted, p_beside, per_cent
 from pcafa.reporting.screening import SKEWED, Screen
 from pcafa.solution import Solution
+from pcafa.support.errors import listing, quoted
 
 LEVEL = 0.05
 MARKED = 0.4

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from pcafa.errors import check_choice
 from pcafa.factors import METHODS
 from pcafa.reading.sorting import Options
 from pcafa.rotations import OPTIONS
+from pcafa.support.errors import check_choice
 
 DEFAULT_MISSING = {
     "pearson": "em",

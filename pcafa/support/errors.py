@@ -40,7 +40,7 @@ class ConvergenceWarning(PcafaWarning):
 
 def warn(message: str, category: type[PcafaWarning]) -> str:
     """Warn from the caller's own line, and return the message for the result's notes."""
-    package = Path(__file__).parent
+    package = Path(__file__).parent.parent
     frames = (frame for frame, _ in walk_stack(inspect.currentframe()))
     ours = takewhile(lambda frame: package in Path(frame.f_code.co_filename).parents, frames)
     warnings.warn(message, category, stacklevel=len(list(ours)) + 1)

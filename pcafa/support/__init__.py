@@ -1,0 +1,1 @@
+"""What every layer needs: errors and notes, the display of results, randomness and progress."""
