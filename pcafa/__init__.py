@@ -6,7 +6,6 @@ from types import ModuleType
 from pcafa import datasets
 from pcafa.comparison import align, congruence
 from pcafa.components import Components, pca
-from pcafa.correlations import Correlation, correlation
 from pcafa.coursework.answers import Feedback
 from pcafa.coursework.exercises import check
 from pcafa.coursework.submissions import save_answers
@@ -15,6 +14,7 @@ from pcafa.factors import Factors, fa
 from pcafa.fit_statistics import FitStatistics
 from pcafa.grouping import Groups, group_variables
 from pcafa.imputation import Nipals, impute, nipals
+from pcafa.inputs.correlation import Correlation, correlation
 from pcafa.noise_rules import broken_stick, empirical_kaiser, parallel_analysis, velicer_map
 from pcafa.outside_variables import Supplementary, supplementary
 from pcafa.published.ledger import ledger, ledger_summary

@@ -10,8 +10,8 @@ import numpy as np
 
 from pcafa.core import Array, extraction, likelihood_ratio
 from pcafa.core.gaps import Observed
-from pcafa.sample import Sample
-from pcafa.spectrum import Spectrum
+from pcafa.inputs.estimation import Sample
+from pcafa.inputs.spectrum import Spectrum
 from pcafa.support.errors import listing
 
 ESTIMATORS = {"spearman": "rank", "polychoric": "polychoric", "mcd": "robust (MCD)"}

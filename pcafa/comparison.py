@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array, orientation
+from pcafa.inputs.table import Rows, as_table
 from pcafa.solution import Solution
 from pcafa.support.errors import InputError
-from pcafa.table import Rows, as_table
 
 
 def _tables(loadings: Solution | Rows, target: Solution | Rows) -> list[pd.DataFrame]:

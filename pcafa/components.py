@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array
-from pcafa.correlations import Data
+from pcafa.inputs.correlation import Data
+from pcafa.inputs.spectrum import Spectrum, decompose
+from pcafa.inputs.table import Rows
 from pcafa.retention_table import resolve_k
 from pcafa.solution import Solution
-from pcafa.spectrum import Spectrum, decompose
 from pcafa.support.errors import InputError
-from pcafa.table import Rows
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)

@@ -9,8 +9,8 @@ import pandas as pd
 
 from pcafa.chi_square import chi_square, degrees_of_freedom
 from pcafa.core import Array
-from pcafa.correlations import Correlation, Data
-from pcafa.spectrum import Spectrum, decompose
+from pcafa.inputs.correlation import Correlation, Data
+from pcafa.inputs.spectrum import Spectrum, decompose
 from pcafa.support.errors import check_share
 from pcafa.support.result import Display, Result, p_value
 

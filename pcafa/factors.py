@@ -9,11 +9,12 @@ import pandas as pd
 from pcafa import scoring
 from pcafa.chi_square import degrees_of_freedom, most_factors
 from pcafa.core import Array, extraction, orientation
-from pcafa.correlations import Data
 from pcafa.fit_statistics import FitStatistics, fit_statistics
+from pcafa.inputs.correlation import Data
+from pcafa.inputs.spectrum import Spectrum, decompose
+from pcafa.inputs.table import Rows, chosen
 from pcafa.retention_table import resolve_k
 from pcafa.solution import Solution
-from pcafa.spectrum import Spectrum, decompose
 from pcafa.support.errors import (
     ConvergenceWarning,
     HeywoodWarning,
@@ -22,7 +23,6 @@ from pcafa.support.errors import (
     quoted,
     warn,
 )
-from pcafa.table import Rows, chosen
 
 METHODS = ("principal", "paf", "minres", "ml")
 SCORES = ("regression", "bartlett", "ten_berge")

@@ -9,7 +9,7 @@ import pandas as pd
 from pcafa.chi_square import chi_square, degrees_of_freedom
 from pcafa.core import Array
 from pcafa.core.extraction import FLOOR
-from pcafa.spectrum import Spectrum
+from pcafa.inputs.spectrum import Spectrum
 from pcafa.support.errors import InputError
 from pcafa.support.result import Display, Result
 

@@ -7,10 +7,10 @@ import pandas as pd
 
 from pcafa.core import Array, incomplete, low_rank
 from pcafa.core.orientation import column_signs
-from pcafa.sample import check_observed, check_shape
+from pcafa.inputs.estimation import check_observed, check_shape
+from pcafa.inputs.table import Rows, Table, as_table
 from pcafa.support.errors import ConvergenceWarning, InputError, check_count, warn
 from pcafa.support.result import Display, Result
-from pcafa.table import Rows, Table, as_table
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from pcafa.core import Array, noise
-from pcafa.correlations import Data
-from pcafa.estimators import shuffled_correlation
+from pcafa.inputs.correlation import Data
+from pcafa.inputs.estimators import shuffled_correlation
+from pcafa.inputs.spectrum import Spectrum, decompose
 from pcafa.rules import NOISE, Choice, by_k, leading, near_cut
-from pcafa.spectrum import Spectrum, decompose
 from pcafa.support.errors import InputError, check_choice, check_count, check_share
 from pcafa.support.progress import tracked
 from pcafa.support.randomness import Seed, generator

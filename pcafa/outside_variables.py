@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
+from pcafa.inputs.table import Rows, Table, aligned
 from pcafa.solution import Solution
 from pcafa.support.errors import InputError
 from pcafa.support.result import Display, Result
-from pcafa.table import Rows, Table, aligned
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array
-from pcafa.correlations import Data
 from pcafa.factors import factor
-from pcafa.spectrum import Spectrum, decompose
+from pcafa.inputs.correlation import Data
+from pcafa.inputs.spectrum import Spectrum, decompose
+from pcafa.inputs.table import chosen
 from pcafa.support.errors import InputError, PcafaWarning, check_count, quoted, warn
 from pcafa.support.result import Display, Result
-from pcafa.table import chosen
 
 
 @dataclass(frozen=True, repr=False, eq=False)

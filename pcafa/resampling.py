@@ -10,16 +10,16 @@ import pandas as pd
 
 from pcafa.core import Array, orientation
 from pcafa.factors import Factors
+from pcafa.inputs.spectrum import Spectrum, spectrum_of
+from pcafa.inputs.table import Rows, matched
 from pcafa.noise_rules import ParallelAnalysis
 from pcafa.retention_table import PLAIN_RULES, resolve_k
 from pcafa.rules import leading
 from pcafa.solution import Solution
-from pcafa.spectrum import Spectrum, spectrum_of
 from pcafa.support.errors import InputError, PcafaWarning, check_count, check_share
 from pcafa.support.progress import tracked
 from pcafa.support.randomness import Seed, generator
 from pcafa.support.result import Display, Result
-from pcafa.table import Rows, matched
 
 FOR_COVARIANCES = ("kaiser", "explained_variance", "min_communality", "broken_stick")
 

@@ -7,10 +7,10 @@ import pandas as pd
 
 from pcafa import noise_rules, rules
 from pcafa.consensus import by_consensus
-from pcafa.correlations import Data
+from pcafa.inputs.correlation import Data
+from pcafa.inputs.spectrum import TIED, Spectrum, decompose
 from pcafa.noise_rules import ParallelAnalysis
 from pcafa.rules import Choice
-from pcafa.spectrum import TIED, Spectrum, decompose
 from pcafa.support.errors import InputError, check_choice, check_count
 from pcafa.support.randomness import Seed
 from pcafa.support.result import Display, Result

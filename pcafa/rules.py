@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array, Mask
-from pcafa.correlations import Data
-from pcafa.spectrum import BORDERLINE, TIED, Spectrum, decompose
+from pcafa.inputs.correlation import Data
+from pcafa.inputs.spectrum import BORDERLINE, TIED, Spectrum, decompose
 from pcafa.support.errors import check_share
 from pcafa.support.result import Display, Result
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from pcafa.core import Array, incomplete
 from pcafa.core.gaps import conditional_means
-from pcafa.sample import Sample, missing_error
-from pcafa.spectrum import Spectrum
+from pcafa.inputs.estimation import Sample, missing_error
+from pcafa.inputs.spectrum import Spectrum
+from pcafa.inputs.table import Table
 from pcafa.support.errors import InputError
-from pcafa.table import Table
 
 # The best predictor of a factor has no more variance than the factor. A fit on the floor may
 # exceed that a little; much more means that the weights are magnifying noise.

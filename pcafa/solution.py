@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array, orientation
-from pcafa.correlations import Correlation
+from pcafa.inputs.correlation import Correlation
+from pcafa.inputs.spectrum import Spectrum
+from pcafa.inputs.table import Rows, matched
 from pcafa.rotations import Rotation, find_rotation
 from pcafa.scoring import component_weights, standardised
-from pcafa.spectrum import Spectrum
 from pcafa.support.errors import ConvergenceWarning, InputError, check_choice, check_count, warn
 from pcafa.support.randomness import Seed, generator
 from pcafa.support.result import Display, Result
-from pcafa.table import Rows, matched
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)

@@ -8,7 +8,7 @@ from typing import Any, Literal, overload
 
 import pandas as pd
 
-from pcafa.correlations import Correlation
+from pcafa.inputs.correlation import Correlation
 from pcafa.support.errors import InputError, check_choice
 
 

@@ -5,9 +5,9 @@ import pandas as pd
 
 from pcafa.core import Array
 from pcafa.datasets.files import LATENT, read
+from pcafa.inputs.table import matched
 from pcafa.support.errors import check_count
 from pcafa.support.randomness import Seed, generator
-from pcafa.table import matched
 
 # The bank chapter's own figure for the correlation of digital propensity with life stage.
 DIGITAL_WITH_LIFE_STAGE = -0.49

@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from pcafa.components import Components
-from pcafa.correlations import Data, correlation
 from pcafa.grouping import group_variables
+from pcafa.inputs.correlation import Data, correlation
 from pcafa.plot.theme import DIVERGING, axes, literal
 from pcafa.solution import Solution
 from pcafa.support.errors import InputError

@@ -9,11 +9,11 @@ from matplotlib.patches import Circle, Ellipse
 from numpy.typing import ArrayLike
 
 from pcafa.core import Array
+from pcafa.inputs.table import Rows, aligned
 from pcafa.plot.labels import label_points
 from pcafa.plot.theme import BLUE, COLOURS, GREY, INK, PALE, RED, axes, literal
 from pcafa.solution import Solution
 from pcafa.support.errors import InputError, check_count
-from pcafa.table import Rows, aligned
 
 MOST_POINTS = 5_000
 MOST_ARROWS = 30

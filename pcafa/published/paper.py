@@ -9,8 +9,8 @@ import pandas as pd
 
 from pcafa import datasets
 from pcafa.core import Array, Mask
-from pcafa.correlations import Correlation
 from pcafa.datasets.files import printed_figures
+from pcafa.inputs.correlation import Correlation
 from pcafa.published.paper_tables import (
     RETENTION_TABLES,
     other_tables,

@@ -9,8 +9,8 @@ from pcafa.components import pca
 from pcafa.core import Array
 from pcafa.core.orientation import matching
 from pcafa.core.planar import stalled_varimax
-from pcafa.correlations import Correlation, Data
 from pcafa.factors import fa
+from pcafa.inputs.correlation import Correlation, Data
 from pcafa.rules import explained_variance, min_communality
 
 # Each data set's table of eigenvalues, and its table of minimum and average communality.

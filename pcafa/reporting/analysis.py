@@ -11,10 +11,10 @@ import pandas as pd
 
 from pcafa.chi_square import most_factors
 from pcafa.components import pca
-from pcafa.correlations import Correlation, correlation
 from pcafa.diagnostics import Adequacy, Sphericity, bartlett, kmo
 from pcafa.factors import Factors, fa
 from pcafa.fit_statistics import FitStatistics
+from pcafa.inputs.correlation import Correlation, correlation
 from pcafa.reading.sorting import Reading
 from pcafa.reading.tables import read
 from pcafa.reporting.preparation import Prepared, prepare

@@ -9,7 +9,8 @@ import numpy as np
 
 from pcafa.core import Array, eigen, incomplete, moments
 from pcafa.core.moments import Moments
-from pcafa.estimators import estimate_moments
+from pcafa.inputs.estimators import estimate_moments
+from pcafa.inputs.table import Table, as_table, chosen, counted, is_chunked, matched
 from pcafa.support.errors import (
     InputError,
     MissingValuesError,
@@ -17,7 +18,6 @@ from pcafa.support.errors import (
     check_number,
     quoted,
 )
-from pcafa.table import Table, as_table, chosen, counted, is_chunked, matched
 
 MISSING = ("listwise", "pairwise", "em")
 # Each estimator, and the treatments of missing cells that it allows.

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 
 from pcafa.core import Array, Mask, eigen
 from pcafa.core.moments import Moments
-from pcafa.sample import LEAST_ROWS, Sample, estimate
+from pcafa.inputs.estimation import LEAST_ROWS, Sample, estimate
+from pcafa.inputs.table import Rows, as_table, chosen
 from pcafa.support.errors import IndefiniteMatrixWarning, InputError, check_count, quoted, warn
 from pcafa.support.result import Display, Result
-from pcafa.table import Rows, as_table, chosen
 
 ROUNDING = 1e-6  # what single precision can leave in a matrix that is meant to be exact
 

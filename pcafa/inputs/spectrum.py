@@ -6,10 +6,10 @@ import numpy as np
 
 from pcafa.core import Array, eigen, extraction
 from pcafa.core.eigen import Eigen
-from pcafa.correlations import Data, sample_of
-from pcafa.sample import Sample
+from pcafa.inputs.correlation import Data, sample_of
+from pcafa.inputs.estimation import Sample
+from pcafa.inputs.table import chosen
 from pcafa.support.errors import InputError, SingularMatrixError, check_flag, listing, quoted
-from pcafa.table import chosen
 
 SINGULAR = 1e-9
 TIED = 1e-8

@@ -13,9 +13,9 @@ from pcafa.core import Array, Mask, eigen, incomplete
 from pcafa.core.em import em
 from pcafa.core.gaps import Observed
 from pcafa.core.moments import Moments, to_correlation
-from pcafa.em_estimator import em_moments
+from pcafa.inputs.em_estimator import em_moments
+from pcafa.inputs.table import chosen
 from pcafa.support.errors import InputError, SingularMatrixError, quoted
-from pcafa.table import chosen
 
 MOST_CATEGORIES = 15
 # The usual half would let a count that is zero in most rows make the covariance singular.
