@@ -15,15 +15,21 @@ from pcafa.fit_statistics import FitStatistics
 from pcafa.grouping import Groups, group_variables
 from pcafa.imputation import Nipals, impute, nipals
 from pcafa.inputs.correlation import Correlation, correlation
-from pcafa.noise_rules import broken_stick, empirical_kaiser, parallel_analysis, velicer_map
 from pcafa.outside_variables import Supplementary, supplementary
 from pcafa.published.ledger import ledger, ledger_summary
 from pcafa.reading.tables import read_table
 from pcafa.reliabilities import Reliability, reliability
 from pcafa.resampling import Bootstrap, bootstrap
-from pcafa.retention_table import Retention, retention
 from pcafa.rotations import Rotation
-from pcafa.rules import Choice, explained_variance, half_the_variables, kaiser, min_communality
+from pcafa.rules.noise import broken_stick, empirical_kaiser, parallel_analysis, velicer_map
+from pcafa.rules.retention import Retention, retention
+from pcafa.rules.variance import (
+    Choice,
+    explained_variance,
+    half_the_variables,
+    kaiser,
+    min_communality,
+)
 from pcafa.solution import Solution
 from pcafa.support.errors import (
     ConvergenceWarning,

@@ -13,7 +13,7 @@ from pcafa.fit_statistics import FitStatistics, fit_statistics
 from pcafa.inputs.correlation import Data
 from pcafa.inputs.spectrum import Spectrum, decompose
 from pcafa.inputs.table import Rows, chosen
-from pcafa.retention_table import resolve_k
+from pcafa.rules.retention import resolve_k
 from pcafa.solution import Solution
 from pcafa.support.errors import (
     ConvergenceWarning,

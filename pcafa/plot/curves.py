@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from pcafa.core import Array
 from pcafa.plot.labels import label_points
 from pcafa.plot.theme import BLUE, GREEN, GREY, PURPLE, RED, axes, literal
-from pcafa.rules import Choice
+from pcafa.rules.variance import Choice
 from pcafa.solution import Solution
 from pcafa.support.errors import InputError
 

@@ -11,7 +11,7 @@ from pcafa.core.orientation import matching
 from pcafa.core.planar import stalled_varimax
 from pcafa.factors import fa
 from pcafa.inputs.correlation import Correlation, Data
-from pcafa.rules import explained_variance, min_communality
+from pcafa.rules.variance import explained_variance, min_communality
 
 # Each data set's table of eigenvalues, and its table of minimum and average communality.
 RETENTION_TABLES = {

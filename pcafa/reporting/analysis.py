@@ -20,7 +20,7 @@ from pcafa.reading.tables import read
 from pcafa.reporting.preparation import Prepared, prepare
 from pcafa.reporting.screening import Screen, screen
 from pcafa.reporting.settings import Settings
-from pcafa.retention_table import Retention, retention
+from pcafa.rules.retention import Retention, retention
 from pcafa.solution import Solution
 from pcafa.support.errors import InputError, PcafaWarning, check_choice, check_count
 

@@ -8,8 +8,8 @@ import pandas as pd
 from pcafa.chi_square import most_factors
 from pcafa.core import Array, criteria, rotation
 from pcafa.inputs.spectrum import Spectrum
-from pcafa.noise_rules import NOISIER_THAN_PEARSON
-from pcafa.rules import Choice
+from pcafa.rules.noise import NOISIER_THAN_PEARSON
+from pcafa.rules.variance import Choice
 from pcafa.support.errors import InputError, listing
 
 # These compare with noise. MAP does not, and joins them only to lower the range.

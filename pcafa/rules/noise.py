@@ -9,7 +9,7 @@ from pcafa.core import Array, noise
 from pcafa.inputs.correlation import Data
 from pcafa.inputs.estimators import shuffled_correlation
 from pcafa.inputs.spectrum import Spectrum, decompose
-from pcafa.rules import NOISE, Choice, by_k, leading, near_cut
+from pcafa.rules.variance import NOISE, Choice, by_k, leading, near_cut
 from pcafa.support.errors import InputError, check_choice, check_count, check_share
 from pcafa.support.progress import tracked
 from pcafa.support.randomness import Seed, generator

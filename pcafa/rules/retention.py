@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from pcafa import noise_rules, rules
-from pcafa.consensus import by_consensus
 from pcafa.inputs.correlation import Data
 from pcafa.inputs.spectrum import TIED, Spectrum, decompose
-from pcafa.noise_rules import ParallelAnalysis
-from pcafa.rules import Choice
+from pcafa.rules import noise, variance
+from pcafa.rules.consensus import by_consensus
+from pcafa.rules.noise import ParallelAnalysis
+from pcafa.rules.variance import Choice
 from pcafa.support.errors import InputError, check_choice, check_count
 from pcafa.support.randomness import Seed
 from pcafa.support.result import Display, Result
@@ -19,13 +19,13 @@ Rule = Callable[[Spectrum], Choice]
 
 # The rules that need nothing but the eigenproblem.
 PLAIN_RULES: dict[str, Rule] = {
-    "kaiser": rules.by_kaiser,
-    "explained_variance": rules.by_explained_variance,
-    "half_the_variables": rules.by_half_the_variables,
-    "min_communality": rules.by_min_communality,
-    "broken_stick": noise_rules.by_broken_stick,
-    "empirical_kaiser": noise_rules.by_empirical_kaiser,
-    "velicer_map": noise_rules.by_velicer_map,
+    "kaiser": variance.by_kaiser,
+    "explained_variance": variance.by_explained_variance,
+    "half_the_variables": variance.by_half_the_variables,
+    "min_communality": variance.by_min_communality,
+    "broken_stick": noise.by_broken_stick,
+    "empirical_kaiser": noise.by_empirical_kaiser,
+    "velicer_map": noise.by_velicer_map,
 }
 
 
