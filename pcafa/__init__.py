@@ -5,22 +5,23 @@ from types import ModuleType
 
 from pcafa import datasets
 from pcafa.comparison import align, congruence
-from pcafa.components import Components, pca
 from pcafa.coursework.answers import Feedback
 from pcafa.coursework.exercises import check
 from pcafa.coursework.submissions import save_answers
 from pcafa.diagnostics import Adequacy, Screening, Sphericity, bartlett, drop_low_msa, kmo
-from pcafa.factors import Factors, fa
-from pcafa.fit_statistics import FitStatistics
 from pcafa.grouping import Groups, group_variables
-from pcafa.imputation import Nipals, impute, nipals
 from pcafa.inputs.correlation import Correlation, correlation
+from pcafa.models.components import Components, pca
+from pcafa.models.factors import Factors, fa
+from pcafa.models.fit_statistics import FitStatistics
+from pcafa.models.imputation import Nipals, impute, nipals
+from pcafa.models.rotations import Rotation
+from pcafa.models.solution import Solution
 from pcafa.outside_variables import Supplementary, supplementary
 from pcafa.published.ledger import ledger, ledger_summary
 from pcafa.reading.tables import read_table
 from pcafa.reliabilities import Reliability, reliability
 from pcafa.resampling import Bootstrap, bootstrap
-from pcafa.rotations import Rotation
 from pcafa.rules.noise import broken_stick, empirical_kaiser, parallel_analysis, velicer_map
 from pcafa.rules.retention import Retention, retention
 from pcafa.rules.variance import (
@@ -30,7 +31,6 @@ from pcafa.rules.variance import (
     kaiser,
     min_communality,
 )
-from pcafa.solution import Solution
 from pcafa.support.errors import (
     ConvergenceWarning,
     HeywoodWarning,

@@ -5,7 +5,7 @@ import pandas as pd
 
 from pcafa.core import Array, orientation
 from pcafa.inputs.table import Rows, as_table
-from pcafa.solution import Solution
+from pcafa.models.solution import Solution
 from pcafa.support.errors import InputError
 
 

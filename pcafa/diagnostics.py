@@ -7,10 +7,10 @@ from math import isnan
 import numpy as np
 import pandas as pd
 
-from pcafa.chi_square import chi_square, degrees_of_freedom
 from pcafa.core import Array
 from pcafa.inputs.correlation import Correlation, Data
 from pcafa.inputs.spectrum import Spectrum, decompose
+from pcafa.models.chi_square import chi_square, degrees_of_freedom
 from pcafa.support.errors import check_share
 from pcafa.support.result import Display, Result, p_value
 

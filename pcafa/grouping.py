@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core.orientation import TIE
-from pcafa.solution import Solution
+from pcafa.models.solution import Solution
 from pcafa.support.errors import InputError, check_share
 from pcafa.support.result import Display, Result
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from pcafa.inputs.table import Rows, Table, aligned
-from pcafa.solution import Solution
+from pcafa.models.solution import Solution
 from pcafa.support.errors import InputError
 from pcafa.support.result import Display, Result
 

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array
-from pcafa.factors import factor
 from pcafa.inputs.correlation import Data
 from pcafa.inputs.spectrum import Spectrum, decompose
 from pcafa.inputs.table import chosen
+from pcafa.models.factors import factor
 from pcafa.support.errors import InputError, PcafaWarning, check_count, quoted, warn
 from pcafa.support.result import Display, Result
 

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array, orientation
-from pcafa.factors import Factors
 from pcafa.inputs.spectrum import Spectrum, spectrum_of
 from pcafa.inputs.table import Rows, matched
+from pcafa.models.factors import Factors
+from pcafa.models.solution import Solution
 from pcafa.rules.noise import ParallelAnalysis
 from pcafa.rules.retention import PLAIN_RULES, resolve_k
 from pcafa.rules.variance import leading
-from pcafa.solution import Solution
 from pcafa.support.errors import InputError, PcafaWarning, check_count, check_share
 from pcafa.support.progress import tracked
 from pcafa.support.randomness import Seed, generator

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pcafa
-from pcafa.rotations import OPTIONS
+from pcafa.models.rotations import OPTIONS
 from tests.helpers import assert_close
 
 R = pcafa.datasets.r_reference()

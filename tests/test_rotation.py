@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import pcafa
 from pcafa.core import planar, rotation
-from pcafa.rotations import OPTIONS
+from pcafa.models.rotations import OPTIONS
 from tests.helpers import assert_close, with_correlation
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcafa.components import pca
 from pcafa.coursework.answers import encode
 from pcafa.diagnostics import kmo
+from pcafa.models.components import pca
 
 ROWS = 400
 

@@ -2,9 +2,9 @@
 
 from matplotlib.axes import Axes
 
-from pcafa.components import Components
+from pcafa.models.components import Components
+from pcafa.models.solution import Solution
 from pcafa.plot.theme import BLUE, GREY, PALE, RED, axes, literal
-from pcafa.solution import Solution
 from pcafa.support.errors import InputError, check_count, check_share
 
 MOST_BARS = 40

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from pcafa.core import Array
+from pcafa.models.solution import Solution
 from pcafa.plot.labels import label_points
 from pcafa.plot.theme import BLUE, GREEN, GREY, PURPLE, RED, axes, literal
 from pcafa.rules.variance import Choice
-from pcafa.solution import Solution
 from pcafa.support.errors import InputError
 
 MOST_SHOWN = 30  # beyond this the interesting left end would be squeezed flat

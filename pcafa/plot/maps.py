@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from pcafa.components import Components
 from pcafa.grouping import group_variables
 from pcafa.inputs.correlation import Data, correlation
+from pcafa.models.components import Components
+from pcafa.models.solution import Solution
 from pcafa.plot.theme import DIVERGING, axes, literal
-from pcafa.solution import Solution
 from pcafa.support.errors import InputError
 
 MOST_NAMED = 60  # rows that can each carry a legible name

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 
 from pcafa.core import Array
 from pcafa.inputs.table import Rows, aligned
+from pcafa.models.solution import Solution
 from pcafa.plot.labels import label_points
 from pcafa.plot.theme import BLUE, COLOURS, GREY, INK, PALE, RED, axes, literal
-from pcafa.solution import Solution
 from pcafa.support.errors import InputError, check_count
 
 MOST_POINTS = 5_000

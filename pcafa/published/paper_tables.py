@@ -5,12 +5,12 @@ from functools import cache
 import numpy as np
 
 from pcafa import datasets
-from pcafa.components import pca
 from pcafa.core import Array
 from pcafa.core.orientation import matching
 from pcafa.core.planar import stalled_varimax
-from pcafa.factors import fa
 from pcafa.inputs.correlation import Correlation, Data
+from pcafa.models.components import pca
+from pcafa.models.factors import fa
 from pcafa.rules.variance import explained_variance, min_communality
 
 # Each data set's table of eigenvalues, and its table of minimum and average communality.

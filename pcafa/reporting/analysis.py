@@ -9,19 +9,19 @@ from typing import TypeVar
 
 import pandas as pd
 
-from pcafa.chi_square import most_factors
-from pcafa.components import pca
 from pcafa.diagnostics import Adequacy, Sphericity, bartlett, kmo
-from pcafa.factors import Factors, fa
-from pcafa.fit_statistics import FitStatistics
 from pcafa.inputs.correlation import Correlation, correlation
+from pcafa.models.chi_square import most_factors
+from pcafa.models.components import pca
+from pcafa.models.factors import Factors, fa
+from pcafa.models.fit_statistics import FitStatistics
+from pcafa.models.solution import Solution
 from pcafa.reading.sorting import Reading
 from pcafa.reading.tables import read
 from pcafa.reporting.preparation import Prepared, prepare
 from pcafa.reporting.screening import Screen, screen
 from pcafa.reporting.settings import Settings
 from pcafa.rules.retention import Retention, retention
-from pcafa.solution import Solution
 from pcafa.support.errors import InputError, PcafaWarning, check_choice, check_count
 
 MOST_COLUMNS = 1_000

@@ -1,7 +1,7 @@
 """The checks that failed, for the top of the report."""
 
 from pcafa.diagnostics import Adequacy
-from pcafa.factors import Factors
+from pcafa.models.factors import Factors
 from pcafa.reporting import sentences
 from pcafa.reporting.analysis import Analysis, Fitted, rule_title
 from pcafa.reporting.numbers import beside, counted

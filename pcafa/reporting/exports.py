@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from pcafa.factors import Factors
+from pcafa.models.factors import Factors
 from pcafa.outputs import check_targets, csv_writer, text_writer, write_all
 from pcafa.pages import render
 from pcafa.reading.layout import distinct

@@ -11,7 +11,7 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
 from pcafa import plot
-from pcafa.components import pca
+from pcafa.models.components import pca
 from pcafa.plot.theme import LOOK
 from pcafa.reading.cells import as_text
 from pcafa.reporting.analysis import Analysis

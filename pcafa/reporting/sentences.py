@@ -3,10 +3,10 @@
 from math import isnan
 
 from pcafa.diagnostics import LABELS, Sphericity
+from pcafa.models.solution import Solution
 from pcafa.reporting.analysis import Analysis, rule_title
 from pcafa.reporting.numbers import beside, counted, p_beside, per_cent
 from pcafa.reporting.screening import SKEWED, Screen
-from pcafa.solution import Solution
 from pcafa.support.errors import listing, quoted
 
 LEVEL = 0.05

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from pcafa.factors import METHODS
+from pcafa.models.factors import METHODS
+from pcafa.models.rotations import OPTIONS
 from pcafa.reading.sorting import Options
-from pcafa.rotations import OPTIONS
 from pcafa.support.errors import check_choice
 
 DEFAULT_MISSING = {

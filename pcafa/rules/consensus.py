@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from pcafa.chi_square import most_factors
 from pcafa.core import Array, criteria, rotation
 from pcafa.inputs.spectrum import Spectrum
+from pcafa.models.chi_square import most_factors
 from pcafa.rules.noise import NOISIER_THAN_PEARSON
 from pcafa.rules.variance import Choice
 from pcafa.support.errors import InputError, listing

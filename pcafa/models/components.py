@@ -9,8 +9,8 @@ from pcafa.core import Array
 from pcafa.inputs.correlation import Data
 from pcafa.inputs.spectrum import Spectrum, decompose
 from pcafa.inputs.table import Rows
+from pcafa.models.solution import Solution
 from pcafa.rules.retention import resolve_k
-from pcafa.solution import Solution
 from pcafa.support.errors import InputError
 
 

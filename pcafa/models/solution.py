@@ -11,8 +11,8 @@ from pcafa.core import Array, orientation
 from pcafa.inputs.correlation import Correlation
 from pcafa.inputs.spectrum import Spectrum
 from pcafa.inputs.table import Rows, matched
-from pcafa.rotations import Rotation, find_rotation
-from pcafa.scoring import component_weights, standardised
+from pcafa.models.rotations import Rotation, find_rotation
+from pcafa.models.scoring import component_weights, standardised
 from pcafa.support.errors import ConvergenceWarning, InputError, check_choice, check_count, warn
 from pcafa.support.randomness import Seed, generator
 from pcafa.support.result import Display, Result

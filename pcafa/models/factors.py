@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pcafa import scoring
-from pcafa.chi_square import degrees_of_freedom, most_factors
 from pcafa.core import Array, extraction, orientation
-from pcafa.fit_statistics import FitStatistics, fit_statistics
 from pcafa.inputs.correlation import Data
 from pcafa.inputs.spectrum import Spectrum, decompose
 from pcafa.inputs.table import Rows, chosen
+from pcafa.models import scoring
+from pcafa.models.chi_square import degrees_of_freedom, most_factors
+from pcafa.models.fit_statistics import FitStatistics, fit_statistics
+from pcafa.models.solution import Solution
 from pcafa.rules.retention import resolve_k
-from pcafa.solution import Solution
 from pcafa.support.errors import (
     ConvergenceWarning,
     HeywoodWarning,

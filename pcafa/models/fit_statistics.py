@@ -6,10 +6,10 @@ from math import isnan, log, nan, sqrt
 import numpy as np
 import pandas as pd
 
-from pcafa.chi_square import chi_square, degrees_of_freedom
 from pcafa.core import Array
 from pcafa.core.extraction import FLOOR
 from pcafa.inputs.spectrum import Spectrum
+from pcafa.models.chi_square import chi_square, degrees_of_freedom
 from pcafa.support.errors import InputError
 from pcafa.support.result import Display, Result
 

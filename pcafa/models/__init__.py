@@ -1,0 +1,1 @@
+"""Components and factors: their extraction, rotation, scores and fit."""
