@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import pcafa
-from pcafa.diagnostics import kaiser_label
+from pcafa.assessment.diagnostics import kaiser_label
 from tests.helpers import assert_close
 
 NEED_AN_INVERSE = [

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from pcafa.grouping import group_variables
+from pcafa.assessment.grouping import group_variables
 from pcafa.inputs.correlation import Data, correlation
 from pcafa.models.components import Components
 from pcafa.models.solution import Solution

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import pandas as pd
 
-from pcafa.diagnostics import Adequacy, Sphericity, bartlett, kmo
+from pcafa.assessment.diagnostics import Adequacy, Sphericity, bartlett, kmo
 from pcafa.inputs.correlation import Correlation, correlation
 from pcafa.models.chi_square import most_factors
 from pcafa.models.components import pca

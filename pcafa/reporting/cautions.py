@@ -1,6 +1,6 @@
 """The checks that failed, for the top of the report."""
 
-from pcafa.diagnostics import Adequacy
+from pcafa.assessment.diagnostics import Adequacy
 from pcafa.models.factors import Factors
 from pcafa.reporting import sentences
 from pcafa.reporting.analysis import Analysis, Fitted, rule_title

@@ -2,7 +2,7 @@
 
 from math import isnan
 
-from pcafa.diagnostics import LABELS, Sphericity
+from pcafa.assessment.diagnostics import LABELS, Sphericity
 from pcafa.models.solution import Solution
 from pcafa.reporting.analysis import Analysis, rule_title
 from pcafa.reporting.numbers import beside, counted, p_beside, per_cent

@@ -1,0 +1,1 @@
+"""Judging a table or a solution: diagnostics, reliability, resampling and comparison."""
