@@ -13,7 +13,7 @@ import pandas as pd
 
 import pcafa
 from benchmarks.harness import simulated
-from pcafa.coursework.key import open_key
+from pcafa.apps.coursework.key import open_key
 
 STUDENTS = 300
 

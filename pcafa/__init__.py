@@ -4,6 +4,10 @@ from importlib import import_module
 from types import ModuleType
 
 from pcafa import datasets
+from pcafa.apps.coursework.answers import Feedback
+from pcafa.apps.coursework.exercises import check
+from pcafa.apps.coursework.submissions import save_answers
+from pcafa.apps.ledger.ledger import ledger, ledger_summary
 from pcafa.assessment.bootstrap import Bootstrap, bootstrap
 from pcafa.assessment.comparison import align, congruence
 from pcafa.assessment.diagnostics import (
@@ -17,9 +21,6 @@ from pcafa.assessment.diagnostics import (
 from pcafa.assessment.grouping import Groups, group_variables
 from pcafa.assessment.reliability import Reliability, reliability
 from pcafa.assessment.supplementary import Supplementary, supplementary
-from pcafa.coursework.answers import Feedback
-from pcafa.coursework.exercises import check
-from pcafa.coursework.submissions import save_answers
 from pcafa.inputs.correlation import Correlation, correlation
 from pcafa.models.components import Components, pca
 from pcafa.models.factors import Factors, fa
@@ -27,7 +28,6 @@ from pcafa.models.fit_statistics import FitStatistics
 from pcafa.models.imputation import Nipals, impute, nipals
 from pcafa.models.rotations import Rotation
 from pcafa.models.solution import Solution
-from pcafa.published.ledger import ledger, ledger_summary
 from pcafa.reading.tables import read_table
 from pcafa.rules.noise import broken_stick, empirical_kaiser, parallel_analysis, velicer_map
 from pcafa.rules.retention import Retention, retention

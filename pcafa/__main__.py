@@ -1,4 +1,4 @@
-from pcafa.cli import main
+from pcafa.apps.command import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

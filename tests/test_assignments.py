@@ -12,10 +12,10 @@ import pandas as pd
 import pytest
 
 import pcafa
-from pcafa.cli import main
-from pcafa.coursework.answers import encode, judge
-from pcafa.coursework.cases import make_case
-from pcafa.coursework.roster import read_roster
+from pcafa.apps.command import main
+from pcafa.apps.coursework.answers import encode, judge
+from pcafa.apps.coursework.cases import make_case
+from pcafa.apps.coursework.roster import read_roster
 
 STORED = Path(__file__).parent / "stored"
 

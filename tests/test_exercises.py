@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import pcafa
-from pcafa.coursework.answers import USUAL_MISTAKES
-from pcafa.coursework.exercises import EXPECTED
+from pcafa.apps.coursework.answers import USUAL_MISTAKES
+from pcafa.apps.coursework.exercises import EXPECTED
 from tests.helpers import assert_close
 from tools import exercises, notebooks
 

@@ -5,9 +5,9 @@ import pytest
 from scipy.optimize import linprog
 
 import pcafa
+from pcafa.apps.ledger import bank, paper
+from pcafa.apps.ledger.paper_tables import stalled_tables, weather_tables
 from pcafa.datasets.files import printed_figures, read
-from pcafa.published import bank, paper
-from pcafa.published.paper_tables import stalled_tables, weather_tables
 
 
 @pytest.fixture(scope="module")

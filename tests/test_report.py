@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import pcafa
-from pcafa.cli import main
-from pcafa.reporting import exports
+from pcafa.apps.command import main
+from pcafa.apps.report import exports
 from tests.helpers import assert_close, punch_holes
 
 

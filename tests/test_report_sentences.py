@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 import pcafa
-from pcafa.cli import main
-from pcafa.reporting import numbers
+from pcafa.apps.command import main
+from pcafa.apps.report import numbers
 from tests.helpers import assert_close, case, punch_holes, simulated
 
 
@@ -26,7 +26,7 @@ class Report(NamedTuple):
 @pytest.fixture
 def report(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("pcafa.reporting.pictures.pictures", lambda *_: {})
+    monkeypatch.setattr("pcafa.apps.report.pictures.pictures", lambda *_: {})
 
     def report(table, *options):
         table = pcafa.datasets.load(table) if isinstance(table, str) else table

@@ -12,7 +12,7 @@ from myst_nb.core.read import read_myst_markdown_notebook
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from pcafa.coursework.answers import encode
+from pcafa.apps.coursework.answers import encode
 from tools.markdown import DIRECTIVE, Converter
 
 CHECK_LINE = 'Check your answer with `pcafa.check("{label}", answer)`.'

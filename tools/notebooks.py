@@ -23,7 +23,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from pcafa.coursework.exercises import EXPECTED
+from pcafa.apps.coursework.exercises import EXPECTED
 from tools.addresses import repository
 from tools.exercises import expected_answers, student_cells
 from tools.markdown import BOOK, Converter, expressions, is_notebook, reference

@@ -4,10 +4,10 @@ import platform
 from dataclasses import asdict
 from importlib.metadata import version
 
+from pcafa.apps.report import sentences
+from pcafa.apps.report.analysis import Analysis, Fitted
+from pcafa.apps.report.screening import Screen
 from pcafa.reading.sorting import Options
-from pcafa.reporting import sentences
-from pcafa.reporting.analysis import Analysis, Fitted
-from pcafa.reporting.screening import Screen
 from pcafa.support.errors import listing, quoted
 
 METHOD_NAMES = {

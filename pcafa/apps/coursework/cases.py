@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pcafa.apps.coursework.answers import encode
 from pcafa.assessment.diagnostics import kmo
-from pcafa.coursework.answers import encode
 from pcafa.models.components import pca
 
 ROWS = 400

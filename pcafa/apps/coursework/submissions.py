@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from pcafa.coursework.answers import MOST_VALUES, Encoded, encode
-from pcafa.outputs import text_writer, write_all
+from pcafa.apps.coursework.answers import MOST_VALUES, Encoded, encode
+from pcafa.apps.outputs import text_writer, write_all
 from pcafa.support.errors import InputError
 
 FORMAT, VERSION = "pcafa-answers", 1

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pcafa.coursework.answers import Feedback, encode, judge
+from pcafa.apps.coursework.answers import Feedback, encode, judge
 
 EXPECTED = Path(__file__).with_name("expected.json")  # generated from the book's solutions
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
-from pcafa.coursework.key import DEFAULT_NAME
+from pcafa.apps.coursework.key import DEFAULT_NAME
 from pcafa.reading import grids, workbooks
 from pcafa.reading.cells import as_text
 from pcafa.reading.layout import distinct

@@ -7,13 +7,13 @@ from typing import Any
 
 import pandas as pd
 
+from pcafa.apps.outputs import check_targets, csv_writer, text_writer, write_all
+from pcafa.apps.pages import render
+from pcafa.apps.report import cautions, methods, numbers, sentences
+from pcafa.apps.report.analysis import Analysis, Fitted, analyse, rule_title
+from pcafa.apps.report.settings import Settings
 from pcafa.models.factors import Factors
-from pcafa.outputs import check_targets, csv_writer, text_writer, write_all
-from pcafa.pages import render
 from pcafa.reading.layout import distinct
-from pcafa.reporting import cautions, methods, numbers, sentences
-from pcafa.reporting.analysis import Analysis, Fitted, analyse, rule_title
-from pcafa.reporting.settings import Settings
 from pcafa.support.errors import InputError, listing
 
 
@@ -60,7 +60,7 @@ def _summary(analysis: Analysis) -> pd.DataFrame | None:
 
 
 def html(analysis: Analysis) -> str:
-    from pcafa.reporting.pictures import pictures  # matplotlib is slow to import
+    from pcafa.apps.report.pictures import pictures  # matplotlib is slow to import
 
     by_reason = dict[str, list[int]]()
     for row, reason in rows_left_out(analysis).items():

@@ -11,10 +11,10 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
 from pcafa import plot
+from pcafa.apps.report.analysis import Analysis
 from pcafa.models.components import pca
 from pcafa.plot.theme import LOOK
 from pcafa.reading.cells import as_text
-from pcafa.reporting.analysis import Analysis
 
 
 class Picture(NamedTuple):

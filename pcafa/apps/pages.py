@@ -14,7 +14,7 @@ def _environment() -> "Environment":
     import jinja2
 
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("pcafa"),
+        loader=jinja2.PackageLoader("pcafa.apps"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pcafa.coursework.answers import judge
-from pcafa.coursework.cases import QUESTIONS, Question
-from pcafa.coursework.key import DEFAULT_NAME, Key, open_key
-from pcafa.coursework.roster import folded
-from pcafa.coursework.submissions import Submission, file_name, read_submission
-from pcafa.outputs import csv_writer, text_writer
-from pcafa.pages import render
+from pcafa.apps.coursework.answers import judge
+from pcafa.apps.coursework.cases import QUESTIONS, Question
+from pcafa.apps.coursework.key import DEFAULT_NAME, Key, open_key
+from pcafa.apps.coursework.roster import folded
+from pcafa.apps.coursework.submissions import Submission, file_name, read_submission
+from pcafa.apps.outputs import csv_writer, text_writer
+from pcafa.apps.pages import render
 from pcafa.reading.layout import distinct
 from pcafa.support.errors import InputError, listing
 from pcafa.support.progress import tracked

@@ -9,6 +9,9 @@ from typing import TypeVar
 
 import pandas as pd
 
+from pcafa.apps.report.preparation import Prepared, prepare
+from pcafa.apps.report.screening import Screen, screen
+from pcafa.apps.report.settings import Settings
 from pcafa.assessment.diagnostics import Adequacy, Sphericity, bartlett, kmo
 from pcafa.inputs.correlation import Correlation, correlation
 from pcafa.models.chi_square import most_factors
@@ -18,9 +21,6 @@ from pcafa.models.fit_statistics import FitStatistics
 from pcafa.models.solution import Solution
 from pcafa.reading.sorting import Reading
 from pcafa.reading.tables import read
-from pcafa.reporting.preparation import Prepared, prepare
-from pcafa.reporting.screening import Screen, screen
-from pcafa.reporting.settings import Settings
 from pcafa.rules.retention import Retention, retention
 from pcafa.support.errors import InputError, PcafaWarning, check_choice, check_count
 

@@ -12,18 +12,18 @@ from pathlib import Path
 from typing import NoReturn
 
 from pcafa import __version__
-from pcafa.coursework.grading import grade
-from pcafa.coursework.setting import assign
+from pcafa.apps.coursework.grading import grade
+from pcafa.apps.coursework.setting import assign
+from pcafa.apps.report import sentences
+from pcafa.apps.report.cautions import cautions
+from pcafa.apps.report.exports import write_report
+from pcafa.apps.report.numbers import counted
+from pcafa.apps.report.settings import DEFAULT_MISSING, Settings
 from pcafa.datasets.files import shipped
 from pcafa.inputs.estimation import MISSING
 from pcafa.models.factors import METHODS
 from pcafa.models.rotations import OPTIONS
 from pcafa.reading.sorting import Options
-from pcafa.reporting import sentences
-from pcafa.reporting.cautions import cautions
-from pcafa.reporting.exports import write_report
-from pcafa.reporting.numbers import counted
-from pcafa.reporting.settings import DEFAULT_MISSING, Settings
 from pcafa.support.errors import InputError, listing
 
 # Errors name Python's keywords, such as sheet=. Here the same options are flags.

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from pcafa.published import bank, paper
+from pcafa.apps.ledger import bank, paper
 from pcafa.support.errors import check_choice
 
 VERDICTS = (

@@ -5,11 +5,11 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pcafa.coursework.cases import QUESTIONS, ROWS, make_case
-from pcafa.coursework.key import DEFAULT_NAME, Key, create_key, open_key
-from pcafa.coursework.roster import folded, read_roster
-from pcafa.coursework.submissions import file_name
-from pcafa.outputs import text_writer, write_all
+from pcafa.apps.coursework.cases import QUESTIONS, ROWS, make_case
+from pcafa.apps.coursework.key import DEFAULT_NAME, Key, create_key, open_key
+from pcafa.apps.coursework.roster import folded, read_roster
+from pcafa.apps.coursework.submissions import file_name
+from pcafa.apps.outputs import text_writer, write_all
 from pcafa.support.errors import InputError, quoted
 from pcafa.support.progress import tracked
 

@@ -2,11 +2,11 @@
 
 from math import isnan
 
+from pcafa.apps.report.analysis import Analysis, rule_title
+from pcafa.apps.report.numbers import beside, counted, p_beside, per_cent
+from pcafa.apps.report.screening import SKEWED, Screen
 from pcafa.assessment.diagnostics import LABELS, Sphericity
 from pcafa.models.solution import Solution
-from pcafa.reporting.analysis import Analysis, rule_title
-from pcafa.reporting.numbers import beside, counted, p_beside, per_cent
-from pcafa.reporting.screening import SKEWED, Screen
 from pcafa.support.errors import listing, quoted
 
 LEVEL = 0.05

@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 
 from pcafa import datasets
-from pcafa.core import Array, Mask
-from pcafa.datasets.files import printed_figures
-from pcafa.inputs.correlation import Correlation
-from pcafa.published.paper_tables import (
+from pcafa.apps.ledger.paper_tables import (
     RETENTION_TABLES,
     other_tables,
     stalled_tables,
     weather_tables,
 )
+from pcafa.core import Array, Mask
+from pcafa.datasets.files import printed_figures
+from pcafa.inputs.correlation import Correlation
 
 INPUT_ROUNDING = 0.0005  # Table 3 has three decimals
 NOISE = 1e-12

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from pcafa.apps.report.derived_columns import find_derived
+from pcafa.apps.report.equations import Equation
+from pcafa.apps.report.settings import Settings
 from pcafa.reading.cells import as_text
 from pcafa.reading.sorting import NO_VALUES, Reading, find_name
-from pcafa.reporting.derived_columns import find_derived
-from pcafa.reporting.equations import Equation
-from pcafa.reporting.settings import Settings
 from pcafa.support.errors import InputError, quoted
 
 MOST_GROUPS = 12

@@ -1,10 +1,10 @@
 """The checks that failed, for the top of the report."""
 
+from pcafa.apps.report import sentences
+from pcafa.apps.report.analysis import Analysis, Fitted, rule_title
+from pcafa.apps.report.numbers import beside, counted
 from pcafa.assessment.diagnostics import Adequacy
 from pcafa.models.factors import Factors
-from pcafa.reporting import sentences
-from pcafa.reporting.analysis import Analysis, Fitted, rule_title
-from pcafa.reporting.numbers import beside, counted
 from pcafa.support.errors import listing, quoted
 
 POOR_RMSEA = 0.08

@@ -1,0 +1,1 @@
+"""What is built on the mathematics: the command, the report, coursework and the ledger."""
