@@ -40,7 +40,7 @@ test-oldest: | $(UV)
 	$(UV) pip install --quiet --python $(OLDEST) --resolution lowest-direct --editable ".[robust,formats]"
 	$(UV) pip install --quiet --python $(OLDEST) --compile-bytecode hypothesis mpmath nbformat pytest pytest-xdist
 	$(OLDEST)/bin/pytest tests --confcutdir tests -o addopts="-q -n 2" -W default::DeprecationWarning \
-		$(foreach book,data exercises notebooks packaging portfolios,--ignore tests/test_$(book).py)
+		--ignore tests/project --ignore tests/datasets --ignore tests/apps/coursework/test_exercises.py
 
 bench: | $(UV)
 	$(RUN) python -m benchmarks.speed

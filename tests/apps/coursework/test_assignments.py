@@ -16,8 +16,9 @@ from pcafa.apps.command import main
 from pcafa.apps.coursework.answers import encode, judge
 from pcafa.apps.coursework.cases import make_case
 from pcafa.apps.coursework.roster import read_roster
+from tests.helpers import ROOT
 
-STORED = Path(__file__).parent / "stored"
+STORED = ROOT / "tests" / "stored"
 
 
 def solve(data):
