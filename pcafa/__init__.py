@@ -1,13 +1,8 @@
 """Principal component analysis and factor analysis, with labelled, immutable results."""
 
 from importlib import import_module
-from types import ModuleType
+from typing import TYPE_CHECKING
 
-from pcafa import datasets
-from pcafa.apps.coursework.answers import Feedback
-from pcafa.apps.coursework.exercises import check
-from pcafa.apps.coursework.submissions import save_answers
-from pcafa.apps.ledger.ledger import ledger, ledger_summary
 from pcafa.assessment.bootstrap import Bootstrap, bootstrap
 from pcafa.assessment.comparison import align, congruence
 from pcafa.assessment.diagnostics import (
@@ -21,23 +16,19 @@ from pcafa.assessment.diagnostics import (
 from pcafa.assessment.grouping import Groups, group_variables
 from pcafa.assessment.reliability import Reliability, reliability
 from pcafa.assessment.supplementary import Supplementary, supplementary
-from pcafa.inputs.correlation import Correlation, correlation
+from pcafa.inputs.correlation import Correlation
+from pcafa.inputs.estimation import correlation
 from pcafa.models.components import Components, pca
 from pcafa.models.factors import Factors, fa
 from pcafa.models.fit_statistics import FitStatistics
 from pcafa.models.imputation import Nipals, impute, nipals
 from pcafa.models.rotations import Rotation
 from pcafa.models.solution import Solution
-from pcafa.reading.tables import read_table
-from pcafa.rules.noise import broken_stick, empirical_kaiser, parallel_analysis, velicer_map
+from pcafa.rules.choice import Choice
+from pcafa.rules.noise import broken_stick, empirical_kaiser, velicer_map
+from pcafa.rules.parallel import parallel_analysis
 from pcafa.rules.retention import Retention, retention
-from pcafa.rules.variance import (
-    Choice,
-    explained_variance,
-    half_the_variables,
-    kaiser,
-    min_communality,
-)
+from pcafa.rules.variance import explained_variance, half_the_variables, kaiser, min_communality
 from pcafa.support.errors import (
     ConvergenceWarning,
     HeywoodWarning,
@@ -47,6 +38,15 @@ from pcafa.support.errors import (
     PcafaWarning,
     SingularMatrixError,
 )
+
+if TYPE_CHECKING:
+    from pcafa import datasets
+    from pcafa import plot as plot
+    from pcafa.apps.coursework.answers import Feedback
+    from pcafa.apps.coursework.exercises import check
+    from pcafa.apps.coursework.submissions import save_answers
+    from pcafa.apps.ledger.ledger import ledger, ledger_summary
+    from pcafa.reading.tables import read_table
 
 __version__ = "0.2.0"
 
@@ -107,8 +107,26 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> ModuleType:
-    """Import `pcafa.plot`, and matplotlib with it, only when it is first used."""
-    if name == "plot":
-        return import_module("pcafa.plot")
-    raise AttributeError(f"module 'pcafa' has no attribute {name!r}")
+# Importing pcafa loads the mathematics alone. These are loaded when they are first used.
+_PACKAGES = ("datasets", "plot")
+_HOMES = {
+    "Feedback": "apps.coursework.answers",
+    "check": "apps.coursework.exercises",
+    "save_answers": "apps.coursework.submissions",
+    "ledger": "apps.ledger.ledger",
+    "ledger_summary": "apps.ledger.ledger",
+    "read_table": "reading.tables",
+}
+
+if not TYPE_CHECKING:  # a type checker would take this to allow any name
+
+    def __getattr__(name: str) -> object:
+        if name in _PACKAGES:
+            return import_module(f"pcafa.{name}")
+        if name in _HOMES:
+            return getattr(import_module(f"pcafa.{_HOMES[name]}"), name)
+        raise AttributeError(f"module 'pcafa' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_PACKAGES, *_HOMES})

@@ -14,37 +14,26 @@ from typing import NoReturn
 from pcafa import __version__
 from pcafa.apps.coursework.grading import grade
 from pcafa.apps.coursework.setting import assign
+from pcafa.apps.flags import with_flags
 from pcafa.apps.report import sentences
 from pcafa.apps.report.cautions import cautions
 from pcafa.apps.report.exports import write_report
 from pcafa.apps.report.numbers import counted
-from pcafa.apps.report.settings import DEFAULT_MISSING, Settings
-from pcafa.datasets.files import shipped
-from pcafa.inputs.estimation import MISSING
-from pcafa.models.factors import METHODS
-from pcafa.models.rotations import OPTIONS
+from pcafa.apps.report.settings import PCA, Settings
+from pcafa.datasets.files import notebooks
+from pcafa.inputs.estimators import ESTIMATORS, MISSING
+from pcafa.models.extractions import EXTRACTIONS
+from pcafa.models.rotation_methods import ROTATIONS
+from pcafa.models.rotations import NONE
 from pcafa.reading.sorting import Options
-from pcafa.support.errors import InputError, listing
-
-# Errors name Python's keywords, such as sheet=. Here the same options are flags.
-KEYWORD = re.compile(
-    r"(?<![\w'(])(?<!, )(k|n|na|sep|log|group|sheet|scores|header|method|columns|exclude|decimal|"
-    r"missing|encoding|correlation)=(?:\"(\w+)\"|(True|False)|(?=['\d]))?"
-)
+from pcafa.rules.retention import RULES
+from pcafa.support.errors import InputError
+from pcafa.support.messages import listing
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"pcafa: {message}. See '{self.prog} --help'.\n")
-
-
-def _as_flags(message: str) -> str:
-    def flag(match: re.Match[str]) -> str:
-        value = match[2] or {"True": "yes", "False": "no"}.get(match[3], "")
-        follows = value or re.match(r"['\d]", message[match.end() :])
-        return f"--{match[1]}{' ' if follows else ''}{value}"
-
-    return KEYWORD.sub(flag, " ".join(message.split()))
 
 
 def _names(text: str) -> list[str]:
@@ -78,17 +67,19 @@ def _add_report(report: argparse.ArgumentParser) -> None:
         "-k",
         "--k",
         type=_number_or_rule,
-        help="a number, or a rule (default: parallel_analysis; consensus for paf, minres and ml)",
+        help=f"a number, or a rule: {', '.join(RULES)} (default: consensus for common factors, "
+        "else parallel_analysis)",
     )
-    add("--method", choices=["pca", *METHODS], default="pca", help="default: pca")
+    add("--method", choices=[PCA, *EXTRACTIONS], default=PCA, help=f"default: {PCA}")
     add(
         "--rotation",
-        choices=["none", *OPTIONS],
+        choices=[NONE, *ROTATIONS],
         metavar="NAME",
-        help=f"none, {', '.join(OPTIONS)} (default: varimax for pca, else oblimin)",
+        help=f"{', '.join([NONE, *ROTATIONS])} (default: varimax for pca, else oblimin)",
     )
-    add("--correlation", choices=list(DEFAULT_MISSING), default="pearson", help="default: pearson")
-    add("--missing", choices=MISSING, help="default: em, or pairwise for spearman and polychoric")
+    add("--correlation", choices=list(ESTIMATORS), default="pearson", help="default: pearson")
+    defaults = (f"{estimator.missing[0]} for {name}" for name, estimator in ESTIMATORS.items())
+    add("--missing", choices=MISSING, help=f"default: {', '.join(defaults)}")
     add("--n", type=int, help="the observations behind a file that is a correlation matrix")
     add = report.add_argument_group("reading the file, when an error asks for it").add_argument
     add("--sheet", metavar="NAME", help="the worksheet")
@@ -113,7 +104,7 @@ def _report(given: argparse.Namespace) -> None:
     if analysis.reading.columns_left_out:
         print(f"Left out: {listing(left_out)}.")
     if summaries := [
-        row for row, why in analysis.reading.rows_left_out.items() if "summary" in why
+        row for row, why in analysis.reading.rows_left_out.items() if why.kind == "summary"
     ]:
         print(f"Left out as summaries: row {listing(summaries)}.")
     print(f"Wrote {listing(filter(None, [page, given.json, given.scores]))}.")
@@ -137,9 +128,9 @@ def _grade(given: argparse.Namespace) -> None:
 
 
 def _notebooks(given: argparse.Namespace) -> None:
-    source, tally = shipped("notebooks"), Counter[bool]()
-    for notebook in sorted([*source.glob("*.ipynb"), *source.glob("exercises/*.ipynb")]):
-        target = given.folder / notebook.relative_to(source)
+    tally = Counter[bool]()
+    for name, notebook in notebooks().items():
+        target = given.folder / name
         tally[kept := target.exists()] += 1
         if not kept:
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -190,7 +181,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         given.run(given)
     except InputError as error:
-        cause = _as_flags(str(error))
+        cause = " ".join(with_flags(error).splitlines())
     except OSError as error:
         cause = f"{error.filename2 or error.filename or 'a file'}: {error.strerror}."
     except MemoryError:

@@ -9,19 +9,20 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array, orientation
+from pcafa.inputs.estimation import from_table
 from pcafa.inputs.spectrum import Spectrum, spectrum_of
-from pcafa.inputs.table import Rows, matched
+from pcafa.inputs.table import Rows, Table, check_shape, matched
 from pcafa.models.factors import Factors
 from pcafa.models.solution import Solution
-from pcafa.rules.noise import ParallelAnalysis
-from pcafa.rules.retention import PLAIN_RULES, resolve_k
-from pcafa.rules.variance import leading
-from pcafa.support.errors import InputError, PcafaWarning, check_count, check_share
+from pcafa.rules.choice import leading
+from pcafa.rules.parallel import ParallelAnalysis
+from pcafa.rules.retention import RULES, Panel, resolve_k
+from pcafa.support.checks import check_count, check_share
+from pcafa.support.errors import InputError, PcafaWarning
+from pcafa.support.messages import Note
 from pcafa.support.progress import tracked
 from pcafa.support.randomness import Seed, generator
 from pcafa.support.result import Display, Result
-
-FOR_COVARIANCES = ("kaiser", "explained_variance", "min_communality", "broken_stick")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -38,7 +39,7 @@ class Bootstrap(Result):
     chosen: pd.DataFrame
     level: float
     draws: int
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     def _display(self) -> Display:
         title = (
@@ -71,20 +72,28 @@ def bootstrap(
     if not isinstance(fit, Solution):
         raise InputError("bootstrap takes the result of pcafa.pca or pcafa.fa, and then its rows.")
     draws, level = check_count("draws", draws, least=2), check_share("level", level)
-    original, random = fit._spectrum, generator(rng)
-    sample, target = original.sample, fit.loadings.to_numpy()
-    values = matched(rows, sample.names).values()
+    original, random = fit.spectrum, generator(rng)
+    correlation, target = original.correlation, fit.loadings.to_numpy()
+    values = matched(rows, correlation.names).values()
+    check_shape(*values.shape)
 
     def analyse(part: Array) -> Spectrum:
-        return spectrum_of(sample.estimate_alike(part), original.scale)
+        return spectrum_of(
+            from_table(
+                Table(pd.DataFrame(part, columns=list(correlation.names))), correlation.recipe
+            ),
+            original.scale,
+        )
 
     again = analyse(values)
-    if not np.allclose(again.sample.moments.correlation, sample.moments.correlation, atol=1e-6):
+    if not np.allclose(
+        again.correlation.moments.correlation, correlation.moments.correlation, atol=1e-6
+    ):
         raise InputError(
             "These rows do not give the correlations of the fit. Pass the rows that it came from."
         )
-    names = list(PLAIN_RULES) if original.scale else list(FOR_COVARIANCES)
-    rules = {name: PLAIN_RULES[name] for name in names if name != "half_the_variables"}
+    # A rule that does not apply to the table, as to covariances, does not apply to a resample.
+    rules = [name for name in RULES if RULES[name].is_resampled and _applies(name, again)]
     cuts = None
     if original.scale:
         cuts = ParallelAnalysis(again, rng=random, progress=progress).choice().table["cut_off"]
@@ -99,13 +108,16 @@ def bootstrap(
             mishaps[f"could not be fitted and were left out ({error})"] += 1
             continue
         mishaps.update(_troubles(refit))
-        order, signs = orientation.matching(refit._pattern, target)
-        loadings.append((refit._pattern[:, order] * signs).ravel())
+        pattern = refit.loadings.to_numpy()
+        order, signs = orientation.matching(pattern, target)
+        loadings.append((pattern[:, order] * signs).ravel())
         eigenvalues.append(spectrum.eigen.values)
-        picks.append({name: rule(spectrum).k for name, rule in rules.items()})
+        picks.append({name: Panel(spectrum).ask(name).k for name in rules})
         if cuts is not None:
             picks[-1]["parallel_analysis"] = leading(spectrum.eigen.values > cuts.to_numpy())
-    notes = tuple(f"{count} resamples {what}." for what, count in mishaps.items())
+    notes = tuple(
+        Note("resamples", f"{count} resamples {what}.") for what, count in mishaps.items()
+    )
     if len(loadings) < draws / 2:
         raise InputError(f"Too few rows to resample. {notes[0]}")
     cells = pd.MultiIndex.from_product([list(fit.loadings.index), list(fit.loadings.columns)])
@@ -120,9 +132,17 @@ def bootstrap(
     )
 
 
+def _applies(rule: str, spectrum: Spectrum) -> bool:
+    try:
+        Panel(spectrum).ask(rule)
+    except InputError:
+        return False
+    return True
+
+
 def _repeat(fit: Solution, spectrum: Spectrum) -> Solution:
     resolve_k(spectrum, fit.k)
-    refit, how = fit._refit(spectrum), fit.rotation
+    refit, how = fit.refit(spectrum), fit.rotation
     if how is None:
         return refit
     options: dict[str, Any] = dict(how.options)

@@ -8,10 +8,13 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array
-from pcafa.inputs.correlation import Correlation, Data
+from pcafa.core.extraction import degrees_of_freedom
+from pcafa.inputs.correlation import Correlation
+from pcafa.inputs.estimation import Data
 from pcafa.inputs.spectrum import Spectrum, decompose
-from pcafa.models.chi_square import chi_square, degrees_of_freedom
-from pcafa.support.errors import check_share
+from pcafa.models.chi_square import chi_square
+from pcafa.support.checks import check_share
+from pcafa.support.messages import Note
 from pcafa.support.result import Display, Result, p_value
 
 LABELS = (
@@ -34,7 +37,7 @@ class Sphericity(Result):
     df: int
     pvalue: float
     log_determinant: float
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     def _display(self) -> Display:
         title = "Bartlett's test that all correlations are zero"
@@ -53,7 +56,7 @@ class Adequacy(Result):
     overall: float
     msa: "pd.Series[float]"
     partial: pd.DataFrame
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     @property
     def label(self) -> str:
@@ -110,7 +113,10 @@ def bartlett(data: Data, *, missing: str | None = None) -> Sphericity:
 def sphericity(spectrum: Spectrum) -> Sphericity:
     statistic, pvalue, how = chi_square(spectrum, 0, "Bartlett's test")
     logarithms = np.log(spectrum.eigen.values) if spectrum.has_inverse else np.array([-np.inf])
-    df, notes = degrees_of_freedom(len(spectrum.sample.names), 0), (*spectrum.sample.notes, *how)
+    df, notes = (
+        degrees_of_freedom(len(spectrum.correlation.names), 0),
+        (*spectrum.correlation.notes, *how),
+    )
     return Sphericity(statistic, df, pvalue, min(float(logarithms.sum()), 0.0), notes)
 
 
@@ -131,20 +137,20 @@ def kmo(data: Data, *, missing: str | None = None) -> Adequacy:
 
 def _adequacy(spectrum: Spectrum) -> Adequacy:
     spectrum.require_partials("KMO")
-    inverse, names = spectrum.eigen.inverse, pd.Index(spectrum.sample.names)
+    inverse, names = spectrum.eigen.inverse, pd.Index(spectrum.correlation.names)
     partial = -inverse / np.sqrt(np.outer(np.diag(inverse), np.diag(inverse)))
     np.fill_diagonal(partial, 1)
 
     def squares(matrix: Array) -> Array:
         return np.asarray(np.sum((matrix - np.eye(len(matrix))) ** 2, axis=0) + 1e-24)
 
-    plain = squares(spectrum.sample.moments.correlation)
+    plain = squares(spectrum.correlation.moments.correlation)
     both = plain + squares(partial)
     return Adequacy(
         float(plain.sum() / both.sum()),
         pd.Series(plain / both, names, name="MSA"),
         pd.DataFrame(partial, names, names),
-        spectrum.sample.notes,
+        spectrum.correlation.notes,
     )
 
 
@@ -159,7 +165,7 @@ def drop_low_msa(data: Data, threshold: float = 0.5, *, missing: str | None = No
     """
     threshold = check_share("threshold", threshold)
     spectrum = decompose(data, missing=missing)
-    matrix, adequacy = Correlation._of(spectrum.sample).matrix, _adequacy(spectrum)
+    matrix, adequacy = spectrum.correlation.matrix, _adequacy(spectrum)
     steps = {}
     while len(msa := adequacy.msa) > 2 and msa.min() < threshold - 1e-12:
         kept = msa.index.drop([msa.idxmin()])

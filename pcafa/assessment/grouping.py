@@ -8,7 +8,8 @@ import pandas as pd
 
 from pcafa.core.orientation import TIE
 from pcafa.models.solution import Solution
-from pcafa.support.errors import InputError, check_share
+from pcafa.support.checks import check_share
+from pcafa.support.errors import InputError
 from pcafa.support.result import Display, Result
 
 
@@ -59,7 +60,7 @@ def group_variables(solution: Solution, threshold: float = 0.5) -> Groups:
     size = loadings.abs().to_numpy()
     strongest = np.argmax(size >= (1 - TIE) * size.max(axis=1, keepdims=True), axis=1)
     cells = np.arange(len(size)), strongest
-    share = (solution.structure.to_numpy()[cells] / solution._spectrum.units) ** 2
+    share = (solution.structure.to_numpy()[cells] / solution.spectrum.units) ** 2
     columns = {
         "strongest": pd.Categorical(loadings.columns[strongest], loadings.columns),
         "loading": loadings.to_numpy()[cells],

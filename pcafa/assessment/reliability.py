@@ -8,11 +8,14 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array
-from pcafa.inputs.correlation import Data
-from pcafa.inputs.spectrum import Spectrum, decompose
-from pcafa.inputs.table import chosen
+from pcafa.inputs.estimation import Data, from_table
+from pcafa.inputs.estimators import Recipe
+from pcafa.inputs.spectrum import Spectrum, decompose, spectrum_of
+from pcafa.inputs.table import Table, chosen
 from pcafa.models.factors import factor
-from pcafa.support.errors import InputError, PcafaWarning, check_count, quoted, warn
+from pcafa.support.checks import check_count
+from pcafa.support.errors import InputError, PcafaWarning, warn
+from pcafa.support.messages import Note, Option, quoted
 from pcafa.support.result import Display, Result
 
 
@@ -30,7 +33,7 @@ class Reliability(Result):
     alpha: float
     alpha_standardised: float
     omega_total: float
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     alpha_ordinal: float = nan
     omega_ordinal: float = nan
 
@@ -47,59 +50,76 @@ def _alpha(covariance: Array) -> float:
 
 
 def reliability(
-    items: Data, k: int = 1, *, reverse: Sequence[Hashable] = (), missing: str | None = None
+    items: Data,
+    k: int = 1,
+    *,
+    reverse: Sequence[Hashable] = (),
+    missing: str | None = None,
+    correlation: str = "pearson",
 ) -> Reliability:
     """Alpha and omega total for the sum of the items, with those in `reverse` scored backwards.
 
     Alpha is p / (p - 1) (1 - the sum of the variances / the variance of the sum). Omega total is
     1 - the sum of the uniquenesses / the sum of all correlations, from k minres factors.
     R: `psych::alpha`, and for k = 1 `psych::omega(items, nfactors = 1, flip = FALSE)$omega.tot`.
+    `correlation="polychoric"` adds the ordinal figures.
 
     >>> from pcafa import datasets
     >>> items = datasets.load("questionnaire").dropna().filter(like="A")
     >>> round(reliability(items, reverse=["A1"]).alpha, 2)
     0.72
     """
-    given, k = decompose(items, missing=missing), check_count("k", k)
-    sample, answered = given.sample, _as_answered(given)
+    given, k = decompose(items, True, missing, correlation, "correlation"), check_count("k", k)
+    estimate, answered = given.correlation, _as_answered(given)
     backwards = [reverse] if isinstance(reverse, str) else list(reverse)
-    if unknown := [name for name in backwards if name not in sample.names]:
+    if unknown := [name for name in backwards if name not in estimate.names]:
         raise InputError(f"reverse names {quoted(unknown)}, which is not among the items.")
-    signs = np.array([-1.0 if name in backwards else 1.0 for name in sample.names])
-    matrix, notes = _keyed(answered, signs), list(sample.notes)
+    signs = np.array([-1.0 if name in backwards else 1.0 for name in estimate.names])
+    matrix, notes = _keyed(answered, signs), list(estimate.notes)
     leading = answered.eigen.vectors[:, 0] * signs
-    if against := chosen(sample.names, leading * np.sign(leading.sum() or 1) < 0):
-        message = f"{quoted(against)} runs against the other items. Should it be in reverse=?"
+    if against := chosen(estimate.names, leading * np.sign(leading.sum() or 1) < 0):
+        message = Note(
+            "reversed",
+            f"{quoted(against)} runs against the other items. Should it be in ",
+            Option("reverse"),
+            "?",
+        )
         notes.append(warn(message, PcafaWarning))
-    spread = answered.sample.moments.deviations / answered.sample.moments.deviations.max()
+    spread = answered.correlation.moments.deviations / answered.correlation.moments.deviations.max()
     figures = _alpha(matrix * np.outer(spread, spread)), _alpha(matrix)
     omega, ordinal = _omega(answered, signs, k, notes), (nan, nan)
-    if sample.method == "polychoric":
+    if estimate.method == "polychoric":
         ordinal = _alpha(_keyed(given, signs)), _omega(given, signs, k, notes)
-    elif sample.method != "pearson":
+    elif estimate.method != "pearson":
         notes.append(
-            f"These come from the items' Pearson correlations, not the {sample.method} ones."
+            Note(
+                "estimator",
+                f"These come from the items' Pearson correlations, not the {estimate.method} ones.",
+            )
         )
     return Reliability(*figures, omega, tuple(dict.fromkeys(notes)), *ordinal)
 
 
 def _as_answered(spectrum: Spectrum) -> Spectrum:
-    sample = spectrum.sample
-    if sample.method == "pearson":
+    estimate = spectrum.correlation
+    if estimate.method == "pearson":
         return spectrum
-    return decompose(pd.DataFrame(sample.rows, columns=list(sample.names)), missing=sample.missing)
+    table = Table(pd.DataFrame(estimate.rows, columns=list(estimate.names)))
+    return spectrum_of(from_table(table, Recipe("pearson", estimate.missing)), scale=True)
 
 
 def _keyed(spectrum: Spectrum, signs: Array) -> Array:
-    matrix = spectrum.sample.moments.correlation * np.outer(signs, signs)
+    matrix = spectrum.correlation.moments.correlation * np.outer(signs, signs)
     if matrix.sum() < 1e-10:
-        raise InputError("The items cancel out, so their sum is constant. Name some in reverse=.")
+        raise InputError(
+            "The items cancel out, so their sum is constant. Name some in ", Option("reverse"), "."
+        )
     return matrix
 
 
-def _omega(spectrum: Spectrum, signs: Array, k: int, notes: list[str]) -> float:
+def _omega(spectrum: Spectrum, signs: Array, k: int, notes: list[Note]) -> float:
     if len(signs) == 2:
         return nan
     fit = factor(spectrum, k, "minres", [])
-    notes.extend(fit._notes)
+    notes.extend(note for note in fit.notes if note not in fit.correlation.notes)
     return float(1 - fit.uniquenesses.sum() / _keyed(spectrum, signs).sum())

@@ -43,6 +43,15 @@ class Extraction(NamedTuple):
     runner_up: float
 
 
+def degrees_of_freedom(p: int, k: int) -> int:
+    """The correlations, less the loadings that remain free once the rotation is fixed."""
+    return ((p - k) ** 2 - p - k) // 2
+
+
+def most_factors(p: int) -> int:
+    return max(k for k in range(p) if degrees_of_freedom(p, k) >= 0)
+
+
 def _split(matrix: Array, k: int, cut: float) -> tuple[Array, Array, Array, Array]:
     """The k leading eigenpairs, as far as they are above the cut, and then the rest."""
     values, vectors = np.linalg.eigh(matrix)
@@ -121,28 +130,39 @@ def _newton(
     return x, point, False
 
 
-def _principal_axes(matrix: Array, k: int, uniquenesses: Array) -> tuple[Array, Point, bool]:
+class Search(NamedTuple):
+    """A misfit to minimise, and the scale on which it takes the uniquenesses."""
+
+    misfit: Callable[[Array, int, Array], Point]
+    forward: Callable[[Array], Array]
+    back: Callable[[Array], Array]
+
+
+LEAST_SQUARES = Search(least_squares, np.asarray, np.asarray)
+LIKELIHOOD = Search(likelihood, np.log, np.exp)
+
+
+def principal_axes(matrix: Array, k: int, start: Array) -> Extraction:
     """Put the communalities on the diagonal, factor that matrix, and repeat."""
+    uniquenesses = np.clip(start, FLOOR, 1)
     for _ in range(MOST_PAF_STEPS):
         point = least_squares(matrix, k, uniquenesses)
         previous, uniquenesses = uniquenesses, np.maximum(uniquenesses - point.gradient, FLOOR)
         if settled := bool(np.abs(uniquenesses - previous).max() < FLAT):
             break
-    return previous, point, settled
+    return _extraction(previous, point, settled)
 
 
-def _from_start(matrix: Array, k: int, method: str, start: Array) -> Extraction:
-    if method == "ml":
-        x, point, converged = _newton(
-            lambda x: likelihood(matrix, k, x), np.log(start), np.log(FLOOR), 0
-        )
-        uniquenesses = np.where(x <= np.log(FLOOR), FLOOR, np.exp(x))
-    elif method == "minres":
-        uniquenesses, point, converged = _newton(
-            lambda x: least_squares(matrix, k, x), start, FLOOR, 1
-        )
-    else:
-        uniquenesses, point, converged = _principal_axes(matrix, k, start)
+def descend(matrix: Array, k: int, search: Search, start: Array) -> Extraction:
+    """The optimum that Newton's method reaches from these uniquenesses."""
+    low, high = search.forward(np.array([FLOOR, 1]))
+    x, point, converged = _newton(
+        lambda x: search.misfit(matrix, k, x), search.forward(start), low, high
+    )
+    return _extraction(np.where(x <= low, FLOOR, search.back(x)), point, converged)
+
+
+def _extraction(uniquenesses: Array, point: Point, converged: bool) -> Extraction:
     determined = is_positive_definite((point.left_out @ point.left_out.T) ** 2, 1e-12)
     return Extraction(
         point.loadings, uniquenesses, point.value, converged, determined, point.runner_up
@@ -151,22 +171,16 @@ def _from_start(matrix: Array, k: int, method: str, start: Array) -> Extraction:
 
 def _may_have_rivals(found: Extraction, k: int, n: int) -> bool:
     """Rival optima come with a uniqueness on the floor, or with a factor that was passed over."""
-    df = ((len(found.uniquenesses) - k) ** 2 - len(found.uniquenesses) - k) / 2
+    df = degrees_of_freedom(len(found.uniquenesses), k)
     fits_badly = found.value > df * (POOR_FIT + (1 / n if n else 0)) + 1e-12
     on_floor = found.uniquenesses.min() <= FLOOR
     return bool(not found.converged or on_floor or fits_badly or found.runner_up > CLOSE_RUNNER_UP)
 
 
-def _other_starts(matrix: Array, k: int, method: str, found: Extraction) -> Iterator[Array]:
+def _other_starts(matrix: Array, k: int, search: Search, found: Extraction) -> Iterator[Array]:
     """A weak factor exchanged for one that was left out, and then seeded random uniquenesses."""
     p, unique = len(matrix), found.uniquenesses
-    more = min(k + 2, p - 1)
-    wider = (
-        likelihood(matrix, more, np.log(unique))
-        if method == "ml"
-        else least_squares(matrix, more, unique)
-    )
-    squares = wider.loadings**2
+    squares = search.misfit(matrix, min(k + 2, p - 1), search.forward(unique)).loadings ** 2
     for dropped, added in product(range(max(k - 3, 0), k), range(k, squares.shape[1])):
         common = squares[:, :k].sum(axis=1) - squares[:, dropped] + 2 * squares[:, added]
         yield np.clip(1 - common, 0.05, 1)
@@ -176,17 +190,17 @@ def _other_starts(matrix: Array, k: int, method: str, found: Extraction) -> Iter
     yield from np.random.default_rng(0).uniform(0.05, 0.95, (count, p))[:, ranks]
 
 
-def extract(matrix: Array, k: int, method: str, start: Array, n: int = 0) -> Extraction:
-    """Fit k factors by "paf", "minres" or "ml". The loadings may have fewer than k columns.
+def minimise(matrix: Array, k: int, search: Search, start: Array, n: int) -> Extraction:
+    """The best fit of k factors. The loadings may have fewer than k columns.
 
-    A fit that may be only a local optimum is repeated from other starts, and the best is kept.
-    Principal axes, by definition, has one start. n, if known, says what misfit chance would give.
+    A fit that may be only a local optimum is repeated from other starts. n says what misfit chance
+    would give, and is 0 if it is not known.
     """
-    best = _from_start(matrix, k, method, np.clip(start, FLOOR, 1))
-    if method == "paf" or not _may_have_rivals(best, k, n):
+    best = descend(matrix, k, search, np.clip(start, FLOOR, 1))
+    if not _may_have_rivals(best, k, n):
         return best
-    for other in _other_starts(matrix, k, method, best):
-        rival = _from_start(matrix, k, method, other)
+    for other in _other_starts(matrix, k, search, best):
+        rival = descend(matrix, k, search, other)
         if rival.converged and rival.value < best.value + (-1e-9 if best.converged else 1e-9):
             best = rival
     return best

@@ -9,13 +9,21 @@ from typing import Any, Literal, overload
 import pandas as pd
 
 from pcafa.inputs.correlation import Correlation
-from pcafa.support.errors import InputError, check_choice
+from pcafa.support.checks import check_choice
+from pcafa.support.errors import InputError
 
 
 def shipped(name: str) -> Path:
     """A folder that lies inside an installed package, and beside it in a checkout."""
     inside = Path(__file__).parent.parent / name
     return inside if inside.is_dir() else inside.parent.parent / name
+
+
+def notebooks() -> dict[Path, Path]:
+    """The chapters and their exercises: each one's place within the folder, and its file."""
+    folder = shipped("notebooks")
+    found = sorted([*folder.glob("*.ipynb"), *folder.glob("exercises/*.ipynb")])
+    return {file.relative_to(folder): file for file in found}
 
 
 FOLDER = shipped("data")

@@ -6,7 +6,7 @@ import pandas as pd
 from pcafa.core import Array
 from pcafa.datasets.files import LATENT, read
 from pcafa.inputs.table import matched
-from pcafa.support.errors import check_count
+from pcafa.support.checks import check_count
 from pcafa.support.randomness import Seed, generator
 
 # The bank chapter's own figure for the correlation of digital propensity with life stage.

@@ -8,7 +8,8 @@ from pcafa.core import Array, Mask
 from pcafa.core.em import Estimate, em
 from pcafa.core.gaps import Observed
 from pcafa.core.moments import to_correlation
-from pcafa.support.errors import InputError, listing
+from pcafa.support.errors import InputError
+from pcafa.support.messages import Option, listing
 
 # The ridge leaves an eigenvalue of about this size, or less, where the true one is zero.
 NULL = 1e-7
@@ -58,5 +59,8 @@ def _undetermined(names: Sequence[Hashable], counts: Array, cause: Mask, reason:
     named = listing((f"'{names[j]}' ({counts[j]:,} values)" for j in emptiest_first), most=8)
     return InputError(
         f"EM cannot determine the correlations of {named}: {reason}. Leave out the emptiest "
-        'columns, or use missing="pairwise".'
+        "columns, or use ",
+        Option("missing", "pairwise"),
+        ".",
+        kind="undetermined",
     )

@@ -1,141 +1,85 @@
-"""From rows to their moments: which route is taken, and what is refused on the way."""
+"""The door: from a user's data to a `Correlation`. All that is refused is refused here."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Hashable, Iterator
 from itertools import chain
+from typing import TypeAlias
 
 import numpy as np
 
 from pcafa.core import Array, eigen, incomplete, moments
-from pcafa.core.moments import Moments
-from pcafa.inputs.estimators import estimate_moments
-from pcafa.inputs.table import Table, as_table, chosen, counted, is_chunked, matched
-from pcafa.support.errors import (
-    InputError,
-    MissingValuesError,
-    check_choice,
-    check_number,
-    quoted,
+from pcafa.core.moments import Moments, to_correlation
+from pcafa.inputs.correlation import Correlation
+from pcafa.inputs.estimators import Recipe, first_pair
+from pcafa.inputs.table import (
+    LEAST_ROWS,
+    Rows,
+    Table,
+    as_table,
+    check_observed,
+    check_shape,
+    check_spread,
+    is_chunked,
+    matched,
+    missing_error,
 )
+from pcafa.support.errors import InputError
+from pcafa.support.messages import InPython, Note, Option
 
-MISSING = ("listwise", "pairwise", "em")
-# Each estimator, and the treatments of missing cells that it allows.
-METHODS = {
-    "pearson": MISSING,
-    "spearman": MISSING[:2],
-    "polychoric": MISSING[:2],
-    "mcd": MISSING[:1],
-}
-LEAST_ROWS = 3  # with two, every correlation is 1 or -1
+Data: TypeAlias = Rows | Iterator[Rows] | Correlation
 
 
-@dataclass(frozen=True)
-class Sample:
-    """All that the analyses need to know about the data.
-
-    For a matrix that was typed in, n is 0 and the means and deviations are NaN unless given.
-    `rows` are kept wherever the matrix alone is not enough: with gaps, or any other estimator.
-    """
-
-    names: tuple[Hashable, ...]
-    moments: Moments
-    method: str = "pearson"
-    missing: str | None = None
-    incomplete_rows: int = 0
-    notes: tuple[str, ...] = ()
-    continuity: float | None = None
-    rows: Array | None = None
-    repaired: bool = False
-
-    @property
-    def size(self) -> str:
-        rows = f", n = {self.moments.n:,}" if self.moments.n else ""
-        most = f" to {self.rows_used:,}" if self.has_gaps else ""
-        return f"{len(self.names):,} variables{rows}{most}"
-
-    @property
-    def rows_used(self) -> int:
-        return self.moments.n if self.rows is None else len(self.rows)
-
-    @property
-    def has_units(self) -> bool:
-        return bool(np.isfinite(self.moments.means + self.moments.deviations).all())
-
-    @property
-    def has_gaps(self) -> bool:
-        """Whether incomplete rows took part in the estimate."""
-        return self.incomplete_rows > 0 and self.missing != "listwise"
-
-    @property
-    def is_complete_pearson(self) -> bool:
-        """Whether the usual sampling theory of a correlation matrix applies."""
-        return self.method == "pearson" and not self.has_gaps
-
-    @cached_property
-    def pair_counts(self) -> Array:
-        """For each two variables, the number of rows that have both."""
-        if self.rows is None:
-            return np.full((len(self.names),) * 2, float(self.moments.n))
-        return incomplete.pair_counts(self.rows)
-
-    @property
-    def standard_rows(self) -> Array:
-        assert self.rows is not None
-        return (self.rows - self.moments.means) / self.moments.deviations
-
-    def required_n(self, user: str) -> int:
-        if not self.moments.n:
-            raise InputError(f"{user} needs the number of rows. Pass Correlation(matrix, n=...).")
-        return self.moments.n
-
-    def estimate_alike(self, rows: Array) -> "Sample":
-        """The same estimator, applied to other rows."""
-        return estimate(rows, self.method, self.missing, self.continuity)
-
-
-def estimate(
-    data: object,
+def correlation(
+    data: Data,
+    *,
     method: str = "pearson",
     missing: str | None = None,
     continuity: float | None = None,
-) -> Sample:
-    _check_options(method, missing, continuity)
+) -> Correlation:
+    """The correlations between the columns of `data`.
+
+    `data` is a DataFrame, an n x p array, or an iterator of either, which is read once and in
+    constant memory. `method` is "pearson" or "spearman", as in R's `cor`; "polychoric", for
+    ordered categories; or "mcd", the robust minimum covariance determinant of scikit-learn, from
+    75% of the rows.
+
+    An empty cell would drive the polychoric correlation of two binary items to 1 or -1. As in
+    lavaan, it gets half a count, and the margins are kept. If `continuity` is given, that number
+    is put in every empty cell of every two-way table instead; 0 leaves them all empty.
+
+    `missing` must be given if any cell is missing: "listwise" drops incomplete rows, "pairwise"
+    uses the rows that have both values, and "em" is maximum likelihood under a normal model.
+    If the rows are too few to determine that estimate, it is refused, and the columns are named.
+
+    >>> correlation([[1, 2], [2, 1], [3, 4], [4, 3]]).matrix.round(3)
+         x1   x2
+    x1  1.0  0.6
+    x2  0.6  1.0
+    """
+    return estimate(data, Recipe(method, missing, continuity))
+
+
+def estimate(data: Data, recipe: Recipe) -> Correlation:
+    if isinstance(data, Correlation):
+        return _as_given(data, recipe)
     if is_chunked(data):
-        return _from_chunks(data, method, missing)
+        return _from_chunks(data, recipe)
     table = as_table(data)
     check_shape(*table.frame.shape)
     _refuse_matrix(table)
-    if method == "pearson" and (fast := _fast_moments(table)):
-        return Sample(table.names, fast, method, missing)
-    gaps = table.count_missing()
-    if gaps and missing is None:
-        raise missing_error(gaps)
-    if gaps or method != "pearson":
-        return _in_memory(table, method, missing, continuity)
-    found = moments.triangle(table.blocks())
-    _check_spread(table.names, found.deviations)
-    return Sample(table.names, found, method, missing)
+    return from_table(table, recipe)
 
 
-def _check_options(method: str, missing: str | None, continuity: float | None) -> None:
-    check_choice("method", method, METHODS)
-    if missing is not None:
-        check_choice("missing", missing, MISSING)
-        if missing not in METHODS[method]:
-            allowed = quoted(METHODS[method])
+def _as_given(given: Correlation, recipe: Recipe) -> Correlation:
+    for option, is_given in (
+        (Option("missing"), recipe.missing is not None),
+        (Option("continuity"), bool(recipe.continuity)),
+        (recipe.option(), recipe.method not in ("pearson", given.method)),
+    ):
+        if is_given:
             raise InputError(
-                f"missing='{missing}' does not apply to {method}, which takes {allowed}."
+                option, " applies to rows, and this is already a Correlation.", kind="option"
             )
-    if continuity and (check_number("continuity", continuity) < 0 or method != "polychoric"):
-        raise InputError("continuity applies to polychoric correlations, and must be 0 or more.")
-
-
-def check_shape(n: int, p: int, kind: str = "rows") -> None:
-    if n < LEAST_ROWS:
-        raise InputError(f"Too few {kind}: there are {n}, and correlations need {LEAST_ROWS}.")
-    if p < 2:
-        raise InputError("Too few columns: there is 1, and correlations need 2.")
+    return given
 
 
 def _refuse_matrix(table: Table) -> None:
@@ -146,15 +90,28 @@ def _refuse_matrix(table: Table) -> None:
     if np.all(np.diag(values) > 0) and np.allclose(values, values.T, atol=0, equal_nan=True):
         raise InputError(
             "This table is square and symmetric: a correlation or covariance matrix, not rows of "
-            "observations. Pass correlations as pcafa.Correlation(matrix, n=...)."
+            "observations.",
+            InPython(" Pass correlations as pcafa.Correlation(matrix, n=...)."),
         )
 
 
-def missing_error(gaps: Mapping[Hashable, int]) -> MissingValuesError:
-    return MissingValuesError(
-        f'Missing values in {counted(gaps)}. Fit with missing="listwise" (drop incomplete rows), '
-        '"pairwise" (each correlation from the rows that have both values) or "em" (maximum '
-        "likelihood from every row)."
+def from_table(table: Table, recipe: Recipe, dropped: int = 0) -> Correlation:
+    """Complete Pearson rows are read a block at a time. Any others are held in memory."""
+    found = _fast_moments(table) if recipe.method == "pearson" else None
+    if found is None:
+        gaps = table.count_missing()
+        if gaps and recipe.missing is None:
+            raise missing_error(gaps)
+        if gaps or recipe.method != "pearson":
+            return _in_memory(table, recipe, dropped)
+        found = moments.triangle(table.blocks())
+        check_spread(table.names, found.deviations)
+    notes, incomplete_rows = (
+        _left_out(recipe, dropped, found.n),
+        dropped * (recipe.missing == "listwise"),
+    )
+    return Correlation.from_moments(
+        table.names, found, recipe, notes=notes, incomplete_rows=incomplete_rows
     )
 
 
@@ -166,18 +123,9 @@ def _fast_moments(table: Table) -> Moments | None:
     return found if found and eigen.is_well_conditioned(found.correlation) else None
 
 
-def _check_spread(names: Sequence[Hashable], spread: Array) -> None:
-    if constant := chosen(names, spread == 0):
-        raise InputError(
-            f"Constant column {quoted(constant)}: a column that does not vary has no "
-            "correlations. Leave it out."
-        )
-    if huge := chosen(names, ~np.isfinite(spread)):
-        raise InputError(f"The values in {quoted(huge)} are too large to add up. Rescale them.")
-
-
-def _from_chunks(chunks: Iterator[object], method: str, missing: str | None) -> Sample:
-    if method != "pearson" or missing not in (None, "listwise"):
+def _from_chunks(chunks: Iterator[object], recipe: Recipe) -> Correlation:
+    missing = recipe.missing
+    if recipe.method != "pearson" or missing not in (None, "listwise"):
         raise InputError(
             'Chunks are read once, which allows only Pearson correlations and missing="listwise". '
             "For anything else, pass the whole table."
@@ -202,46 +150,77 @@ def _from_chunks(chunks: Iterator[object], method: str, missing: str | None) -> 
         check_shape(kept, len(names), "complete rows")
 
     found = moments.triangle(complete_blocks())
-    _check_spread(names, found.deviations)
-    return Sample(names, found, method, missing, dropped, _listwise_notes(dropped, kept))
+    check_spread(names, found.deviations)
+    return Correlation.from_moments(
+        names, found, recipe, notes=_left_out(recipe, dropped, kept), incomplete_rows=dropped
+    )
 
 
-def _listwise_notes(dropped: int, kept: int) -> tuple[str, ...]:
-    note = f"Listwise deletion dropped {dropped:,} of {dropped + kept:,} rows."
-    return (note,) if dropped else ()
+def _left_out(recipe: Recipe, dropped: int, kept: int) -> tuple[Note, ...]:
+    rows = f"{dropped:,} of {dropped + kept:,} rows"
+    if not dropped:
+        return ()
+    if recipe.missing == "listwise":
+        return (Note("incomplete_rows", f"Listwise deletion dropped {rows}."),)
+    return (Note("empty_rows", f"{rows} have no values, and were left out."),)
 
 
-def check_observed(names: Sequence[Hashable], rows: Array) -> None:
-    if empty := chosen(names, np.isnan(rows).all(axis=0)):
-        raise InputError(f"Empty column {quoted(empty)}: every cell is missing. Leave it out.")
-    _check_spread(names, np.nanmax(rows, axis=0) - np.nanmin(rows, axis=0))
-
-
-def _in_memory(table: Table, method: str, missing: str | None, continuity: float | None) -> Sample:
-    rows, names = table.values(), table.names
+def _in_memory(table: Table, recipe: Recipe, dropped: int) -> Correlation:
+    rows, names, is_listwise = table.values(), table.names, recipe.missing == "listwise"
     check_observed(names, rows)
     gaps = np.isnan(rows)
-    partial = int(np.count_nonzero(gaps.any(axis=1)))
-    unusable = gaps.any(axis=1) if missing == "listwise" else gaps.all(axis=1)
-    if dropped := int(np.count_nonzero(unusable)):
-        check_shape(
-            len(rows) - dropped, len(names), "complete rows" if missing == "listwise" else "rows"
-        )
-        kept = estimate(table.frame.iloc[np.flatnonzero(~unusable)], method, missing, continuity)
-        if missing == "listwise":
-            notes = (*_listwise_notes(dropped, kept.moments.n), *kept.notes)
-            return replace(kept, incomplete_rows=dropped, notes=notes)
-        empty = f"{dropped:,} of {len(rows):,} rows have no values, and were left out."
-        return replace(kept, notes=(*kept.notes, empty))
-    remarks = []
-    if partial:
-        remarks.append(
-            f"{partial:,} of {len(rows):,} rows are incomplete, and were used by the {missing} "
-            "method."
-        )
-    found, repaired = estimate_moments(
-        rows, names, "em" if missing == "em" else method, continuity, remarks
+    if (unusable := gaps.any(axis=1) if is_listwise else gaps.all(axis=1)).any():
+        usable = np.flatnonzero(~unusable)
+        check_shape(len(usable), len(names), "complete rows" if is_listwise else "rows")
+        return from_table(Table(table.frame.iloc[usable]), recipe, len(rows) - len(usable))
+    found, notes, repaired = by_estimator(rows, names, recipe)
+    if partial := int(np.count_nonzero(gaps.any(axis=1))):
+        used = f"{partial:,} of {len(rows):,} rows are incomplete, and were used by the "
+        notes = (Note("incomplete_rows", f"{used}{recipe.missing} method."), *notes)
+    kept = rows.copy()
+    kept.flags.writeable = False
+    return Correlation.from_moments(
+        names,
+        found,
+        recipe,
+        notes=(*_left_out(recipe, dropped, len(rows)), *notes),
+        incomplete_rows=dropped if is_listwise else partial,
+        repaired=repaired,
+        rows=kept,
     )
-    return Sample(
-        names, found, method, missing, partial, tuple(remarks), continuity, rows.copy(), repaired
+
+
+def by_estimator(
+    rows: Array, names: tuple[Hashable, ...], recipe: Recipe
+) -> tuple[Moments, tuple[Note, ...], bool]:
+    """The moments, the notes on them, and whether the matrix had to be repaired."""
+    counts = incomplete.pair_counts(rows)
+    if (n := int(counts.min())) < LEAST_ROWS:
+        pair = first_pair(names, counts == n)
+        raise InputError(f"Only {n} rows have values in {pair}. Leave out the emptier column.")
+    matrix, means, deviations, notes = recipe.estimator.estimate(rows, names, recipe)
+    if means is None or deviations is None:
+        _, means, deviations = incomplete.standardise(rows)
+    matrix, repair = _repaired(names, matrix)
+    return Moments(n, means, deviations, matrix), (*notes, *repair), bool(repair)
+
+
+def _repaired(names: tuple[Hashable, ...], matrix: Array) -> tuple[Array, list[Note]]:
+    """A matrix estimated pair by pair need not be one that any data could give."""
+    if (undefined := np.isnan(matrix) & ~np.eye(len(matrix), dtype=bool)).any():
+        raise InputError(
+            f"{first_pair(names, undefined)} have no correlation: one is constant in the rows that "
+            "have both. Leave one of them out."
+        )
+    matrix = to_correlation((matrix + matrix.T) / 2)
+    if (
+        eigen.is_positive_definite(matrix, 0)
+        or (smallest := eigen.of_matrix(matrix).values[-1]) >= 0
+    ):
+        return matrix, []
+    nearest = incomplete.nearest_correlation(matrix)
+    note = (
+        f"The estimate had a negative eigenvalue ({smallest:.2g}) and was moved to the nearest "
+        f"valid matrix. No correlation changed by more than {np.abs(nearest - matrix).max():.2g}."
     )
+    return nearest, [Note("repair", note)]

@@ -1,145 +1,170 @@
-"""The correlation estimators that need all the rows in memory.
+"""The estimators of a correlation matrix. Each is one function, and one row of `ESTIMATORS`.
 
-Each takes n x p rows, which may hold NaN, and the variables' names, and adds to `notes`.
+The function takes n x p rows, which may hold NaN, their columns' names, and the `Recipe`.
 """
 
-import warnings
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pcafa.core import Array, Mask, eigen, incomplete
-from pcafa.core.em import em
-from pcafa.core.gaps import Observed
-from pcafa.core.moments import Moments, to_correlation
+from pcafa.core import Array, Mask, incomplete
+from pcafa.core.moments import to_correlation
 from pcafa.inputs.em_estimator import em_moments
+from pcafa.inputs.mcd_estimator import mcd_moments
 from pcafa.inputs.table import chosen
-from pcafa.support.errors import InputError, SingularMatrixError, quoted
+from pcafa.support.checks import check_choice, check_number
+from pcafa.support.errors import InputError
+from pcafa.support.messages import Note, Option, quoted
 
+MISSING = ("listwise", "pairwise", "em")
 MOST_CATEGORIES = 15
-# The usual half would let a count that is zero in most rows make the covariance singular.
-MCD_SUPPORT = 0.75
+Names = Sequence[Hashable]
 
 
-def estimate_moments(
-    rows: Array, names: Sequence[Hashable], method: str, continuity: float | None, notes: list[str]
-) -> tuple[Moments, bool]:
-    """The moments, and whether the matrix had to be repaired.
+@dataclass(frozen=True)
+class Recipe:
+    """How to get correlations from rows. `keyword` is the caller's name for the `method`."""
 
-    `method` is "em", "mcd", or a correlation to be computed pair by pair.
-    """
-    counts = incomplete.pair_counts(rows)
-    n = int(counts.min())
-    if n < 3:
-        pair = _pair(names, counts == n)
-        raise InputError(f"Only {n} rows have values in {pair}. Leave out the emptier column.")
+    method: str = "pearson"
+    missing: str | None = None
+    continuity: float | None = None
+    keyword: str = "method"
+
+    def __post_init__(self) -> None:
+        check_choice("correlation", self.method, ESTIMATORS, self.keyword)
+        if self.missing is not None:
+            check_choice("missing", self.missing, MISSING)
+            if self.missing not in (allowed := self.estimator.missing):
+                raise InputError(
+                    Option("missing", self.missing),
+                    f" does not apply to {self.method}, which takes {quoted(allowed)}.",
+                    kind="option",
+                )
+        if self.continuity and (
+            check_number("continuity", self.continuity) < 0 or self.method != "polychoric"
+        ):
+            raise InputError(
+                Option("continuity", bare=True),
+                " applies to polychoric correlations, and must be 0 or more.",
+                kind="option",
+            )
+
+    @property
+    def estimator(self) -> "Estimator":
+        return ESTIMATORS[self.method]
+
+    def option(self, method: str | None = None) -> Option:
+        return Option("correlation", method, self.keyword)
+
+
+class Estimate(NamedTuple):
+    """The `matrix`, and the means and deviations if they are not the columns' own."""
+
+    matrix: Array
+    means: Array | None = None
+    deviations: Array | None = None
+    notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """The defaults suit a correlation that is computed for each pair from the order of values."""
+
+    estimate: Callable[[Array, Names, Recipe], Estimate]
+    title: str  # as in a paragraph of methods
+    variance_of: str  # what its communalities are shares of, for {p} variables
+    missing: tuple[str, ...] = ("pairwise", "listwise")  # the first is the report's default
+    is_covariance: bool = False  # of the values themselves, so that it has units
+    has_test: bool = False
+    is_noisy: bool = False  # its errors are well above Pearson's
+
+
+def _pearson(rows: Array, names: Names, recipe: Recipe) -> Estimate:
+    """Only for rows with gaps. Complete ones are read a block at a time, by `estimation`."""
+    if recipe.missing == "em":
+        return _in_units(em_moments, rows, names)
+    return Estimate(incomplete.pairwise(incomplete.standardise(rows)[0]))
+
+
+def _mcd(rows: Array, names: Names, recipe: Recipe) -> Estimate:
+    return _in_units(mcd_moments, rows, names)
+
+
+def _in_units(
+    moments: Callable[[Array, Names], tuple[Array, Array]], rows: Array, names: Names
+) -> Estimate:
     standard, means, deviations = incomplete.standardise(rows)
-    if method in ("em", "mcd"):
-        centre, covariance = (em_moments if method == "em" else _mcd)(standard, names)
-        spread = deviations * np.sqrt(np.diag(covariance))
-        return Moments(n, means + deviations * centre, spread, to_correlation(covariance)), False
-    if method == "pearson":
-        matrix = incomplete.pairwise(standard)
-    elif method == "spearman":
-        matrix = _spearman(rows)
-    else:
-        matrix = _polychoric(rows, names, continuity, notes)
-    matrix, repaired = _repaired(names, matrix, notes)
-    return Moments(n, means, deviations, matrix), repaired
+    centre, covariance = moments(standard, names)
+    spread = deviations * np.sqrt(np.diag(covariance))
+    return Estimate(to_correlation(covariance), means + deviations * centre, spread)
 
 
-def shuffled_correlation(
-    rows: Array, names: Sequence[Hashable], method: str, continuity: float | None
-) -> Array:
-    """The estimate for rows of pure noise, which need only show how large its errors are."""
-    if method == "em":
-        found = em(Observed(incomplete.standardise(rows)[0]), settled=1e-4, most_steps=60)
-        if found.converged:
-            return to_correlation(found.covariance)
-        method = "pearson"  # a shuffle loses the relations that made the estimate firm
-    return estimate_moments(rows, names, method, continuity, [])[0].correlation
+def _spearman(rows: Array, names: Names, recipe: Recipe) -> Estimate:
+    from pcafa.core import polychoric  # SciPy is slow to import
+
+    if _categories(rows).max() <= MOST_CATEGORIES:
+        return Estimate(polychoric.spearman(polychoric.cross_tables(rows)))
+    if np.isnan(rows).any():  # each pair is ranked afresh, among the rows that it shares
+        return Estimate(pd.DataFrame(rows).corr("spearman").to_numpy())
+    return Estimate(np.asarray(np.corrcoef(pd.DataFrame(rows).rank().to_numpy(), rowvar=False)))
 
 
-def _pair(names: Sequence[Hashable], cells: Mask) -> str:
-    return quoted(dict.fromkeys(names[position] for position in np.argwhere(cells)[0]))
+def _polychoric(rows: Array, names: Names, recipe: Recipe) -> Estimate:
+    from pcafa.core import polychoric
+
+    if continuous := chosen(names, _categories(rows) > MOST_CATEGORIES):
+        raise InputError(
+            f"{quoted(continuous)} has more than {MOST_CATEGORIES} different values. Polychoric "
+            "correlations are for ordered categories: use ",
+            recipe.option("pearson"),
+            " or ",
+            recipe.option("spearman"),
+            ".",
+        )
+    matrix = polychoric.polychoric(polychoric.cross_tables(rows), recipe.continuity)
+    if not (extreme := np.triu(np.abs(matrix) >= polychoric.LIMIT, 1)).any():
+        return Estimate(matrix)
+    note = Note(
+        "limit",
+        f"Empty cells put {extreme.sum()} of the estimates at the limit, ±{polychoric.LIMIT}, "
+        f"first that of {first_pair(names, extreme)}: their order never conflicts.",
+    )
+    return Estimate(matrix, notes=(note,))
 
 
 def _categories(rows: Array) -> Array:
     return np.array([np.count_nonzero(~np.isnan(pd.unique(column))) for column in rows.T])
 
 
-def _mcd(standard: Array, names: Sequence[Hashable]) -> tuple[Array, Array]:
-    try:
-        from sklearn.covariance import MinCovDet
-    except ImportError:
-        raise InputError('method="mcd" needs scikit-learn: install the extra "robust".') from None
-    n, p = standard.shape
-    if n <= 2 * p:
-        raise InputError(f"Too few rows: the MCD of {p} columns needs more than {2 * p}.")
-    ordered, support = np.sort(standard, axis=0), int(MCD_SUPPORT * n)
-    # The narrowest range that holds the support: a scale that no outlier can inflate.
-    spread = np.min(ordered[support - 1 :] - ordered[: n - support + 1], axis=0)
-    if flat := chosen(names, spread == 0):
-        raise InputError(
-            f"{quoted(flat)} has one value in {MCD_SUPPORT:.0%} of the rows or more, so the MCD "
-            "would take it for a constant. Leave it out."
-        )
-    with warnings.catch_warnings(
-        action="ignore"
-    ):  # its only cause, a singular fit, is refused below
-        fit = MinCovDet(support_fraction=MCD_SUPPORT, random_state=0).fit(standard / spread)
-    if np.linalg.cond(fit.covariance_) > 1e10:
-        raise SingularMatrixError(
-            "The MCD is singular: in most rows, some column is an exact combination of others. "
-            "pcafa.kmo(rows) names such columns."
-        )
-    return fit.location_ * spread, fit.covariance_ * np.outer(spread, spread)
+def first_pair(names: Names, cells: Mask) -> str:
+    return quoted(dict.fromkeys(names[position] for position in np.argwhere(cells)[0]))
 
 
-def _spearman(rows: Array) -> Array:
-    from pcafa.core import polychoric  # SciPy is slow to import
-
-    if _categories(rows).max() <= MOST_CATEGORIES:
-        return polychoric.spearman(polychoric.cross_tables(rows))
-    if np.isnan(rows).any():  # each pair is ranked afresh, among the rows that it shares
-        return pd.DataFrame(rows).corr("spearman").to_numpy()
-    return np.asarray(np.corrcoef(pd.DataFrame(rows).rank().to_numpy(), rowvar=False))
-
-
-def _polychoric(
-    rows: Array, names: Sequence[Hashable], continuity: float | None, notes: list[str]
-) -> Array:
-    from pcafa.core import polychoric  # SciPy is slow to import
-
-    if continuous := chosen(names, _categories(rows) > MOST_CATEGORIES):
-        raise InputError(
-            f"{quoted(continuous)} has more than {MOST_CATEGORIES} different values. Polychoric "
-            'correlations are for ordered categories: use method="pearson" or "spearman".'
-        )
-    matrix = polychoric.polychoric(polychoric.cross_tables(rows), continuity)
-    if (extreme := np.triu(np.abs(matrix) >= polychoric.LIMIT, 1)).any():
-        notes.append(
-            f"Empty cells put {extreme.sum()} of the estimates at the limit, ±{polychoric.LIMIT}, "
-            f"first that of {_pair(names, extreme)}: no two rows put those items in another order."
-        )
-    return matrix
-
-
-def _repaired(names: Sequence[Hashable], matrix: Array, notes: list[str]) -> tuple[Array, bool]:
-    """A matrix estimated pair by pair need not be one that any data could give."""
-    if (undefined := np.isnan(matrix) & ~np.eye(len(matrix), dtype=bool)).any():
-        raise InputError(
-            f"{_pair(names, undefined)} have no correlation: one is constant in the rows that "
-            "have both. Leave one of them out."
-        )
-    matrix = to_correlation((matrix + matrix.T) / 2)
-    smallest = eigen.of_matrix(matrix).values[-1]
-    if smallest >= 0:
-        return matrix, False
-    nearest = incomplete.nearest_correlation(matrix)
-    notes.append(
-        f"The estimate had a negative eigenvalue ({smallest:.2g}) and was moved to the nearest "
-        f"valid matrix. No correlation changed by more than {np.abs(nearest - matrix).max():.2g}."
-    )
-    return nearest, True
+ESTIMATORS = {
+    "pearson": Estimator(
+        _pearson,
+        "Pearson correlations",
+        "{p} variables",
+        missing=("em", "pairwise", "listwise"),
+        is_covariance=True,
+        has_test=True,
+    ),
+    "spearman": Estimator(_spearman, "Spearman rank correlations", "the ranks of {p} variables"),
+    "polychoric": Estimator(
+        _polychoric,
+        "two-step polychoric correlations",
+        "the continuous variables that are taken to lie behind {p} items",
+        is_noisy=True,
+    ),
+    "mcd": Estimator(
+        _mcd,
+        "robust correlations (reweighted MCD, 75% support)",
+        "{p} variables, as robustly estimated",
+        missing=("listwise",),
+        is_covariance=True,
+        is_noisy=True,
+    ),
+}

@@ -1,15 +1,18 @@
 """The eigenproblem that components, factors and retention rules all start from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
-from pcafa.core import Array, eigen, extraction
+from pcafa.core import Array, eigen
 from pcafa.core.eigen import Eigen
-from pcafa.inputs.correlation import Data, sample_of
-from pcafa.inputs.estimation import Sample
+from pcafa.inputs.correlation import Correlation
+from pcafa.inputs.estimation import Data, estimate
+from pcafa.inputs.estimators import Recipe
 from pcafa.inputs.table import chosen
-from pcafa.support.errors import InputError, SingularMatrixError, check_flag, listing, quoted
+from pcafa.support.checks import check_flag
+from pcafa.support.errors import InputError, SingularMatrixError
+from pcafa.support.messages import Note, Option, listing, quoted
 
 SINGULAR = 1e-9
 TIED = 1e-8
@@ -18,15 +21,18 @@ BORDERLINE = 0.05  # eigenvalues within 5% of each other, or of a rule's cut-off
 
 @dataclass(frozen=True)
 class Spectrum:
-    sample: Sample
+    correlation: Correlation
     eigen: Eigen
     scale: bool
-    _fits: dict[tuple[int, str], extraction.Extraction] = field(default_factory=dict)
 
     @property
     def units(self) -> Array:
         """The standard deviation of each variable as it is analysed."""
-        return np.ones(len(self.sample.names)) if self.scale else self.sample.moments.deviations
+        return (
+            np.ones(len(self.correlation.names))
+            if self.scale
+            else self.correlation.moments.deviations
+        )
 
     @property
     def shares(self) -> Array:
@@ -36,8 +42,8 @@ class Spectrum:
     @property
     def description(self) -> str:
         kind = "correlations" if self.scale else "covariances"
-        method = "" if self.sample.method == "pearson" else f"{self.sample.method} "
-        return f"the {method}{kind} of {self.sample.size}"
+        method = "" if self.correlation.method == "pearson" else f"{self.correlation.method} "
+        return f"the {method}{kind} of {self.correlation.size}"
 
     @property
     def has_inverse(self) -> bool:
@@ -46,13 +52,13 @@ class Spectrum:
     @property
     def is_wide(self) -> bool:
         """Whether the rows are too few to fill every dimension. Without n, the rank must tell."""
-        n, p = self.sample.rows_used, len(self.sample.names)
+        n, p = self.correlation.rows_used, len(self.correlation.names)
         return n <= p if n else self.eigen.rank < p
 
     def require_partials(self, user: str) -> None:
         """Refuse a matrix whose inverse says nothing about the data."""
         self.require_inverse(user)
-        if self.sample.repaired:
+        if self.correlation.repaired:
             raise SingularMatrixError(
                 f"{user} needs the inverse of the correlation matrix, but the estimate had a "
                 "negative eigenvalue, and the inverse of the repaired one depends on the repair."
@@ -62,7 +68,7 @@ class Spectrum:
         """Refuse a singular correlation matrix, and name the columns that make it so."""
         if self.has_inverse:
             return
-        names, n, values = self.sample.names, self.sample.rows_used, self.eigen.values
+        names, n, values = self.correlation.names, self.correlation.rows_used, self.eigen.values
         if 0 < n <= len(names):
             cause = f"there are only {n} rows for {len(names)} columns. Use fewer columns"
         elif values[-1] < -SINGULAR:
@@ -76,60 +82,70 @@ class Spectrum:
             f"{user} needs the inverse of the correlation matrix, but {cause}."
         )
 
-    def extract(self, k: int, method: str) -> extraction.Extraction:
-        """k common factors. Each fit is kept, because the test of a model needs its ml fit."""
-        if (k, method) not in self._fits:
-            moments, p = self.sample.moments, len(self.sample.names)
-            # What the other variables cannot predict of each one bounds its uniqueness.
-            start = 1 / np.diag(self.eigen.inverse) if self.has_inverse else np.full(p, 0.5)
-            fit = extraction.extract(moments.correlation, k, method, start, moments.n)
-            self._fits[k, method] = fit
-        return self._fits[k, method]
-
-    def closeness(self, k: int, margin: float = BORDERLINE) -> list[str]:
+    def closeness(self, k: int, margin: float = BORDERLINE) -> list[Note]:
         """A note if eigenvalues k and k + 1 are too close to tell their components apart."""
         if not 0 < k < self.eigen.rank:
             return []
         upper, lower = self.eigen.values[k - 1 : k + 1]
         if upper - lower <= TIED * upper:
             return [
-                f"Eigenvalues {k} and {k + 1} are tied ({upper:.4g}): which of their components "
-                "comes first is arbitrary, and so is any answer that separates them."
+                Note(
+                    "tie",
+                    f"Eigenvalues {k} and {k + 1} are tied ({upper:.4g}): which of their "
+                    "components comes first is arbitrary, and so is any answer that separates "
+                    "them.",
+                )
             ]
         if upper - lower <= margin * upper:
             return [
-                f"Eigenvalues {k} and {k + 1} are nearly tied ({upper:.4g} and {lower:.4g}): "
-                "another sample could swap or mix their components."
+                Note(
+                    "borderline",
+                    f"Eigenvalues {k} and {k + 1} are nearly tied ({upper:.4g} and {lower:.4g}): "
+                    "another sample could swap or mix their components.",
+                )
             ]
         return []
 
 
 def decompose(
-    data: Data, scale: bool = True, missing: str | None = None, method: str = "pearson"
+    data: Data,
+    scale: bool = True,
+    missing: str | None = None,
+    method: str = "pearson",
+    keyword: str = "method",
 ) -> Spectrum:
-    return spectrum_of(sample_of(data, missing, method), check_flag("scale", scale))
+    """What every analysis begins with. `keyword` is its own name for the estimator's option."""
+    scale, recipe = check_flag("scale", scale), Recipe(method, missing, keyword=keyword)
+    return spectrum_of(estimate(data, recipe), scale)
 
 
-def spectrum_of(sample: Sample, scale: bool) -> Spectrum:
-    moments = sample.moments
-    if moments.root is None:
-        found = eigen.of_matrix(moments.correlation)
-    else:
-        found = eigen.of_root(moments.root, moments.n)
-    return Spectrum(sample, found if scale else _of_covariances(sample, found), scale)
+def spectrum_of(correlation: Correlation, scale: bool) -> Spectrum:
+    return Spectrum(
+        correlation,
+        correlation.eigen if scale else _of_covariances(correlation, correlation.eigen),
+        scale,
+    )
 
 
-def _of_covariances(sample: Sample, standardised: Eigen) -> Eigen:
-    spread = sample.moments.deviations
-    if sample.method in ("spearman", "polychoric"):
-        raise InputError(f"scale=False does not apply: {sample.method} correlations have no units.")
+def _of_covariances(correlation: Correlation, standardised: Eigen) -> Eigen:
+    spread = correlation.moments.deviations
+    if not correlation.estimator.is_covariance:
+        raise InputError(
+            Option("scale", False),
+            f" does not apply: {correlation.method} correlations have no units.",
+            kind="option",
+        )
     if np.isnan(spread).any():
-        raise InputError("scale=False needs covariances. Pass rows, or Correlation(deviations=).")
-    if extreme := chosen(sample.names, np.abs(np.log10(spread)) > 140):
+        raise InputError(
+            Option("scale", False),
+            " needs covariances. Pass rows, or Correlation(deviations=).",
+            kind="option",
+        )
+    if extreme := chosen(correlation.names, np.abs(np.log10(spread)) > 140):
         raise InputError(
             f"The variance of {quoted(extreme)} is beyond the range of floating point. "
             "Change its units, or use scale=True."
         )
     if standardised.values[-1] < 0:
-        return eigen.of_matrix(sample.moments.correlation * np.outer(spread, spread))
+        return eigen.of_matrix(correlation.moments.correlation * np.outer(spread, spread))
     return eigen.in_units(standardised, spread)

@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 
 from pcafa.core import Array, Mask
-from pcafa.support.errors import InputError, listing, quoted
+from pcafa.support.errors import InputError, MissingValuesError
+from pcafa.support.messages import Option, listing, quoted
 
 Rows: TypeAlias = pd.DataFrame | NDArray[Any] | Sequence[Sequence[float]]
 
+LEAST_ROWS = 3  # with two, every correlation is 1 or -1
 CELLS_IN_A_BLOCK = 2**18  # 2 MB, which stays in the processor's cache
 LEAST_ROWS_IN_A_BLOCK = 2048
 NUMERIC_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
@@ -153,3 +155,35 @@ def aligned(column: "pd.Series[Any]", index: "pd.Index[Any]") -> "pd.Series[Any]
     if not column.index.is_unique or not index.isin(column.index).all():
         raise InputError(f"The index of '{column.name}' does not match that of the rows.")
     return column.reindex(index)
+
+
+def check_shape(n: int, p: int, kind: str = "rows") -> None:
+    if n < LEAST_ROWS:
+        raise InputError(f"Too few {kind}: there are {n}, and correlations need {LEAST_ROWS}.")
+    if p < 2:
+        raise InputError("Too few columns: there is 1, and correlations need 2.")
+
+
+def check_spread(names: Sequence[Hashable], spread: Array) -> None:
+    if constant := chosen(names, spread == 0):
+        raise InputError(
+            f"Constant column {quoted(constant)}: a column that does not vary has no "
+            "correlations. Leave it out."
+        )
+    if huge := chosen(names, ~np.isfinite(spread)):
+        raise InputError(f"The values in {quoted(huge)} are too large to add up. Rescale them.")
+
+
+def check_observed(names: Sequence[Hashable], rows: Array) -> None:
+    if empty := chosen(names, np.isnan(rows).all(axis=0)):
+        raise InputError(f"Empty column {quoted(empty)}: every cell is missing. Leave it out.")
+    check_spread(names, np.nanmax(rows, axis=0) - np.nanmin(rows, axis=0))
+
+
+def missing_error(gaps: Mapping[Hashable, int]) -> MissingValuesError:
+    return MissingValuesError(
+        f"Missing values in {counted(gaps)}. Fit with ",
+        Option("missing", "listwise"),
+        ' (drop incomplete rows), "pairwise" (each correlation from the rows that have both '
+        'values) or "em" (maximum likelihood from every row).',
+    )

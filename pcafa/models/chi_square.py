@@ -8,13 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcafa.core import Array, extraction, likelihood_ratio
+from pcafa.core import Array, likelihood_ratio
+from pcafa.core.extraction import FLOOR, Extraction, degrees_of_freedom
 from pcafa.core.gaps import Observed
-from pcafa.inputs.estimation import Sample
+from pcafa.inputs.correlation import Correlation
 from pcafa.inputs.spectrum import Spectrum
-from pcafa.support.errors import listing
+from pcafa.models.extractions import EXTRACTIONS
+from pcafa.support.messages import Note, Option, Part, listing
 
-ESTIMATORS = {"spearman": "rank", "polychoric": "polychoric", "mcd": "robust (MCD)"}
+ON_THE_FLOOR = Note(
+    "test",
+    f"The model that is tested has no uniqueness below {FLOOR}. That floor is reached here, and "
+    "some of the misfit may be due to it.",
+)
 UNCONVERGED = "its maximum-likelihood fit did not converge."
 # A bias of this many standard deviations takes a test of size 5% to 6%.
 HARMLESS_SHIFT = 0.1
@@ -27,53 +33,54 @@ class Statistic(NamedTuple):
 
     value: float
     pvalue: float
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
 
-def withheld(reason: str) -> Statistic:
-    return Statistic(nan, nan, (f"No test is given: {reason}",))
+def withheld(*reason: Part) -> Statistic:
+    return Statistic(nan, nan, (Note("test", "No test is given: ", *reason),))
 
 
-def degrees_of_freedom(p: int, k: int) -> int:
-    """The correlations, less the loadings that remain free once the rotation is fixed."""
-    return ((p - k) ** 2 - p - k) // 2
+def chi_square(spectrum: Spectrum, k: int, user: str, best: Extraction | None = None) -> Statistic:
+    """`user` is named in the error, if n is unknown or the matrix has no inverse.
 
-
-def most_factors(p: int) -> int:
-    return max(k for k in range(p) if degrees_of_freedom(p, k) >= 0)
-
-
-def chi_square(spectrum: Spectrum, k: int, user: str) -> Statistic:
-    """`user` is named in the error, if n is unknown or the matrix has no inverse."""
-    sample = spectrum.sample
-    sample.required_n(user)
-    if sample.method != "pearson":
+    `best` is the maximum-likelihood fit of k factors, if that is at hand.
+    """
+    correlation = spectrum.correlation
+    correlation.required_n(user)
+    if not correlation.estimator.has_test:
         return withheld(
             "the usual chi-square is made for Pearson correlations, and does not hold for "
-            f"{ESTIMATORS[sample.method]} ones."
+            f"{correlation.estimator.title}."
         )
-    if sample.has_gaps and sample.missing == "pairwise":
+    if correlation.is_pairwise:
         return withheld(
             "pairwise correlations rest on different rows, so no single n makes the chi-square "
-            'right. missing="em" gives a test.'
+            "right. ",
+            Option("missing", "em"),
+            " gives a test.",
         )
     spectrum.require_inverse(user)
-    best = spectrum.extract(k, "ml") if k else None
+    if k and best is None:
+        best = EXTRACTIONS["ml"].extract(spectrum, k)
     if best and not best.converged:
         return withheld(UNCONVERGED)
-    if sample.has_gaps:
-        return _on_observed_cells(sample, k, best)
-    discrepancy = best.value if best else abs(float(np.log(spectrum.eigen.values).sum()))
-    return _on_complete_rows(sample, k, discrepancy)
+    if correlation.has_gaps:
+        found = _on_observed_cells(correlation, k, best)
+    else:
+        discrepancy = best.value if best else abs(float(np.log(spectrum.eigen.values).sum()))
+        found = _on_complete_rows(correlation, k, discrepancy)
+    if best and best.uniquenesses.min() <= FLOOR and not isnan(found.value):
+        return found._replace(notes=(*found.notes, ON_THE_FLOOR))
+    return found
 
 
-def _on_complete_rows(sample: Sample, k: int, discrepancy: float) -> Statistic:
+def _on_complete_rows(correlation: Correlation, k: int, discrepancy: float) -> Statistic:
     from scipy.special import chdtrc  # SciPy is slow to import
 
-    n, p = sample.moments.n, len(sample.names)
+    n, p = correlation.moments.n, len(correlation.names)
     df, multiplier = degrees_of_freedom(p, k), n - 1 - (2 * p + 5) / 6 - 2 * k / 3
     value = multiplier * discrepancy
-    excess = likelihood_ratio.inflation(sample.pair_counts, k) * multiplier / n
+    excess = likelihood_ratio.inflation(correlation.pair_counts, k) * multiplier / n
     if isnan(excess):
         return withheld(f"there are only {n} rows for {p} columns.")
     if (excess - 1) * sqrt(df / 2) < HARMLESS_SHIFT:
@@ -82,17 +89,19 @@ def _on_complete_rows(sample: Sample, k: int, discrepancy: float) -> Statistic:
         f"With only {n:,} rows for {p} columns, the chi-square runs {excess:.3f} times too high. "
         "The p-value allows for that."
     )
-    return Statistic(value, float(chdtrc(df, value / excess)), (note,))
+    return Statistic(value, float(chdtrc(df, value / excess)), (Note("test", note),))
 
 
-def _on_observed_cells(sample: Sample, k: int, start: extraction.Extraction | None) -> Statistic:
+def _on_observed_cells(correlation: Correlation, k: int, start: Extraction | None) -> Statistic:
     from scipy.special import chdtrc
 
-    n, p, counts = sample.rows_used, len(sample.names), np.diag(sample.pair_counts)
-    inflation = likelihood_ratio.inflation(sample.pair_counts, k)
+    n, p, counts = correlation.rows_used, len(correlation.names), np.diag(correlation.pair_counts)
+    inflation = likelihood_ratio.inflation(correlation.pair_counts, k)
     if isnan(inflation) or counts.min() < p + SPARE_ROWS:
-        return withheld(f"for {p} columns there are too few values in {_emptiest(sample, counts)}.")
-    standard = sample.standard_rows * np.sqrt(n / (n - 1))  # the likelihood's divisor is n
+        return withheld(
+            f"for {p} columns there are too few values in {_emptiest(correlation, counts)}."
+        )
+    standard = correlation.standard_rows * np.sqrt(n / (n - 1))  # the likelihood's divisor is n
     observed = Observed(standard)
     if start is None:
         misfit, found = likelihood_ratio.independence_misfit(standard), True
@@ -102,18 +111,18 @@ def _on_observed_cells(sample: Sample, k: int, start: extraction.Extraction | No
         )
     if not found:
         return withheld(UNCONVERGED)
-    least = likelihood_ratio.misfit(observed, np.zeros(p), sample.moments.correlation)
+    least = likelihood_ratio.misfit(observed, np.zeros(p), correlation.moments.correlation)
     ratio = max(n * (misfit - least), 0)
-    sparse = f", which is small in {_emptiest(sample, counts)}" if counts.min() < n / 2 else ""
+    sparse = f", which is small in {_emptiest(correlation, counts)}" if counts.min() < n / 2 else ""
     note = (
         f"The chi-square is the likelihood ratio on the observed cells of all {n:,} rows, "
         f"{ratio:,.1f}, divided by {inflation:.3f} to correct for the number of values{sparse}."
     )
     value = ratio / inflation
-    return Statistic(value, float(chdtrc(degrees_of_freedom(p, k), value)), (note,))
+    return Statistic(value, float(chdtrc(degrees_of_freedom(p, k), value)), (Note("test", note),))
 
 
-def _emptiest(sample: Sample, counts: Array) -> str:
+def _emptiest(correlation: Correlation, counts: Array) -> str:
     order = np.argsort(counts, kind="stable")[:3]
-    few = [j for j in order if counts[j] < sample.rows_used / 2] or order[:1]
-    return listing(f"'{sample.names[j]}' ({counts[j]:,.0f})" for j in few)
+    few = [j for j in order if counts[j] < correlation.rows_used / 2] or order[:1]
+    return listing(f"'{correlation.names[j]}' ({counts[j]:,.0f})" for j in few)

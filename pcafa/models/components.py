@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array
-from pcafa.inputs.correlation import Data
+from pcafa.inputs.estimation import Data
 from pcafa.inputs.spectrum import Spectrum, decompose
 from pcafa.inputs.table import Rows
+from pcafa.models.rotations import NONE, check_rotation
 from pcafa.models.solution import Solution
 from pcafa.rules.retention import resolve_k
 from pcafa.support.errors import InputError
+from pcafa.support.messages import Note
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -23,7 +25,7 @@ class Components(Solution):
     @property
     def eigenvectors(self) -> pd.DataFrame:
         """The principal directions, p x k, each of length 1. Rotation leaves them alone."""
-        vectors = self._spectrum.eigen.vectors[:, : self.k]
+        vectors = self.spectrum.eigen.vectors[:, : self.k]
         if self.rotation:
             return pd.DataFrame(vectors, self._variables, self._numbered(0), copy=True)
         return self._by_variable(vectors @ self._transform)
@@ -31,7 +33,7 @@ class Components(Solution):
     @property
     def cos2(self) -> pd.DataFrame:
         """The squared correlation of each variable with each component, p x k."""
-        return self.structure.div(self._spectrum.units, axis=0) ** 2
+        return self.structure.div(self.spectrum.units, axis=0) ** 2
 
     @property
     def contributions(self) -> pd.DataFrame:
@@ -57,17 +59,17 @@ class Components(Solution):
         squares = self.scores(rows) ** 2
         return 100 * squares / squares.sum()
 
-    def _refit(self, spectrum: Spectrum) -> "Components":
+    def refit(self, spectrum: Spectrum) -> "Components":
         return _components(spectrum, self.k, [])
 
     def _score_weights(self) -> Array:
         if self.rotation:
             return super()._score_weights()
         weights = self._unrotated_weights() @ self._transform  # which can only flip signs
-        return np.asarray(weights * np.sqrt(self._spectrum.eigen.values[: self.k]))
+        return np.asarray(weights * np.sqrt(self.spectrum.eigen.values[: self.k]))
 
     def _title(self) -> str:
-        return f"Principal components (k = {self.k}) of {self._spectrum.description}"
+        return f"Principal components (k = {self.k}) of {self.spectrum.description}"
 
     def _remarks(self) -> list[str]:
         if self.rotation:
@@ -82,6 +84,7 @@ def pca(
     scale: bool = True,
     rotation: str | None = None,
     missing: str | None = None,
+    correlation: str = "pearson",
 ) -> Components:
     """The first k principal components of n rows and p variables, or of a `Correlation`.
 
@@ -91,22 +94,24 @@ def pca(
     `k` is a number, the name of a retention rule, or None for every component that has any
     variance. `k="min_communality"` is the modified PCA of Gniazdowski (2021), Table 26.
     `scale=False` analyses covariances, which suits only variables in one unit. `rotation` is a
-    name for `rotate`, and `missing` is as in `correlation`.
+    name for `rotate`. `correlation` and `missing` are the `method` and `missing` of the function
+    `correlation`, and a rule for k then uses the same estimator.
 
     >>> from pcafa import datasets
     >>> fit = pca(datasets.load("houses"), k="min_communality")
     >>> fit.k, fit.eigenvalues.round(3).tolist()[:4]
     (4, [3.912, 1.923, 1.697, 0.91])
     """
-    spectrum = decompose(data, scale, missing)
+    check_rotation(NONE if rotation is None else rotation)
+    spectrum = decompose(data, scale, missing, correlation, "correlation")
     k, notes = resolve_k(spectrum, spectrum.eigen.rank if k is None else k)
     fit = _components(spectrum, k, notes)
     return fit if rotation is None else fit.rotate(rotation)
 
 
-def _components(spectrum: Spectrum, k: int, notes: list[str]) -> Components:
+def _components(spectrum: Spectrum, k: int, notes: list[Note]) -> Components:
     return Components(
-        _spectrum=spectrum,
+        spectrum=spectrum,
         _unrotated=spectrum.eigen.loadings[:, :k],
         _transform=np.eye(k),
         _notes=tuple(notes),

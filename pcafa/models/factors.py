@@ -7,24 +7,20 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array, extraction, orientation
-from pcafa.inputs.correlation import Data
+from pcafa.core.extraction import degrees_of_freedom, most_factors
+from pcafa.inputs.estimation import Data
 from pcafa.inputs.spectrum import Spectrum, decompose
 from pcafa.inputs.table import Rows, chosen
 from pcafa.models import scoring
-from pcafa.models.chi_square import degrees_of_freedom, most_factors
+from pcafa.models.extractions import EXTRACTIONS
 from pcafa.models.fit_statistics import FitStatistics, fit_statistics
+from pcafa.models.rotations import NONE, check_rotation
 from pcafa.models.solution import Solution
 from pcafa.rules.retention import resolve_k
-from pcafa.support.errors import (
-    ConvergenceWarning,
-    HeywoodWarning,
-    InputError,
-    check_choice,
-    quoted,
-    warn,
-)
+from pcafa.support.checks import check_choice
+from pcafa.support.errors import ConvergenceWarning, HeywoodWarning, InputError, warn
+from pcafa.support.messages import Note, Option, Part, quoted
 
-METHODS = ("principal", "paf", "minres", "ml")
 SCORES = ("regression", "bartlett", "ten_berge")
 
 
@@ -41,7 +37,7 @@ class Factors(Solution):
     method: str
     converged: bool = True
     objective: float = float("nan")
-    _unique: Array
+    _found: extraction.Extraction
 
     @property
     def uniquenesses(self) -> "pd.Series[float]":
@@ -59,15 +55,15 @@ class Factors(Solution):
     @property
     def heywood(self) -> list[Hashable]:
         """The variables whose uniqueness lies on the floor of 0.005."""
-        if self.method == "principal":
+        if not self._is_model:
             return []
-        return chosen(self._spectrum.sample.names, self._unique <= extraction.FLOOR)
+        return chosen(self.spectrum.correlation.names, self._unique <= extraction.FLOOR)
 
     @property
     def reduced_eigenvalues(self) -> "pd.Series[float]":
         """The eigenvalues of the correlation matrix with the communalities on its diagonal."""
         values = np.linalg.eigvalsh(
-            self._spectrum.sample.moments.correlation - np.diag(self._unique)
+            self.spectrum.correlation.moments.correlation - np.diag(self._unique)
         )
         return pd.Series(values[::-1], self.eigenvalues.index, name="reduced eigenvalue")
 
@@ -79,7 +75,7 @@ class Factors(Solution):
     @property
     def fit_statistics(self) -> FitStatistics:
         """Chi-square, RMSEA with its interval, TLI, BIC and RMSR."""
-        return fit_statistics(self._spectrum, self.k, self.method, self._model)
+        return fit_statistics(self.spectrum, self.method, self._found)
 
     def scores(self, rows: Rows, method: str = "regression") -> pd.DataFrame:
         """Estimates of each row's factors, n x k. Rows are matched and scaled as for `pca`.
@@ -93,21 +89,29 @@ class Factors(Solution):
         of the model is used. Polychoric loadings are first weakened to those of the items.
         """
         check_choice("method", method, SCORES)
-        exact = chosen(self._spectrum.sample.names, self._unique < 1e-10)
+        exact = chosen(self.spectrum.correlation.names, self._unique < 1e-10)
         if exact and method == "bartlett":
             raise InputError(f"Bartlett scores divide by the uniqueness of {quoted(exact)}, 0.")
-        if self.method == "principal" and method != "bartlett":
+        if not self._is_model and method != "bartlett":
             return super().scores(rows)
         weights = self._weights(method) @ np.linalg.inv(self._transform).T
         return self._apply(rows, weights, self._labels)
+
+    @property
+    def _is_model(self) -> bool:
+        return EXTRACTIONS[self.method].is_model
+
+    @property
+    def _unique(self) -> Array:
+        return self._found.uniquenesses
 
     @property
     def _model(self) -> Array:
         return self._unrotated @ self._unrotated.T + np.diag(self._unique)
 
     def _weights(self, method: str) -> Array:
-        if self.method != "principal":
-            return scoring.factor_weights(self._spectrum, self._unrotated, self._unique, method)
+        if self._is_model:
+            return scoring.factor_weights(self.spectrum, self._unrotated, self._unique, method)
         if method == "bartlett":
             return scoring.bartlett_weights(self._unrotated, self._unique)
         return super()._unrotated_weights()
@@ -115,14 +119,14 @@ class Factors(Solution):
     def _unrotated_weights(self) -> Array:
         return self._weights("regression")
 
-    def _refit(self, spectrum: Spectrum) -> "Factors":
+    def refit(self, spectrum: Spectrum) -> "Factors":
         return factor(spectrum, self.k, self.method, [])
 
     def _title(self) -> str:
-        return f"Factors (k = {self.k}, {self.method}) of {self._spectrum.description}"
+        return f"Factors (k = {self.k}, {self.method}) of {self.spectrum.description}"
 
     def _remarks(self) -> list[str]:
-        if self.method == "principal":
+        if not self._is_model:
             return ["Principal factors are principal components scaled to variance 1."]
         return [f"The fit {'converged' if self.converged else 'did not converge'}."]
 
@@ -134,6 +138,7 @@ def fa(
     method: str = "minres",
     rotation: str | None = None,
     missing: str | None = None,
+    correlation: str = "pearson",
 ) -> Factors:
     """Model p standardised variables as x = L f + e, with k factors f.
 
@@ -142,44 +147,41 @@ def fa(
     towards the same optimum, and "ml" by maximum likelihood, as R's `factanal` does with
     `rotation = "none"`. They hold each uniqueness at 0.005 or more, and refuse more factors than
     p variables can identify. Minres and ml try further starts if the fit is poor or on that floor.
-    `k`, `rotation` and `missing` are as in `pca`.
+    `k`, `rotation`, `missing` and `correlation` are as in `pca`.
 
     >>> from pcafa import datasets
     >>> fit = fa(datasets.load("questionnaire"), 5, rotation="oblimin", missing="listwise")
     >>> fit.communalities.round(3)["N1"].item(), fit.converged, fit.heywood
     (0.681, True, [])
     """
-    check_choice("method", method, METHODS)
-    spectrum = decompose(data, missing=missing)
+    check_choice("method", method, EXTRACTIONS)
+    check_rotation(NONE if rotation is None else rotation)
+    spectrum = decompose(data, True, missing, correlation, "correlation")
     k, notes = resolve_k(spectrum, k)
     fit = factor(spectrum, k, method, notes)
     return fit if rotation is None else fit.rotate(rotation)
 
 
-def factor(spectrum: Spectrum, k: int, method: str, notes: list[str]) -> Factors:
-    if method == "principal":
-        loadings = spectrum.eigen.loadings[:, :k]
-        return Factors(
-            _spectrum=spectrum,
-            _unrotated=loadings,
-            _transform=np.eye(k),
-            _notes=tuple(notes),
-            _unique=1 - np.sum(loadings**2, axis=1),
-            method=method,
+def factor(spectrum: Spectrum, k: int, method: str, notes: list[Note]) -> Factors:
+    how = EXTRACTIONS[method]
+    if how.is_model:
+        _check_identified(len(spectrum.correlation.names), k)
+    found = how.extract(spectrum, k)
+    if how.is_model:
+        if (usable := np.count_nonzero(np.sum(found.loadings**2, axis=0) > 1e-8)) < k:
+            raise InputError(
+                Option("k", k), f" is too many: these correlations hold only {usable} factors."
+            )
+        notes = [*notes, *_problems(spectrum, method, found)]
+        found = found._replace(
+            loadings=found.loadings @ orientation.orient(found.loadings, np.eye(k))
         )
-    p = len(spectrum.sample.names)
-    _check_identified(p, k)
-    if method == "ml":
-        spectrum.require_inverse("Maximum likelihood")
-    found = spectrum.extract(k, method)
-    if (usable := np.count_nonzero(np.sum(found.loadings**2, axis=0) > 1e-8)) < k:
-        raise InputError(f"k={k} is too many: these correlations hold only {usable} factors.")
     return Factors(
-        _spectrum=spectrum,
-        _unrotated=found.loadings @ orientation.orient(found.loadings, np.eye(k)),
+        spectrum=spectrum,
+        _unrotated=found.loadings,
         _transform=np.eye(k),
-        _notes=(*notes, *_problems(spectrum, method, found)),
-        _unique=found.uniquenesses,
+        _notes=tuple(notes),
+        _found=found,
         method=method,
         converged=found.converged,
         objective=found.value,
@@ -191,27 +193,36 @@ def _check_identified(p: int, k: int) -> None:
         most = most_factors(p)
         remedy = f"Choose k of {most} or less" if most else "Use 3 variables or more"
         raise InputError(
-            f"k={k} is not identified for {p} variables: the model has more unknowns than there "
-            f'are correlations ({df} degrees of freedom). {remedy}, or method="principal".'
+            Option("k", k),
+            f" is not identified for {p} variables: the model has more unknowns than there "
+            f"are correlations ({df} degrees of freedom). {remedy}, or ",
+            Option("method", "principal"),
+            ".",
         )
 
 
-def _problems(spectrum: Spectrum, method: str, found: extraction.Extraction) -> list[str]:
+def _problems(spectrum: Spectrum, method: str, found: extraction.Extraction) -> list[Note]:
     notes = []
     if not found.converged:
-        remedy = 'Try method="minres".' if method == "paf" else "Try a smaller k."
-        notes.append(warn(f"The {method} fit did not converge. {remedy}", ConvergenceWarning))
-    if names := chosen(spectrum.sample.names, found.uniquenesses <= extraction.FLOOR):
+        remedy: Part = (
+            Option("method", instead) if (instead := EXTRACTIONS[method].instead) else "a smaller k"
+        )
+        note = Note("convergence", f"The {method} fit did not converge. Try ", remedy, ".")
+        notes.append(warn(note, ConvergenceWarning))
+    if names := chosen(spectrum.correlation.names, found.uniquenesses <= extraction.FLOOR):
         implied = np.sum(found.loadings**2, axis=1).max()
         message = (
             f"Heywood case: the uniqueness of {quoted(names)} is held at the floor of "
             f"{extraction.FLOOR}, and the loadings imply a communality of up to {implied:.3f}. "
             "The model may have too many factors, or too few variables for one of them."
         )
-        notes.append(warn(message, HeywoodWarning))
+        notes.append(warn(Note("heywood", message), HeywoodWarning))
     if not found.determined:
         notes.append(
-            "These loadings are not the only ones that fit so well: some factor rests on fewer "
-            "than three variables."
+            Note(
+                "undetermined",
+                "These loadings are not the only ones that fit so well: some factor rests on fewer "
+                "than three variables.",
+            )
         )
     return notes

@@ -6,11 +6,12 @@ from math import isnan, log, nan, sqrt
 import numpy as np
 import pandas as pd
 
-from pcafa.core import Array
-from pcafa.core.extraction import FLOOR
+from pcafa.core.extraction import Extraction, degrees_of_freedom
 from pcafa.inputs.spectrum import Spectrum
-from pcafa.models.chi_square import chi_square, degrees_of_freedom
+from pcafa.models.chi_square import chi_square
+from pcafa.models.extractions import EXTRACTIONS
 from pcafa.support.errors import InputError
+from pcafa.support.messages import Note
 from pcafa.support.result import Display, Result
 
 
@@ -38,7 +39,7 @@ class FitStatistics(Result):
     rmsea_high: float = nan
     tli: float = nan
     bic: float = nan
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     @property
     def table(self) -> "pd.Series[float]":
@@ -62,35 +63,35 @@ class FitStatistics(Result):
         return Display("Fit of the factor model", [table], [*interval, *self.notes])
 
 
-def fit_statistics(spectrum: Spectrum, k: int, method: str, model: Array) -> FitStatistics:
-    sample = spectrum.sample
-    matrix, n, p = sample.moments.correlation, sample.rows_used, len(model)
+def fit_statistics(spectrum: Spectrum, method: str, found: Extraction) -> FitStatistics:
+    correlation = spectrum.correlation
+    matrix, n, p = correlation.moments.correlation, correlation.rows_used, len(correlation.names)
+    k, model = found.loadings.shape[1], found.loadings @ found.loadings.T
     df = degrees_of_freedom(p, k)
     rmsr = float(np.sqrt(np.mean((matrix - model)[np.triu_indices(p, 1)] ** 2)))
-    if method == "principal":
-        return FitStatistics(df, rmsr, notes=("The principal method fits no model to test.",))
+    if not EXTRACTIONS[method].is_model:
+        return FitStatistics(
+            df, rmsr, notes=(Note("test", f"The {method} method fits no model to test."),)
+        )
     try:
-        statistic, pvalue, how = chi_square(spectrum, k, "The chi-square")
+        statistic, pvalue, how = chi_square(
+            spectrum, k, "The chi-square", found if method == "ml" else None
+        )
     except InputError as error:
-        return FitStatistics(df, rmsr, notes=(str(error),))
+        return FitStatistics(df, rmsr, notes=(Note("test", *error.parts),))
     if isnan(statistic):
         return FitStatistics(df, rmsr, notes=how)
     if df == 0:
         reason = "With no degrees of freedom the model cannot be tested."
-        return FitStatistics(df, rmsr, statistic, notes=(reason,))
+        return FitStatistics(df, rmsr, statistic, notes=(Note("test", reason),))
 
     def rmsea(noncentrality: float) -> float:
         return sqrt(max(noncentrality, 0) / (df * (n - 1)))
 
     baseline = chi_square(spectrum, 0, "The TLI").value / degrees_of_freedom(p, 0)
-    notes = list(how)
+    notes = []
     if method != "ml":
         notes.append("All but the RMSR come from the maximum-likelihood fit of as many factors.")
-    if spectrum.extract(k, "ml").uniquenesses.min() <= FLOOR:
-        notes.append(
-            f"The model that is tested has no uniqueness below {FLOOR}. That floor is reached "
-            "here, and some of the misfit may be due to it."
-        )
     if not baseline > 1:
         notes.append("There is no TLI: the correlations are no larger than chance would make them.")
     return FitStatistics(
@@ -103,7 +104,7 @@ def fit_statistics(spectrum: Spectrum, k: int, method: str, model: Array) -> Fit
         rmsea_high=rmsea(_noncentrality(statistic, df, 0.05)),
         tli=(baseline - statistic / df) / (baseline - 1) if baseline > 1 else nan,
         bic=statistic - df * log(n),
-        notes=tuple(notes),
+        notes=(*how, *(Note("test", note) for note in notes)),
     )
 
 

@@ -7,9 +7,10 @@ import pandas as pd
 
 from pcafa.core import Array, incomplete, low_rank
 from pcafa.core.orientation import column_signs
-from pcafa.inputs.estimation import check_observed, check_shape
-from pcafa.inputs.table import Rows, Table, as_table
-from pcafa.support.errors import ConvergenceWarning, InputError, check_count, warn
+from pcafa.inputs.table import Rows, Table, as_table, check_observed, check_shape
+from pcafa.support.checks import check_count
+from pcafa.support.errors import ConvergenceWarning, InputError, warn
+from pcafa.support.messages import Note, Option
 from pcafa.support.result import Display, Result
 
 
@@ -47,7 +48,9 @@ def _prepared(rows: Rows, k: int, spare: int) -> tuple[Table, tuple[Array, Array
     check_observed(table.names, table.values())
     most = min(len(table.frame) - 1, len(table.names)) - spare
     if check_count("k", k) > most:
-        raise InputError(f"k={k} is too many for a table of this size. Choose from 1 to {most}.")
+        raise InputError(
+            Option("k", k), f" is too many for a table of this size. Choose from 1 to {most}."
+        )
     return table, incomplete.standardise(table.values())
 
 
@@ -64,7 +67,10 @@ def impute(rows: Rows, k: int) -> pd.DataFrame:
     table, (standard, means, deviations) = _prepared(rows, k, spare=1)
     filled, converged = low_rank.impute(standard, k)
     if not converged:
-        warn("The imputation did not converge. Try a smaller k.", ConvergenceWarning)
+        warn(
+            Note("convergence", "The imputation did not converge. Try a smaller k."),
+            ConvergenceWarning,
+        )
     values = np.where(np.isnan(standard), filled * deviations + means, table.values())
     return pd.DataFrame(values, table.frame.index, table.frame.columns)
 
@@ -81,7 +87,10 @@ def nipals(rows: Rows, k: int) -> Nipals:
     table, (standard, _, _) = _prepared(rows, k, spare=0)
     scores, directions, converged = low_rank.nipals(standard, k)
     if not converged:
-        warn("NIPALS did not converge: two eigenvalues may be nearly tied.", ConvergenceWarning)
+        warn(
+            Note("convergence", "NIPALS did not converge: two eigenvalues may be nearly tied."),
+            ConvergenceWarning,
+        )
     signs, labels = column_signs(directions), [f"PC{j + 1}" for j in range(k)]
     return Nipals(
         pd.DataFrame(directions * signs, table.frame.columns, labels),

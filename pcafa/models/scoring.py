@@ -6,9 +6,9 @@ import numpy as np
 
 from pcafa.core import Array, incomplete
 from pcafa.core.gaps import conditional_means
-from pcafa.inputs.estimation import Sample, missing_error
+from pcafa.inputs.correlation import Correlation
 from pcafa.inputs.spectrum import Spectrum
-from pcafa.inputs.table import Table
+from pcafa.inputs.table import Table, missing_error
 from pcafa.support.errors import InputError
 
 # The best predictor of a factor has no more variance than the factor. A fit on the floor may
@@ -17,63 +17,68 @@ MOST_VARIANCE = 1.05
 MOST_COMPONENT_VARIANCE = 1.5
 
 
-def standardised(sample: Sample, table: Table) -> Iterator[Array]:
+def standardised(correlation: Correlation, table: Table) -> Iterator[Array]:
     """Blocks of new rows, centred and scaled as the analysed rows were, with their gaps filled."""
-    if not sample.has_units:
+    if not correlation.has_units:
         raise InputError(
             "This fit came from a correlation matrix alone, so it cannot standardise rows. "
             "Fit the rows, or give Correlation their means= and deviations=."
         )
     gaps = table.count_missing()
-    if gaps and sample.missing is None:
+    if gaps and correlation.missing is None:
         raise missing_error(gaps)
-    predictor = _predictor(sample) if gaps and sample.missing != "listwise" else None
+    predictor = _predictor(correlation) if gaps and correlation.missing != "listwise" else None
     for block in table.blocks():
-        standard = (block - sample.moments.means) / sample.moments.deviations
+        standard = (block - correlation.moments.means) / correlation.moments.deviations
         yield standard if predictor is None else conditional_means(standard, predictor)
 
 
-def _is_pair_by_pair(sample: Sample) -> bool:
+def _is_pair_by_pair(correlation: Correlation) -> bool:
     """Whether the matrix is other than a covariance of the values that are scored."""
-    pairwise = sample.has_gaps and sample.missing == "pairwise"
-    return pairwise or sample.method in ("spearman", "polychoric")
+    return correlation.is_pairwise or not correlation.estimator.is_covariance
 
 
-def _predictor(sample: Sample) -> Array:
+def _predictor(correlation: Correlation) -> Array:
     """The correlations from which a missing cell is predicted."""
-    if not _is_pair_by_pair(sample):
-        return sample.moments.correlation
-    values, vectors = np.linalg.eigh(np.nan_to_num(incomplete.pairwise(sample.standard_rows)))
+    if not _is_pair_by_pair(correlation):
+        return correlation.moments.correlation
+    values, vectors = np.linalg.eigh(np.nan_to_num(incomplete.pairwise(correlation.standard_rows)))
     # Pairs from different rows disagree by about this much, so no smaller eigenvalue is believed.
-    error = 2 * np.sqrt(np.mean(np.sum(1 / sample.pair_counts - 1 / sample.rows_used, axis=1)))
+    error = 2 * np.sqrt(
+        np.mean(np.sum(1 / correlation.pair_counts - 1 / correlation.rows_used, axis=1))
+    )
     return np.asarray((vectors * np.maximum(values, min(error, 0.5))) @ vectors.T)
 
 
-def _covariance_as_scored(sample: Sample) -> Array:
-    if not _is_pair_by_pair(sample):
-        return sample.moments.correlation
-    return np.cov(conditional_means(sample.standard_rows, _predictor(sample)), rowvar=False)
+def _covariance_as_scored(correlation: Correlation) -> Array:
+    if not _is_pair_by_pair(correlation):
+        return correlation.moments.correlation
+    return np.cov(
+        conditional_means(correlation.standard_rows, _predictor(correlation)), rowvar=False
+    )
 
 
-def _model_of_the_values(sample: Sample, loadings: Array, unique: Array) -> tuple[Array, Array]:
+def _model_of_the_values(
+    correlation: Correlation, loadings: Array, unique: Array
+) -> tuple[Array, Array]:
     """Polychoric loadings belong to hidden variables. The items that we score load less."""
-    if sample.method != "polychoric":
+    if correlation.method != "polychoric":
         return loadings, unique
     from pcafa.core.polychoric import attenuation  # SciPy is slow to import
 
-    kept = np.array([attenuation(column) for column in sample.standard_rows.T])
+    kept = np.array([attenuation(column) for column in correlation.standard_rows.T])
     return kept[:, None] * loadings, 1 - kept**2 * (1 - unique)
 
 
 def factor_weights(spectrum: Spectrum, loadings: Array, unique: Array, method: str) -> Array:
     """The p x k weights that turn standardised rows into scores on the unrotated factors."""
-    sample = spectrum.sample
-    loadings, unique = _model_of_the_values(sample, loadings, unique)
+    correlation = spectrum.correlation
+    loadings, unique = _model_of_the_values(correlation, loadings, unique)
     if method == "bartlett":
         return bartlett_weights(loadings, unique)
-    covariance, weights = _covariance_as_scored(sample), spectrum.eigen.inverse @ loadings
+    covariance, weights = _covariance_as_scored(correlation), spectrum.eigen.inverse @ loadings
     magnifies = np.linalg.eigvalsh(weights.T @ covariance @ weights)[-1] > MOST_VARIANCE
-    if magnifies or sample.repaired or sample.method == "polychoric":
+    if magnifies or correlation.repaired or correlation.method == "polychoric":
         weights = np.asarray(
             np.linalg.solve(loadings @ loadings.T + np.diag(unique), loadings), float
         )
@@ -82,14 +87,14 @@ def factor_weights(spectrum: Spectrum, loadings: Array, unique: Array, method: s
     return np.asarray(weights)
 
 
-def component_weights(sample: Sample, weights: Array) -> Array:
+def component_weights(correlation: Correlation, weights: Array) -> Array:
     """Weights for components of variance 1, rescaled if the rows make them much wider.
 
     A small eigenvalue of the ranks or the polychorics need not be small in the values.
     """
-    if not _is_pair_by_pair(sample):
+    if not _is_pair_by_pair(correlation):
         return weights
-    covariance = _covariance_as_scored(sample)
+    covariance = _covariance_as_scored(correlation)
     widest = np.linalg.eigvalsh(weights.T @ covariance @ weights)[-1]
     return _whitened(weights, covariance) if widest > MOST_COMPONENT_VARIANCE else weights
 

@@ -11,9 +11,11 @@ from pcafa.core import Array, orientation
 from pcafa.inputs.correlation import Correlation
 from pcafa.inputs.spectrum import Spectrum
 from pcafa.inputs.table import Rows, matched
-from pcafa.models.rotations import Rotation, find_rotation
+from pcafa.models.rotations import NONE, Rotation, check_rotation, find_rotation
 from pcafa.models.scoring import component_weights, standardised
-from pcafa.support.errors import ConvergenceWarning, InputError, check_choice, check_count, warn
+from pcafa.support.checks import check_choice, check_count
+from pcafa.support.errors import ConvergenceWarning, InputError, warn
+from pcafa.support.messages import Note
 from pcafa.support.randomness import Seed, generator
 from pcafa.support.result import Display, Result
 
@@ -28,10 +30,10 @@ class Solution(Result):
 
     _PREFIXES: ClassVar[tuple[str, str]]  # of the column labels, before and after a rotation
 
-    _spectrum: Spectrum
+    spectrum: Spectrum
     _unrotated: Array
     _transform: Array
-    _notes: tuple[str, ...] = ()
+    _notes: tuple[Note, ...] = ()
     _names: tuple[str, ...] = ()
     rotation: Rotation | None = None
 
@@ -43,17 +45,17 @@ class Solution(Result):
     @property
     def correlation(self) -> Correlation:
         """The correlations behind the solution, with n, the means and the deviations."""
-        return Correlation._of(self._spectrum.sample)
+        return self.spectrum.correlation
 
     @property
-    def notes(self) -> tuple[str, ...]:
+    def notes(self) -> tuple[Note, ...]:
         """Anything that should be known before the solution is trusted."""
-        return (*self._spectrum.sample.notes, *self._notes)
+        return (*self.spectrum.correlation.notes, *self._notes)
 
     @property
     def eigenvalues(self) -> "pd.Series[float]":
         """All p eigenvalues of the analysed matrix, largest first, numbered from 1."""
-        values = self._spectrum.eigen.values
+        values = self.spectrum.eigen.values
         return pd.Series(values, pd.RangeIndex(1, len(values) + 1), name="eigenvalue", copy=True)
 
     @property
@@ -79,7 +81,7 @@ class Solution(Result):
     @property
     def communalities(self) -> "pd.Series[float]":
         """The share of each variable's variance that the solution holds. No rotation changes it."""
-        held = np.sum((self._unrotated / self._spectrum.units[:, None]) ** 2, axis=1)
+        held = np.sum((self._unrotated / self.spectrum.units[:, None]) ** 2, axis=1)
         return pd.Series(held, self._variables, name="communality")
 
     @property
@@ -90,14 +92,14 @@ class Solution(Result):
     @property
     def complexity(self) -> "pd.Series[float]":
         """About how many columns each variable loads on: (sum l^2)^2 / sum l^4."""
-        squares = (self.loadings.div(self._spectrum.units, axis=0)) ** 2
+        squares = (self.loadings.div(self.spectrum.units, axis=0)) ** 2
         return (squares.sum(axis=1) ** 2 / (squares**2).sum(axis=1)).rename("complexity")
 
     @property
     def variance(self) -> pd.DataFrame:
         """For each column its `variance` (the diagonal of phi L'L), `share` and `cumulative`."""
         variance = orientation.column_variances(self._pattern, self._phi)
-        share = variance / np.sum(self._spectrum.units**2)
+        share = variance / np.sum(self.spectrum.units**2)
         columns = {"variance": variance, "share": share, "cumulative": np.cumsum(share)}
         return pd.DataFrame(columns, self._labels)
 
@@ -117,19 +119,25 @@ class Solution(Result):
         `variant`: "r" for `stats::promax` and `psych::principal`, "psych" for `psych::fa`, or
         "spss"). `normalize` is Kaiser's: each variable gets an equal say. The best of `starts`
         runs is kept. A rotation always begins from the unrotated loadings, and drops any names
-        and flips.
+        and flips. "none" gives those loadings back.
 
         >>> import pcafa
         >>> fit = pcafa.pca(pcafa.datasets.load("weather"), 4).rotate("varimax")
         >>> fit.loadings.idxmax().tolist()
         ['temperature', 'wind_speed', 'pressure', 'time_of_day']
         """
-        typical_unit = np.sqrt(np.mean(self._spectrum.units**2))
+        check_rotation(name)
+        if name == NONE:
+            return replace(self, _transform=np.eye(self.k), _names=(), rotation=None)
+        typical_unit = np.sqrt(np.mean(self.spectrum.units**2))
         transform, report = find_rotation(
             self._unrotated / typical_unit, name, normalize, starts, rng, options
         )
         if not report.converged:
-            warn(f"{report} Try a smaller k or another rotation.", ConvergenceWarning)
+            warn(
+                Note("convergence", f"{report} Try a smaller k or another rotation."),
+                ConvergenceWarning,
+            )
         transform = orientation.orient(self._unrotated, transform)
         return replace(self, _transform=transform, _names=(), rotation=report)
 
@@ -160,8 +168,8 @@ class Solution(Result):
 
     def reconstruct(self, rows: Rows) -> pd.DataFrame:
         """The rows as the k columns reproduce them, n x p, in the original units."""
-        moments = self._spectrum.sample.moments
-        standard_loadings = self._unrotated / self._spectrum.units[:, None]
+        moments = self.spectrum.correlation.moments
+        standard_loadings = self._unrotated / self.spectrum.units[:, None]
         common = self._apply(rows, self._unrotated_weights(), self._numbered(0))
         rebuilt = common.to_numpy() @ standard_loadings.T * moments.deviations + moments.means
         return pd.DataFrame(rebuilt, common.index, self._variables)
@@ -169,7 +177,7 @@ class Solution(Result):
     def reconstruction_error(self, rows: Rows) -> "pd.Series[float]":
         """Each row's squared distance from its reconstruction, in the units that were analysed."""
         p = len(self._unrotated)
-        lost = np.diag(self._spectrum.units) - self._unrotated_weights() @ self._unrotated.T
+        lost = np.diag(self.spectrum.units) - self._unrotated_weights() @ self._unrotated.T
         return (self._apply(rows, lost, range(p)) ** 2).sum(axis=1, skipna=False).rename("error")
 
     def simulate(self, n: int, rng: Seed = 0) -> pd.DataFrame:
@@ -179,13 +187,15 @@ class Solution(Result):
         The rows are in the original units if those are known, and standardised otherwise.
         """
         n, random = check_count("n", n), generator(rng)
-        sample = self._spectrum.sample
-        standard_loadings = self._unrotated / self._spectrum.units[:, None]
+        correlation = self.spectrum.correlation
+        standard_loadings = self._unrotated / self.spectrum.units[:, None]
         rows = random.standard_normal((n, self.k)) @ standard_loadings.T
         unique = np.sqrt(np.maximum(self.uniquenesses.to_numpy(), 0))
         rows += random.standard_normal(rows.shape) * unique
-        rows *= np.nan_to_num(sample.moments.deviations, nan=1.0)
-        return pd.DataFrame(rows + np.nan_to_num(sample.moments.means), columns=self._variables)
+        rows *= np.nan_to_num(correlation.moments.deviations, nan=1.0)
+        return pd.DataFrame(
+            rows + np.nan_to_num(correlation.moments.means), columns=self._variables
+        )
 
     @property
     def _pattern(self) -> Array:
@@ -201,7 +211,7 @@ class Solution(Result):
 
     @property
     def _variables(self) -> "pd.Index[str]":
-        return pd.Index(self._spectrum.sample.names)
+        return pd.Index(self.spectrum.correlation.names)
 
     @property
     def _labels(self) -> list[str]:
@@ -215,21 +225,24 @@ class Solution(Result):
 
     def _unrotated_weights(self) -> Array:
         """The p x k weights that turn standardised rows into unrotated scores of variance 1."""
-        values = self._spectrum.eigen.values[: self.k]
-        return np.asarray(self._spectrum.units[:, None] * (self._unrotated / values))
+        values = self.spectrum.eigen.values[: self.k]
+        return np.asarray(self.spectrum.units[:, None] * (self._unrotated / values))
 
     def _score_weights(self) -> Array:
-        weights = component_weights(self._spectrum.sample, self._unrotated_weights())
+        weights = component_weights(self.spectrum.correlation, self._unrotated_weights())
         return np.asarray(weights @ np.linalg.inv(self._transform).T)
 
     def _apply(self, rows: Rows, weights: Array, labels: Sequence[str | int]) -> pd.DataFrame:
-        sample = self._spectrum.sample
-        table = matched(rows, sample.names)
-        blocks = [np.empty((0, len(labels))), *(z @ weights for z in standardised(sample, table))]
+        correlation = self.spectrum.correlation
+        table = matched(rows, correlation.names)
+        blocks = [
+            np.empty((0, len(labels))),
+            *(z @ weights for z in standardised(correlation, table)),
+        ]
         return pd.DataFrame(np.vstack(blocks), table.frame.index, list(labels), copy=False)
 
-    def _refit(self, spectrum: Spectrum) -> "Solution":
-        """The same kind of solution, unrotated, for other data."""
+    def refit(self, spectrum: Spectrum) -> "Solution":
+        # The same kind of solution, unrotated, for other data.
         raise NotImplementedError
 
     def _title(self) -> str:

@@ -5,7 +5,8 @@ from matplotlib.axes import Axes
 from pcafa.models.components import Components
 from pcafa.models.solution import Solution
 from pcafa.plot.theme import BLUE, GREY, PALE, RED, axes, literal
-from pcafa.support.errors import InputError, check_count, check_share
+from pcafa.support.checks import check_count, check_share
+from pcafa.support.errors import InputError
 
 MOST_BARS = 40
 

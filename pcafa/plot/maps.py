@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from pcafa.assessment.grouping import group_variables
-from pcafa.inputs.correlation import Data, correlation
+from pcafa.inputs.estimation import Data, correlation
 from pcafa.models.components import Components
 from pcafa.models.solution import Solution
 from pcafa.plot.theme import DIVERGING, axes, literal
@@ -75,7 +75,7 @@ def correlations(data: Data, ax: Axes | None = None, *, order: bool = True) -> A
 
 
 def _standardised(fit: Solution) -> pd.DataFrame:
-    return fit.loadings.div(fit._spectrum.units, axis=0)
+    return fit.loadings.div(fit.spectrum.units, axis=0)
 
 
 def _grouped_order(fit: Solution) -> "pd.Index[str]":

@@ -13,7 +13,8 @@ from pcafa.inputs.table import Rows, aligned
 from pcafa.models.solution import Solution
 from pcafa.plot.labels import label_points
 from pcafa.plot.theme import BLUE, COLOURS, GREY, INK, PALE, RED, axes, literal
-from pcafa.support.errors import InputError, check_count
+from pcafa.support.checks import check_count
+from pcafa.support.errors import InputError
 
 MOST_POINTS = 5_000
 MOST_ARROWS = 30
@@ -50,7 +51,7 @@ def arrows(ax: Axes, tips: pd.DataFrame, colour: str = BLUE, *, shortest: float 
 
 def _tips(fit: Solution, columns: list[str]) -> pd.DataFrame:
     # After an oblique rotation these are the pattern, whose axes are only drawn at right angles.
-    return fit.loadings[columns].div(fit._spectrum.units, axis=0)
+    return fit.loadings[columns].div(fit.spectrum.units, axis=0)
 
 
 def circle(

@@ -10,7 +10,8 @@ import pandas as pd
 from pcafa.core import Array
 from pcafa.reading.cells import CURRENCY, Number, as_text, is_date, is_missing, number, value_of
 from pcafa.reading.grids import Cell
-from pcafa.support.errors import InputError, listing
+from pcafa.support.errors import InputError
+from pcafa.support.messages import Note, Option, listing
 
 ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|zip|zipcode|postcode)|id[\W_].*|unnamed: \d+|identifier)|.*[a-z]I[Dd]"
@@ -23,6 +24,8 @@ LABEL_NAME = re.compile(
 )
 DATE_NAME = re.compile(r"(.*[\W_])?(date|timestamp)|date[\W_].*", re.IGNORECASE)
 LEAST_FOR_A_RUN = 8  # fewer rows could count 1, 2, 3 by chance
+EMPTY, TEXT, DATES = (Note(kind, kind) for kind in ("empty", "text", "dates"))
+IDENTIFIER = Note("identifier", "an identifier")
 
 
 class Column(NamedTuple):
@@ -30,7 +33,7 @@ class Column(NamedTuple):
 
     numbers: Array | None
     labels: "pd.Series[Any]"
-    reason: str
+    reason: Note | None
 
 
 def decimal_mark(cells: Iterable[tuple[str, int, Cell]], separator: str | None) -> str:
@@ -48,7 +51,11 @@ def decimal_mark(cells: Iterable[tuple[str, int, Cell]], separator: str | None) 
         name, row, cell = doubtful
         raise InputError(
             f"'{cell}' in row {row} of '{name}' could have decimals or thousands, and no other "
-            "cell settles it. Name the decimal mark: decimal='.' or decimal=','."
+            "cell settles it. Name the decimal mark: ",
+            Option("decimal", "."),
+            " or ",
+            Option("decimal", ","),
+            ".",
         )
     return "."
 
@@ -80,11 +87,11 @@ def interpret(
         _refuse_strays(name, cells[np.isinf(values)] if wanted is not False else cells[:0])
         return Column(values, cells, _reason(heading, values, coded=False))
     if cells.dtype.kind in "mM":
-        return Column(None, cells, "dates")
+        return Column(None, cells, DATES)
     positions, distinct = pd.factorize(cells.astype(object), use_na_sentinel=False)
     gaps = np.array([_is_gap(cell, missing, codes, decimal) for cell in distinct], bool)
     if gaps.all():
-        return Column(None, cells, "empty")
+        return Column(None, cells, EMPTY)
     found = [None if gap else number(cell) for cell, gap in zip(distinct, gaps, strict=True)]
     shown = np.array([as_text(cell) if cell is not None else "" for cell in distinct], dtype=object)
     labels = pd.Series(shown[positions], cells.index)
@@ -94,7 +101,7 @@ def interpret(
         return Column(
             None,
             labels,
-            "dates" if dates else "an identifier" if ID_NAME.fullmatch(name) else "text",
+            DATES if dates else IDENTIFIER if ID_NAME.fullmatch(name) else TEXT,
         )
     values = np.array([n.value(decimal) if n else None for n in found], dtype=np.float64)[positions]
     coded = any(isinstance(cell, str) and re.fullmatch(r"0\d+", cell) for cell in distinct)
@@ -117,25 +124,25 @@ def _is_gap(cell: Cell, missing: frozenset[str], codes: list[float], decimal: st
     return is_code or cell is None or cell is pd.NA or is_missing(cell, missing)
 
 
-def _reason(name: str, values: Array, coded: bool) -> str:
+def _reason(name: str, values: Array, coded: bool) -> Note | None:
     seen = values[np.isfinite(values)]
     if not len(seen):
-        return "empty"
+        return EMPTY
     if ID_NAME.fullmatch(name):
-        return "an identifier"
+        return IDENTIFIER
     if DATE_NAME.fullmatch(name):
-        return "dates"
+        return DATES
     if np.any(seen[:1000] % 1) or np.any(seen % 1):
-        return ""
+        return None
     if name.casefold() == "year" and seen.min() >= 1800 and seen.max() <= 2200:
-        return "dates"
+        return DATES
     if coded:
-        return "an identifier (it has leading zeros)"
+        return Note("identifier", "an identifier (it has leading zeros)")
     if LABEL_NAME.fullmatch(name) and len(np.unique(seen)) == len(values):
-        return "an identifier"
+        return IDENTIFIER
     if len(seen) >= LEAST_FOR_A_RUN and np.all(np.diff(seen) == 1):
-        return "an identifier (it counts the rows)"
-    return ""
+        return Note("identifier", "an identifier (it counts the rows)")
+    return None
 
 
 def _refuse_strays(name: str, strays: "pd.Series[Any]", decimal: str | None = None) -> None:
@@ -145,11 +152,16 @@ def _refuse_strays(name: str, strays: "pd.Series[Any]", decimal: str | None = No
     if decimal:
         raise InputError(
             f"In column '{name}', {where}, but the decimal mark is '{decimal}'. Write all the "
-            "numbers one way, or set decimal=."
+            "numbers one way, or set ",
+            Option("decimal"),
+            ".",
         )
     raise InputError(
-        f"Column '{name}' holds numbers, but {where}. Correct that, declare it missing with na=, "
-        "or leave the column out with exclude=."
+        f"Column '{name}' holds numbers, but {where}. Correct that, declare it missing with ",
+        Option("na"),
+        ", or leave the column out with ",
+        Option("exclude"),
+        ".",
     )
 
 

@@ -8,11 +8,12 @@ from pcafa.reading.cells import as_text, is_missing, number
 from pcafa.reading.grids import Row
 from pcafa.reading.layout import count_numbers
 from pcafa.reading.summaries import is_bare_label
+from pcafa.support.messages import Note
 
 ROWS_LOOKED_AT = 30
 
 
-def find_notes(body: pd.DataFrame) -> dict[int, str]:
+def find_notes(body: pd.DataFrame) -> dict[int, Note]:
     """The number of each such row, and what it is. They may stand among rows of totals."""
     usual = max(map(count_numbers, _rows(body.head(ROWS_LOOKED_AT))), default=0)
     tail, found = body.tail(ROWS_LOOKED_AT), {}
@@ -20,7 +21,7 @@ def find_notes(body: pd.DataFrame) -> dict[int, str]:
         present = [cell for cell in cells if not is_missing(cell)]
         words = [as_text(cell) for cell in present if number(cell) is None]
         if words and _is_note(present, usual):
-            found[position] = "a note below the data, or a row with no values"
+            found[position] = Note("note", "a note below the data, or a row with no values")
         elif present and not any(map(is_bare_label, words)):
             break
     return found

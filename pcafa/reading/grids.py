@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from pcafa.support.errors import InputError
+from pcafa.support.messages import Option
 from pcafa.support.progress import tracked
 
 # The layout is decided from the top of the file.
@@ -113,7 +114,9 @@ def filled(row: Row) -> int:
 def _undecodable(path: Path) -> InputError:
     return InputError(
         f"{path.name} is not text in the expected encoding. Save it as UTF-8 CSV or as xlsx, or "
-        "name its encoding with encoding=."
+        "name its encoding with ",
+        Option("encoding"),
+        ".",
     )
 
 
@@ -129,7 +132,9 @@ def _decoded(path: Path, start: bytes, encoding: str | None) -> tuple[str, str]:
     except UnicodeError:
         raise _undecodable(path) from None
     except LookupError:
-        raise InputError(f"encoding='{encoding}' is not known. Try 'cp1250', say.") from None
+        raise InputError(
+            Option("encoding", encoding), " is not known. Try 'cp1250', say.", kind="option"
+        ) from None
     if "\0" in text:
         raise _undecodable(path)
     return text.removeprefix("\ufeff"), encoding or "utf_8"
@@ -195,7 +200,11 @@ def text_grid(
         start = start[: start.rfind(b"\n") + 1 + start.startswith(codecs.BOM_UTF16_LE)] or start
     text, encoding = _decoded(path, start, encoding)
     if separator is not None and len(separator := separator.replace("\\t", "\t")) != 1:
-        raise InputError(f"sep='{separator}' must be one character. A space stands for any spaces.")
+        raise InputError(
+            Option("sep", separator),
+            " must be one character. A space stands for any spaces.",
+            kind="option",
+        )
     most = len(text) + 1 if roster else TOP_ROWS
     try:
         separator = separator or _separator(text, spaces=not roster)

@@ -8,6 +8,7 @@ from statistics import median_low
 from pcafa.reading.cells import as_text, is_date, is_missing, number, smallest_reading
 from pcafa.reading.grids import SPACES, SPACES_REMEDY, Grid, Row, filled
 from pcafa.support.errors import InputError
+from pcafa.support.messages import Option, Part
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,9 @@ def find_layout(grid: Grid, header: bool | None) -> Layout:
         raise InputError(f"{grid.path.name} is empty.")
     sampled = list(rows.values())[:300]
     if not (numeric := [row for row in sampled if count_numbers(row)]):
-        raise InputError(f"{grid.path.name} holds no numbers. If it should, check sep=.")
+        raise InputError(
+            f"{grid.path.name} holds no numbers. If it should, check ", Option("sep"), "."
+        )
     typical = numeric[len(numeric) // 4 :]
     numbers, words = (median_low(map(count, typical)) for count in (count_numbers, _count_words))
     usual_filled = median_low(map(filled, typical))
@@ -57,7 +60,12 @@ def find_layout(grid: Grid, header: bool | None) -> Layout:
         if header or _are_labels(rows[start], later, start):
             heading, start = start, start + 1
     elif heading is not None and header is False:
-        raise InputError(f"Row {heading + 1} holds names, so header=False does not apply.")
+        raise InputError(
+            f"Row {heading + 1} holds names, so ",
+            Option("header", False),
+            " does not apply.",
+            kind="option",
+        )
     # The first rows of data may have many gaps, or a stray word.
     for i, row in candidates.items():
         is_sparse = _count_words(row) <= words or (heading is not None and count_numbers(row) > 0)
@@ -99,7 +107,11 @@ def _are_labels(row: Row, later: list[Row], position: int) -> bool:
     if all(unlike) or is_series:
         raise InputError(
             f"Row {position + 1} could be the names of the columns or the first row of data. "
-            "Say which with header=True or header=False."
+            "Say which with ",
+            Option("header", True),
+            " or ",
+            Option("header", False),
+            ".",
         )
     return False
 
@@ -131,13 +143,13 @@ def _check_alignment(grid: Grid, body: dict[int, Row], names: list[str], usual: 
     short_is_safe = grid.separator != SPACES
     for i, row in body.items():
         if filled(row[expected:]) or (len(row) < expected and not short_is_safe):
-            remedy = (
-                SPACES_REMEDY
+            remedy: list[Part] = (
+                [SPACES_REMEDY]
                 if grid.separator == SPACES
-                else f"Look for an unquoted {grid.separator!r} in it, or set sep=."
+                else [f"Look for an unquoted {grid.separator!r} in it, or set ", Option("sep"), "."]
             )
             raise InputError(
-                f"Row {i + 1} has {len(row)} cells, but {expected} were expected. {remedy}"
+                f"Row {i + 1} has {len(row)} cells, but {expected} were expected. ", *remedy
             )
 
 

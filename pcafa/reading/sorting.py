@@ -9,14 +9,16 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array
-from pcafa.reading.columns import interpret
+from pcafa.reading.columns import EMPTY, interpret
 from pcafa.reading.layout import distinct
 from pcafa.reading.summaries import Summaries, find_summaries, is_bare_label
-from pcafa.support.errors import InputError, listing, quoted
+from pcafa.support.errors import InputError
+from pcafa.support.messages import Note, listing, quoted
 from pcafa.support.progress import tracked
 
 MOST_CELLS_COMPARED = 10**6
-NO_VALUES = "it has no values"
+NO_VALUES = Note("no_values", "it has no values")
+NOT_CHOSEN = Note("not_chosen", "not chosen")
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,11 @@ class Reading:
 
     numbers: pd.DataFrame
     labels: pd.DataFrame
-    columns_left_out: dict[str, str]
-    rows_left_out: dict[int, str]
+    columns_left_out: dict[str, Note]
+    rows_left_out: dict[int, Note]
     is_matrix: bool = False
     sheet: str | None = None
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
 
     @property
     def skips_rows(self) -> bool:
@@ -110,7 +112,7 @@ def sorted_out(
     has_header: bool,
     options: Options,
     decimal: str,
-    skipped: dict[int, str],
+    skipped: dict[int, Note],
     sheet: str | None = None,
 ) -> Reading:
     names = distinct(given, has_header)
@@ -118,11 +120,16 @@ def sorted_out(
     wanted = wanted_columns(names, options)
     summaries = _summaries(body, given, list(wanted.values()), decimal, missing)
     notes = tuple(
-        f"Row {body.index[i]} is labelled '{label}', but its values do not summarise the other "
-        "rows, so it was kept."
+        Note(
+            "doubtful_row",
+            f"Row {body.index[i]} is labelled '{label}', but its values do not summarise the other "
+            "rows, so it was kept.",
+        )
         for i, label in summaries.doubtful.items()
     )
-    if dropped := {int(body.index[i]): reason for i, reason in summaries.found.items()}:
+    if dropped := {
+        int(body.index[i]): Note("summary", reason) for i, reason in summaries.found.items()
+    }:
         body, skipped = body.drop(list(dropped)), skipped | dropped
     numbers: dict[str, Any] = {}
     labels: dict[str, pd.Series[Any]] = {}
@@ -136,11 +143,11 @@ def sorted_out(
             raise InputError(f"Column '{name}' cannot be analysed: it is {column.reason}.")
         if wanted[name] or (wanted[name] is None and not column.reason):
             numbers[name] = column.numbers
-        elif column.reason != "empty":
-            labels[name], left_out[name] = column.labels, column.reason or "not chosen"
+        elif column.reason is not EMPTY:
+            labels[name], left_out[name] = column.labels, column.reason or NOT_CHOSEN
             has_label |= (column.labels.notna() & (column.labels != "")).to_numpy()
         elif has_header and given[j]:
-            left_out[name] = "empty"
+            left_out[name] = EMPTY
     if not numbers:
         reasons = listing(f"'{name}' is {reason}" for name, reason in left_out.items())
         raise InputError(f"No column holds measurements: {reasons or 'the table is empty'}.")

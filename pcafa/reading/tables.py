@@ -13,8 +13,10 @@ from pcafa.reading.footers import find_notes
 from pcafa.reading.grids import Grid
 from pcafa.reading.layout import count_numbers, distinct, find_layout
 from pcafa.reading.matrices import find_matrix
-from pcafa.reading.sorting import NO_VALUES, Options, Reading, sorted_out, wanted_columns
-from pcafa.support.errors import InputError, check_choice, listing, quoted
+from pcafa.reading.sorting import NOT_CHOSEN, Options, Reading, sorted_out, wanted_columns
+from pcafa.support.checks import check_choice
+from pcafa.support.errors import InputError
+from pcafa.support.messages import Note, Option, listing, quoted
 
 MOST_BYTES = 4 * 2**30
 MOST_COLUMNS = 20_000
@@ -54,18 +56,23 @@ def read_table(
     elif not reading.is_matrix:
         table.index = table.index.rename("row") if reading.skips_rows else pd.RangeIndex(len(table))
     rows = {f"row {row}": reason for row, reason in reading.rows_left_out.items()}
-    table.attrs.update(left_out=reading.columns_left_out | rows, notes=reading.notes)
+    left_out = {name: str(why) for name, why in (reading.columns_left_out | rows).items()}
+    table.attrs.update(left_out=left_out, notes=tuple(map(str, reading.notes)))
     return table
 
 
 def read(path: str | Path, options: Options, most_columns: int = MOST_COLUMNS) -> Reading:
     path = grids.existing_file(path)
     if path.stat().st_size > MOST_BYTES:
-        raise InputError(f"{path.name} is over 4 GB. Give pcafa.pca the rows in chunks instead.")
+        raise InputError(
+            f"{path.name} is over 4 GB. In Python, pcafa.pca can take the rows in chunks."
+        )
     if options.decimal is not None:
         check_choice("decimal", options.decimal, (".", ","))
     if options.sheet is not None and not workbooks.is_workbook(path):
-        raise InputError(f"sheet= applies to workbooks, and {path.name} is not one.")
+        raise InputError(
+            Option("sheet"), f" applies to workbooks, and {path.name} is not one.", kind="option"
+        )
     if path.suffix.lower() in typed_files.SUFFIXES:
         table = typed_files.read_typed(path)
         given = [as_text(name) for name in table.columns]
@@ -79,7 +86,7 @@ def read(path: str | Path, options: Options, most_columns: int = MOST_COLUMNS) -
     if (matrix := find_matrix(grid)) is not None:
         wanted = wanted_columns(list(matrix.columns), options)
         names = [name for name in wanted if wanted[name] is not False]
-        left_out = {name: "not chosen" for name in wanted if name not in names}
+        left_out = {name: NOT_CHOSEN for name in wanted if name not in names}
         return Reading(matrix.loc[names, names], pd.DataFrame(), left_out, {}, True, grid.sheet)
     return _from_grid(grid, options)
 
@@ -87,8 +94,9 @@ def read(path: str | Path, options: Options, most_columns: int = MOST_COLUMNS) -
 def _check_width(path: Path, width: int, most: int) -> None:
     if width > most + 10:  # a few of them may be labels; the analysis has the exact count
         raise InputError(
-            f"{path.name} has {width:,} columns, and the limit is {most:,}. "
-            "Choose some with columns=."
+            f"{path.name} has {width:,} columns, and the limit is {most:,}. Choose some with ",
+            Option("columns"),
+            ".",
         )
 
 
@@ -99,7 +107,9 @@ def _grid(path: Path, options: Options) -> Grid:
     tables = [s for s in sheets if _holds_numbers(s) or len(s.unsaved) > 10]
     if len(tables) > 1:
         named = quoted(sheet.sheet for sheet in tables)
-        raise InputError(f"The sheets {named} all hold tables. Choose one with sheet=.")
+        raise InputError(
+            f"The sheets {named} all hold tables. Choose one with ", Option("sheet"), "."
+        )
     return (tables or sheets)[0]
 
 
@@ -122,7 +132,7 @@ def _from_grid(grid: Grid, options: Options) -> Reading:
         if is_plain((row[j] for row in top if j < len(row)), decimal)
     ]
     body = grid.body(layout.start, len(names), plain, decimal)
-    skipped = {i + 1: "a title or note above the data" for i in layout.above}
+    skipped = {i + 1: Note("title", "a title or note above the data") for i in layout.above}
     if footer := find_notes(body):
         body, skipped = body.drop(list(footer)), skipped | footer
     given = layout.names if layout.has_header else names
@@ -140,21 +150,27 @@ def _refuse_unsaved(
         for j, name in enumerate(wanted, start=1)
         if wanted[name] is not False and name not in reading.labels
     }
-    aside = {row for row, why in reading.rows_left_out.items() if why != NO_VALUES}
+    aside = {row for row, why in reading.rows_left_out.items() if why.kind != "no_values"}
     if cells := [(i, j) for i, j in grid.unsaved if i > start and i not in aside and j in columns]:
         raise workbooks.unsaved_formulas(grid, cells)
 
 
-def _hidden(grid: Grid, reading: Reading, names: list[str]) -> list[str]:
+def _hidden(grid: Grid, reading: Reading, names: list[str]) -> list[Note]:
     hidden = [names[j - 1] for j in grid.hidden_columns if j <= len(names)]
     notes = []
     if columns := [f"'{name}'" for name in hidden if name in reading.numbers]:
         notes.append(
-            f"Columns that are hidden in the sheet were read: {listing(columns, most=100)}."
+            Note(
+                "hidden",
+                f"Columns that are hidden in the sheet were read: {listing(columns, most=100)}.",
+            )
         )
     if rows := [row for row in grid.hidden_rows if row in reading.numbers.index]:
         notes.append(
-            "Rows that are hidden in the sheet, perhaps by a filter, were read: "
-            f"{listing(rows, most=100)}."
+            Note(
+                "hidden",
+                "Rows that are hidden in the sheet, perhaps by a filter, were read: "
+                f"{listing(rows, most=100)}.",
+            )
         )
     return notes

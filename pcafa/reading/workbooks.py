@@ -8,7 +8,8 @@ from typing import IO, Any
 from xml.etree.ElementTree import iterparse
 
 from pcafa.reading.grids import Cell, Grid, filled
-from pcafa.support.errors import InputError, quoted
+from pcafa.support.errors import InputError
+from pcafa.support.messages import quoted
 from pcafa.support.progress import tracked
 
 MOST_BYTES = 2**30  # unpacked, which is some 20 million cells

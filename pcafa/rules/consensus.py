@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array, criteria, rotation
+from pcafa.core.extraction import most_factors
 from pcafa.inputs.spectrum import Spectrum
-from pcafa.models.chi_square import most_factors
-from pcafa.rules.noise import NOISIER_THAN_PEARSON
-from pcafa.rules.variance import Choice
-from pcafa.support.errors import InputError, listing
+from pcafa.rules.choice import Choice
+from pcafa.support.errors import InputError
+from pcafa.support.messages import Note, listing
 
 # These compare with noise. MAP does not, and joins them only to lower the range.
 AGAINST_NOISE = ("parallel_analysis", "parallel_factors", "empirical_kaiser")
@@ -26,7 +26,7 @@ def by_consensus(spectrum: Spectrum, ask: Callable[[str], Choice]) -> Choice:
     """`ask` gives another rule's choice. The recipe is in the docstring of `retention`."""
     votes = _votes(spectrum, ask)
     surest = min(votes[name] for name in AGAINST_NOISE if name in votes)
-    most = most_factors(len(spectrum.sample.names)) or 1
+    most = most_factors(len(spectrum.correlation.names)) or 1
     ordered = sorted(votes.values())
     runner_up = ordered[-2:][0]
     highest = min(ordered[-1], runner_up + MOST_LEAD, most)
@@ -45,7 +45,7 @@ def by_consensus(spectrum: Spectrum, ask: Callable[[str], Choice]) -> Choice:
 def _votes(spectrum: Spectrum, ask: Callable[[str], Choice]) -> dict[str, int]:
     votes = {"parallel_analysis": ask("parallel_analysis").k}  # its errors are ours too
     for name in PANEL[1:]:
-        if name == "empirical_kaiser" and spectrum.sample.method in NOISIER_THAN_PEARSON:
+        if name == "empirical_kaiser" and spectrum.correlation.estimator.is_noisy:
             continue
         try:
             votes[name] = ask(name).k
@@ -56,8 +56,8 @@ def _votes(spectrum: Spectrum, ask: Callable[[str], Choice]) -> dict[str, int]:
 
 def _common_loadings(spectrum: Spectrum) -> Array:
     """Principal axes without iteration, which cannot fail or end in a Heywood case."""
-    matrix = spectrum.sample.moments.correlation
-    if spectrum.has_inverse and not spectrum.sample.repaired:
+    matrix = spectrum.correlation.moments.correlation
+    if spectrum.has_inverse and not spectrum.correlation.repaired:
         unique = 1 / np.diag(spectrum.eigen.inverse)
     else:
         unique = 1 - np.abs(matrix - np.eye(len(matrix))).max(axis=0)
@@ -88,10 +88,11 @@ def _table(votes: dict[str, int], unmarked: dict[int, int]) -> pd.DataFrame:
     return pd.DataFrame(columns, ks.rename("k"))
 
 
-def _disagreement(votes: dict[str, int], k: int, most: int) -> tuple[str, ...]:
+def _disagreement(votes: dict[str, int], k: int, most: int) -> tuple[Note, ...]:
     low, high = min(votes.values()), max(votes.values())
     if low == high:
         return ()
     neighbours = listing(f"k = {other}" for other in (k - 1, k + 1) if 0 < other <= most)
     advice = f" Look at {neighbours} as well." if neighbours and k else ""
-    return (f"The rules behind the consensus disagree: they give from {low} to {high}.{advice}",)
+    text = f"The rules behind the consensus disagree: they give from {low} to {high}.{advice}"
+    return (Note("disagreement", text),)

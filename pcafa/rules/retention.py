@@ -1,53 +1,69 @@
-"""Every rule for k side by side, and any of them by name."""
+"""The rules for k, side by side or by name. Each is one function, and one row of `RULES`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pandas as pd
 
-from pcafa.inputs.correlation import Data
+from pcafa.inputs.estimation import Data
 from pcafa.inputs.spectrum import TIED, Spectrum, decompose
 from pcafa.rules import noise, variance
+from pcafa.rules.choice import Choice
 from pcafa.rules.consensus import by_consensus
-from pcafa.rules.noise import ParallelAnalysis
-from pcafa.rules.variance import Choice
-from pcafa.support.errors import InputError, check_choice, check_count
+from pcafa.rules.parallel import ParallelAnalysis
+from pcafa.support.checks import check_choice, check_count
+from pcafa.support.errors import InputError
+from pcafa.support.messages import Note, Option
 from pcafa.support.randomness import Seed
 from pcafa.support.result import Display, Result
-
-Rule = Callable[[Spectrum], Choice]
-
-# The rules that need nothing but the eigenproblem.
-PLAIN_RULES: dict[str, Rule] = {
-    "kaiser": variance.by_kaiser,
-    "explained_variance": variance.by_explained_variance,
-    "half_the_variables": variance.by_half_the_variables,
-    "min_communality": variance.by_min_communality,
-    "broken_stick": noise.by_broken_stick,
-    "empirical_kaiser": noise.by_empirical_kaiser,
-    "velicer_map": noise.by_velicer_map,
-}
-
-
-RULES = (*PLAIN_RULES, "parallel_analysis", "parallel_factors", "consensus")
 
 
 class Panel:
     """The rules, for one table. Each is worked out once, however often it is asked."""
 
     def __init__(self, spectrum: Spectrum, draws: int = 100, rng: Seed = 0, progress: bool = True):
-        parallel = ParallelAnalysis(spectrum, draws, rng, progress)
-        self._spectrum, self._choices = spectrum, dict[str, Choice]()
-        self._rules = PLAIN_RULES | {
-            "parallel_analysis": lambda _: parallel.choice("components"),
-            "parallel_factors": lambda _: parallel.choice("factors"),
-            "consensus": lambda _: by_consensus(spectrum, self.ask),
-        }
+        self.spectrum, self.parallel = spectrum, ParallelAnalysis(spectrum, draws, rng, progress)
+        self._choices: dict[str, Choice] = {}
 
     def ask(self, name: str) -> Choice:
         if name not in self._choices:
-            self._choices[name] = self._rules[name](self._spectrum)
+            self._choices[name] = RULES[name].choose(self)
         return self._choices[name]
+
+
+class Rule(NamedTuple):
+    title: str  # as in a sentence
+    choose: Callable[[Panel], Choice]
+    is_resampled: bool = True  # whether `bootstrap` repeats it, which a slow rule should not ask
+
+
+RULES = {
+    "kaiser": Rule("Kaiser's rule", lambda panel: variance.by_kaiser(panel.spectrum)),
+    "explained_variance": Rule(
+        "explained variance", lambda panel: variance.by_explained_variance(panel.spectrum)
+    ),
+    "half_the_variables": Rule(
+        "half the variables", lambda panel: variance.by_half_the_variables(panel.spectrum), False
+    ),
+    "min_communality": Rule(
+        "minimum communality", lambda panel: variance.by_min_communality(panel.spectrum)
+    ),
+    "broken_stick": Rule("the broken stick", lambda panel: noise.by_broken_stick(panel.spectrum)),
+    "empirical_kaiser": Rule(
+        "the empirical Kaiser criterion", lambda panel: noise.by_empirical_kaiser(panel.spectrum)
+    ),
+    "velicer_map": Rule("Velicer's MAP", lambda panel: noise.by_velicer_map(panel.spectrum)),
+    "parallel_analysis": Rule(
+        "parallel analysis", lambda panel: panel.parallel.choice("components"), False
+    ),
+    "parallel_factors": Rule(
+        "parallel analysis of factors", lambda panel: panel.parallel.choice("factors"), False
+    ),
+    "consensus": Rule(
+        "the consensus", lambda panel: by_consensus(panel.spectrum, panel.ask), False
+    ),
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -55,16 +71,18 @@ class Retention(Result):
     """`table` has one row for each rule: its `k`, what it `keeps`, and a `note`.
 
     A rule that could not run has no k, and the reason as its note. `retention["kaiser"]` gives a
-    rule's full `Choice`.
+    rule's full `Choice`, or raises that reason.
     """
 
     table: pd.DataFrame
-    _choices: dict[str, Choice]
+    _choices: dict[str, Choice | InputError]
     _title: str
 
     def __getitem__(self, rule: str) -> Choice:
         check_choice("rule", rule, self._choices)
-        return self._choices[rule]
+        if isinstance(choice := self._choices[rule], InputError):
+            raise choice
+        return choice
 
     def _display(self) -> Display:
         notes = [f"{rule}: {note}" for rule, note in self.table["note"].items() if note]
@@ -98,32 +116,40 @@ def retention(
     [4, 5]
     """
     spectrum = decompose(data, scale, missing, method)
-    panel, choices, rows = Panel(spectrum, draws, rng, progress), {}, {}
+    panel, choices, rows = (
+        Panel(spectrum, draws, rng, progress),
+        dict[str, Choice | InputError](),
+        {},
+    )
     for name in RULES:
         try:
             choice = choices[name] = panel.ask(name)
             rows[name] = [choice.k, choice.rule, " ".join(choice.notes)]
         except InputError as error:
+            choices[name] = error.with_traceback(None)
             rows[name] = [None, "could not run", str(error)]
     table = pd.DataFrame.from_dict(rows, orient="index", columns=["k", "keeps", "note"])
     title = f"How many to keep, from {spectrum.description}"
     return Retention(table.astype({"k": "Int64"}).rename_axis("rule"), choices, title)
 
 
-def resolve_k(spectrum: Spectrum, k: int | str) -> tuple[int, list[str]]:
+def resolve_k(spectrum: Spectrum, k: int | str) -> tuple[int, list[Note]]:
     """A number, or the name of a rule, as a checked number and the notes that go with it."""
     if isinstance(k, str):
         check_choice("k", k, RULES)
         choice = Panel(spectrum).ask(k)
         if choice.k == 0:
             raise InputError(f"The rule '{k}' keeps none: by it, there is nothing to reduce.")
-        return choice.k, [f"k was chosen as {choice.rule}.", *choice.notes]
-    k, p, rank = check_count("k", k), len(spectrum.sample.names), spectrum.eigen.rank
+        return choice.k, [Note("chosen", f"k was chosen as {choice.rule}."), *choice.notes]
+    k, p, rank = check_count("k", k), len(spectrum.correlation.names), spectrum.eigen.rank
     if k > p:
-        raise InputError(f"k={k} is more than the {p} variables. Choose k from 1 to {rank}.")
+        raise InputError(
+            Option("k", k), f" is more than the {p} variables. Choose k from 1 to {rank}."
+        )
     if k > rank:
         raise InputError(
-            f"k={k} is too many: only {rank} eigenvalues are positive, because there are few rows "
-            f"or some columns depend on others. Choose k from 1 to {rank}."
+            Option("k", k),
+            f" is too many: only {rank} eigenvalues are positive, because there are few rows "
+            f"or some columns depend on others. Choose k from 1 to {rank}.",
         )
     return k, spectrum.closeness(k, TIED)

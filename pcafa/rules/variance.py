@@ -1,37 +1,16 @@
 """Rules for the number of components to keep, each from the eigenproblem alone."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 
-from pcafa.core import Array, Mask
-from pcafa.inputs.correlation import Data
-from pcafa.inputs.spectrum import BORDERLINE, TIED, Spectrum, decompose
-from pcafa.support.errors import check_share
-from pcafa.support.result import Display, Result
+from pcafa.core import Array
+from pcafa.inputs.estimation import Data
+from pcafa.inputs.spectrum import Spectrum, decompose
+from pcafa.rules.choice import NOISE, Choice, by_k, leading, near_cut
+from pcafa.support.checks import check_share
+from pcafa.support.messages import Note
 
-NOISE = 1e-10  # so that a value which equals its threshold counts as reaching it
 BORDERLINE_SHARE = 0.01
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Choice(Result):
-    """One rule's answer.
-
-    `k` is the number to keep, and `table` the evidence, with one row for each possible k.
-    `threshold` is the rule's cut-off, if it has a single one. `notes` says when the answer hangs
-    on tied or borderline values, and is empty otherwise.
-    """
-
-    k: int
-    rule: str
-    table: pd.DataFrame
-    threshold: float | None = None
-    notes: tuple[str, ...] = ()
-
-    def _display(self) -> Display:
-        return Display(f"k = {self.k}: {self.rule}", [self.table], list(self.notes))
 
 
 def min_communality(
@@ -87,7 +66,7 @@ def half_the_variables(data: Data, *, scale: bool = True, missing: str | None = 
 
 
 def by_min_communality(spectrum: Spectrum, threshold: float = 0.51) -> Choice:
-    names, rank = spectrum.sample.names, spectrum.eigen.rank
+    names, rank = spectrum.correlation.names, spectrum.eigen.rank
     held = np.cumsum((spectrum.eigen.loadings / spectrum.units[:, None]) ** 2, axis=1)
     lowest = held.min(axis=0)
     first_lowest = np.argmax(held <= lowest + NOISE, axis=0)
@@ -119,8 +98,11 @@ def by_kaiser(spectrum: Spectrum) -> Choice:
     notes = near_cut(values, np.full(len(values), cut), k)
     if spectrum.is_wide:
         notes.append(
-            "With more columns than rows, even the eigenvalues of noise are mostly above the "
-            "cut-off, so this rule says little."
+            Note(
+                "unsuited",
+                "With more columns than rows, even the eigenvalues of noise are mostly above the "
+                "cut-off, so this rule says little.",
+            )
         )
     rule = f"the eigenvalues of {cut:.4g} or more"
     return Choice(k, rule, by_k(eigenvalue=values), cut, tuple(notes))
@@ -136,43 +118,22 @@ def by_explained_variance(spectrum: Spectrum, threshold: float = 0.8) -> Choice:
 
 
 def by_half_the_variables(spectrum: Spectrum) -> Choice:
-    k = min(len(spectrum.sample.names) // 2, spectrum.eigen.rank)
+    k = min(len(spectrum.correlation.names) // 2, spectrum.eigen.rank)
     table = by_k(eigenvalue=spectrum.eigen.values)
     return Choice(k, "at most half the variables", table, notes=tuple(spectrum.closeness(k)))
-
-
-def by_k(**columns: Array) -> pd.DataFrame:
-    table = pd.DataFrame(columns)
-    return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="k"))
-
-
-def leading(passes: Mask) -> int:
-    """How many pass before the first that fails."""
-    return int(np.cumprod(passes).sum())
-
-
-def near_cut(values: Array, cuts: Array, k: int) -> list[str]:
-    """Notes on the last eigenvalue kept and the first dropped, if either is close to its cut."""
-    notes = []
-    for i in range(max(k - 1, 0), min(k + 1, len(values))):
-        gap = abs(values[i] - cuts[i])
-        if gap <= BORDERLINE * abs(cuts[i]):
-            verdict = "tied with" if gap <= TIED * abs(cuts[i]) else "close to"
-            notes.append(
-                f"Borderline: eigenvalue {i + 1} is {values[i]:.5g}, {verdict} the cut-off of "
-                f"{cuts[i]:.4g}. A small change in the data could change k."
-            )
-    return notes
 
 
 def _first_to_reach(rising: Array, threshold: float) -> int:
     return min(leading(rising < threshold - NOISE) + 1, len(rising))
 
 
-def _near_threshold(quantity: str, rising: Array, k: int, threshold: float) -> list[str]:
+def _near_threshold(quantity: str, rising: Array, k: int, threshold: float) -> list[Note]:
     return [
-        f"Borderline: at k = {i + 1} {quantity} is {rising[i]:.2%}, within one point of the "
-        "threshold. A small change in the data could change k."
+        Note(
+            "borderline",
+            f"Borderline: at k = {i + 1} {quantity} is {rising[i]:.2%}, within one point of the "
+            "threshold. A small change in the data could change k.",
+        )
         for i in range(max(k - 2, 0), k)
         if abs(rising[i] - threshold) < BORDERLINE_SHARE and rising[i] < 1 - NOISE
     ]

@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from pcafa.support.errors import check_count
+from pcafa.support.checks import check_count
 
 Seed: TypeAlias = int | np.random.Generator | None
 

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 import pcafa
-from pcafa.core import em, gaps, incomplete
+from pcafa.core import gaps, incomplete
+from pcafa.core.em import em
 from tests.helpers import assert_close, case, punch_holes, simulated
 
 
@@ -57,7 +58,7 @@ def test_only_the_dependent_columns_are_named(rows):
 def test_it_converges_in_dozens_of_steps_where_plain_em_takes_thousands():
     table = simulated(np.random.default_rng(0), 2000, 8, 2)
     table.loc[15:, "q8"] = np.nan
-    found = em.em(gaps.Observed(incomplete.standardise(table.to_numpy())[0]), most_steps=200)
+    found = em(gaps.Observed(incomplete.standardise(table.to_numpy())[0]), most_steps=200)
     assert found.converged
     # With one incomplete column, the estimate is its regression on the others.
     seen = table.dropna()

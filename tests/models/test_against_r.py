@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pcafa
-from pcafa.models.rotations import OPTIONS
+from pcafa.models.rotation_methods import ROTATIONS
 from tests.helpers import assert_close
 
 R = pcafa.datasets.r_reference()
@@ -44,7 +44,7 @@ def test_eigenvalues_and_diagnostics(name):
 @pytest.mark.parametrize("normalize", [True, False])
 def test_rotations(name, normalize):
     stored = R["data"][name]["normalised" if normalize else "not_normalised"]
-    assert set(stored) == set(OPTIONS) - {"promax"}
+    assert set(stored) == set(ROTATIONS) - {"promax"}
     fit = pcafa.pca(data(name), R["data"][name]["k"])
     for rotation, theirs in stored.items():
         options = OPTIONS_IN_R.get(rotation, {})

@@ -144,16 +144,16 @@ def test_ml_passes_over_a_pair_for_the_larger_block(n):
 @pytest.mark.filterwarnings("ignore::pcafa.HeywoodWarning")
 @pytest.mark.parametrize("method", ["ml", "minres"])
 def test_no_other_start_does_better_when_a_factor_is_left_out(method):
-    from pcafa.core.extraction import _from_start
+    from pcafa.core.extraction import LEAST_SQUARES, LIKELIHOOD, descend
+
+    search = LIKELIHOOD if method == "ml" else LEAST_SQUARES
 
     rng = np.random.default_rng(0)
     for _ in range(25):
         sizes = rng.integers(2, 8, 3)
         matrix = blocks(*((m, rng.uniform(0.2, 0.9 if m < 4 else 0.5)) for m in sizes))
         k = int(rng.integers(1, 3))
-        rivals = [
-            _from_start(matrix, k, method, rng.uniform(0.05, 1, sum(sizes))) for _ in range(9)
-        ]
+        rivals = [descend(matrix, k, search, rng.uniform(0.05, 1, sum(sizes))) for _ in range(9)]
         fit = pcafa.fa(pcafa.Correlation(matrix, 500), k, method=method)
         assert fit.objective < min(rival.value for rival in rivals) + 1e-7
 

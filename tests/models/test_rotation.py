@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import pcafa
 from pcafa.core import planar, rotation
-from pcafa.models.rotations import OPTIONS
+from pcafa.models.rotation_methods import ROTATIONS
 from tests.helpers import assert_close, with_correlation
 
 
@@ -19,7 +19,7 @@ def test_varimax_agrees_with_kaisers_algorithm(name, k):
     assert_close(pcafa.align(by_planes, rotated), rotated.loadings, 1e-8)
 
 
-@pytest.mark.parametrize("name", OPTIONS)
+@pytest.mark.parametrize("name", ROTATIONS)
 @given(
     seed=st.integers(0, 10**6), k=st.integers(1, 4), normalize=st.booleans(), scale=st.booleans()
 )

@@ -4,8 +4,8 @@ import pytest
 from scipy.stats import ks_2samp
 
 import pcafa
-from pcafa import progress
 from pcafa.core import noise
+from pcafa.support import progress
 from tests.helpers import assert_close, case, punch_holes, simulated, with_correlation
 
 

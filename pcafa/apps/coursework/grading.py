@@ -19,7 +19,8 @@ from pcafa.apps.coursework.submissions import Submission, file_name, read_submis
 from pcafa.apps.outputs import csv_writer, text_writer
 from pcafa.apps.pages import render
 from pcafa.reading.layout import distinct
-from pcafa.support.errors import InputError, listing
+from pcafa.support.errors import InputError
+from pcafa.support.messages import listing
 from pcafa.support.progress import tracked
 
 THREE_DECIMALS = 0.001  # as the notebook asks; coarser rounding would let a neighbour's answer pass

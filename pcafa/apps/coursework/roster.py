@@ -9,7 +9,8 @@ from pcafa.apps.coursework.key import DEFAULT_NAME
 from pcafa.reading import grids, workbooks
 from pcafa.reading.cells import as_text
 from pcafa.reading.layout import distinct
-from pcafa.support.errors import InputError, listing
+from pcafa.support.errors import InputError
+from pcafa.support.messages import listing
 
 MOST_STUDENTS = 10_000
 # What every file system accepts as the name of a folder. Ours begin with an underscore.

@@ -10,7 +10,8 @@ from pcafa.apps.coursework.key import DEFAULT_NAME, Key, create_key, open_key
 from pcafa.apps.coursework.roster import folded, read_roster
 from pcafa.apps.coursework.submissions import file_name
 from pcafa.apps.outputs import text_writer, write_all
-from pcafa.support.errors import InputError, quoted
+from pcafa.support.errors import InputError
+from pcafa.support.messages import quoted
 from pcafa.support.progress import tracked
 
 DATA, NOTEBOOK = "data.csv", "assignment.ipynb"

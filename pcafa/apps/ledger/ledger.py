@@ -3,7 +3,7 @@
 import pandas as pd
 
 from pcafa.apps.ledger import bank, paper
-from pcafa.support.errors import check_choice
+from pcafa.support.checks import check_choice
 
 VERDICTS = (
     "matches",

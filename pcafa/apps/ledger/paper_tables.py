@@ -8,7 +8,8 @@ from pcafa import datasets
 from pcafa.core import Array
 from pcafa.core.orientation import matching
 from pcafa.core.planar import stalled_varimax
-from pcafa.inputs.correlation import Correlation, Data
+from pcafa.inputs.correlation import Correlation
+from pcafa.inputs.estimation import Data
 from pcafa.models.components import pca
 from pcafa.models.factors import fa
 from pcafa.rules.variance import explained_variance, min_communality

@@ -9,20 +9,24 @@ from typing import TypeVar
 
 import pandas as pd
 
+from pcafa.apps.flags import with_flags
 from pcafa.apps.report.preparation import Prepared, prepare
 from pcafa.apps.report.screening import Screen, screen
-from pcafa.apps.report.settings import Settings
+from pcafa.apps.report.settings import PCA, Settings
 from pcafa.assessment.diagnostics import Adequacy, Sphericity, bartlett, kmo
-from pcafa.inputs.correlation import Correlation, correlation
-from pcafa.models.chi_square import most_factors
+from pcafa.core.extraction import most_factors
+from pcafa.inputs.correlation import Correlation
+from pcafa.inputs.estimation import correlation
 from pcafa.models.components import pca
 from pcafa.models.factors import Factors, fa
 from pcafa.models.fit_statistics import FitStatistics
 from pcafa.models.solution import Solution
 from pcafa.reading.sorting import Reading
 from pcafa.reading.tables import read
-from pcafa.rules.retention import Retention, retention
-from pcafa.support.errors import InputError, PcafaWarning, check_choice, check_count
+from pcafa.rules.retention import RULES, Retention, retention
+from pcafa.support.checks import check_choice, check_count
+from pcafa.support.errors import InputError, PcafaWarning
+from pcafa.support.messages import Option
 
 MOST_COLUMNS = 1_000
 Found = TypeVar("Found")
@@ -79,11 +83,11 @@ class Analysis:
 
     @property
     def incomplete_rows(self) -> int:
-        return self.correlation._sample.incomplete_rows
+        return self.correlation.incomplete_rows
 
     @property
     def rows_analysed(self) -> int:
-        return self.correlation._sample.rows_used
+        return self.correlation.rows_used
 
 
 def analyse(path: Path, settings: Settings) -> Analysis:
@@ -100,7 +104,11 @@ def analyse(path: Path, settings: Settings) -> Analysis:
             prepared = Prepared(reading, reading.numbers, pd.DataFrame())
             return _analysed(path, settings.with_defaults(is_wide=False), prepared, estimate)
         if settings.n is not None:
-            raise InputError(f"n= is for a correlation matrix, but {path.name} holds rows.")
+            raise InputError(
+                Option("n"),
+                f" is for a correlation matrix, but {path.name} holds rows.",
+                kind="option",
+            )
         prepared, settings = prepare(reading, settings)
         n, p = prepared.rows.shape
         settings = settings.with_defaults(is_wide=n <= p)
@@ -112,10 +120,17 @@ def _printed_matrix(path: Path, settings: Settings, reading: Reading) -> Correla
     if settings.n is None:
         raise InputError(
             f"{path.name} holds a correlation matrix, not rows. Give the number of observations "
-            "behind it with n=."
+            "behind it with ",
+            Option("n"),
+            ".",
         )
-    if settings.log or settings.group or settings.correlation != "pearson":
-        raise InputError("log=, group= and correlation= need rows, and this is a matrix.")
+    given = {
+        "log": settings.log,
+        "group": settings.group,
+        "correlation": settings.correlation != "pearson",
+    }
+    for name in (name for name in given if given[name]):
+        raise InputError(Option(name), " needs rows, and this is a matrix.", kind="option")
     return Correlation(reading.numbers, settings.n)
 
 
@@ -123,7 +138,7 @@ def _attempt(diagnose: Callable[[Correlation], Found], estimate: Correlation) ->
     try:
         return diagnose(estimate)
     except InputError as error:
-        return str(error)
+        return with_flags(error)
 
 
 def _analysed(
@@ -151,11 +166,11 @@ def _analysed(
 
 def _fit(settings: Settings, estimate: Correlation, k: int) -> Fitted:
     method, rotation = settings.method, str(settings.rotation)
-    unrotated = pca(estimate, k) if method == "pca" else fa(estimate, k, method=method)
+    unrotated = pca(estimate, k) if method == PCA else fa(estimate, k, method=method)
     is_model = isinstance(unrotated, Factors) and settings.fits_a_model
     return Fitted(
         unrotated,
-        unrotated.rotate(rotation) if k > 1 and rotation != "none" else unrotated,
+        unrotated.rotate(rotation) if k > 1 else unrotated,
         unrotated.fit_statistics if isinstance(unrotated, Factors) and is_model else None,
     )
 
@@ -165,9 +180,7 @@ def _chosen(
 ) -> tuple[Fitted | None, str]:
     if not isinstance(rule := settings.k, str):
         return _fit(settings, estimate, check_count("k", rule)), "it was asked for"
-    check_choice("k", rule, rules.table.index.tolist())
-    if pd.isna(rules.table["k"][rule]):
-        raise InputError(rules.table["note"][rule])
+    check_choice("k", rule, RULES)
     k, why = rules[rule].k, f"{rule_title(rule)} keeps {rules[rule].rule}"
     p = len(estimate.matrix)
     if settings.fits_a_model and k > (most := most_factors(p)) > 0:
@@ -188,12 +201,4 @@ def _neighbours(
 
 
 def rule_title(rule: str) -> str:
-    titles = {
-        "kaiser": "Kaiser's rule",
-        "min_communality": "minimum communality",
-        "empirical_kaiser": "the empirical Kaiser criterion",
-        "velicer_map": "Velicer's MAP",
-        "parallel_factors": "parallel analysis of factors",
-        "consensus": "the consensus",
-    }
-    return titles.get(rule, rule.replace("_", " "))
+    return RULES[rule].title

@@ -5,7 +5,7 @@ from pcafa.apps.report.analysis import Analysis, Fitted, rule_title
 from pcafa.apps.report.numbers import beside, counted
 from pcafa.assessment.diagnostics import Adequacy
 from pcafa.models.factors import Factors
-from pcafa.support.errors import listing, quoted
+from pcafa.support.messages import listing, quoted
 
 POOR_RMSEA = 0.08
 POOR_TLI = 0.9

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from pcafa.apps.flags import with_flags
 from pcafa.apps.outputs import check_targets, csv_writer, text_writer, write_all
 from pcafa.apps.pages import render
 from pcafa.apps.report import cautions, methods, numbers, sentences
@@ -14,7 +15,8 @@ from pcafa.apps.report.analysis import Analysis, Fitted, analyse, rule_title
 from pcafa.apps.report.settings import Settings
 from pcafa.models.factors import Factors
 from pcafa.reading.layout import distinct
-from pcafa.support.errors import InputError, listing
+from pcafa.support.errors import InputError
+from pcafa.support.messages import Note, Option, listing
 
 
 def write_report(
@@ -36,16 +38,16 @@ def write_report(
 
 def _notes(analysis: Analysis) -> list[str]:
     """The results' own notes, but for the one on missing cells, which the page says first."""
-    notes = (analysis.solution or analysis.correlation).notes
-    return [*analysis.reading.notes, *notes[bool(analysis.incomplete_rows) :]]
+    notes = [*analysis.reading.notes, *(analysis.solution or analysis.correlation).notes]
+    return [with_flags(note) for note in notes if note.kind != "incomplete_rows"]
 
 
-def rows_left_out(analysis: Analysis) -> dict[int, str]:
+def rows_left_out(analysis: Analysis) -> dict[int, Note]:
     rows, left_out = analysis.prepared.rows, analysis.reading.rows_left_out
     if analysis.settings.missing != "listwise" or not analysis.incomplete_rows:
         return left_out
     incomplete = rows.index[rows.isna().any(axis=1)].tolist()
-    return left_out | dict.fromkeys(incomplete, "it has a missing cell")
+    return left_out | dict.fromkeys(incomplete, Note("incomplete", "it has a missing cell"))
 
 
 def _summary(analysis: Analysis) -> pd.DataFrame | None:
@@ -72,6 +74,7 @@ def html(analysis: Analysis) -> str:
         fitted=analysis.fitted,
         say=sentences,
         numbers=numbers,
+        with_flags=with_flags,
         cautions=cautions,
         methods=methods,
         notes=_notes(analysis),
@@ -144,7 +147,9 @@ def scores_table(analysis: Analysis) -> pd.DataFrame:
     """The row's number in the file, the columns that were set aside, and the scores."""
     reading, rows = analysis.reading, analysis.prepared.rows
     if reading.is_matrix:
-        raise InputError("scores= needs rows, and this is a correlation matrix.")
+        raise InputError(
+            Option("scores"), " needs rows, and this is a correlation matrix.", kind="option"
+        )
     fit = analysis.solution
     scores = fit.scores(rows) if fit else pd.DataFrame(index=rows.index)
     table = pd.concat([reading.labels, analysis.prepared.dropped, scores], axis=1)

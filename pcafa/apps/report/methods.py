@@ -7,22 +7,10 @@ from importlib.metadata import version
 from pcafa.apps.report import sentences
 from pcafa.apps.report.analysis import Analysis, Fitted
 from pcafa.apps.report.screening import Screen
+from pcafa.apps.report.settings import PCA
+from pcafa.models.extractions import EXTRACTIONS
 from pcafa.reading.sorting import Options
-from pcafa.support.errors import listing, quoted
-
-METHOD_NAMES = {
-    "pca": "principal component analysis",
-    "principal": "factor analysis by the principal method (components scaled to variance 1)",
-    "paf": "factor analysis by iterated principal axes",
-    "minres": "factor analysis by minimum residuals",
-    "ml": "factor analysis by maximum likelihood",
-}
-CORRELATIONS = {
-    "pearson": "Pearson correlations",
-    "spearman": "Spearman correlations",
-    "polychoric": "two-step polychoric correlations",
-    "mcd": "robust correlations (reweighted minimum covariance determinant, 75% support)",
-}
+from pcafa.support.messages import listing, quoted
 
 
 def versions() -> dict[str, str]:
@@ -48,14 +36,14 @@ def _of_the_data(analysis: Analysis) -> list[str]:
         e.column for e in analysis.prepared.equations if e.column in analysis.prepared.dropped
     ]
     return [
-        f"The {CORRELATIONS[settings.correlation]} of {p} variables in {n:,} rows were analysed.",
+        f"The {analysis.correlation.estimator.title} of {p} variables in {n:,} rows were analysed.",
         f"Left out, as derived from other columns: {quoted(derived)}." if derived else "",
         f"Natural logarithms were taken of {quoted(settings.log)}." if settings.log else "",
         sentences.missing_cells(analysis),
         "An empty cell of a two-by-two table was given half a count, with the margins kept."
         * (settings.correlation == "polychoric" and _has_binary_pair(analysis.screen)),
         "The matrix had a negative eigenvalue, and the nearest valid one was used."
-        * analysis.correlation._sample.repaired,
+        * analysis.correlation.repaired,
     ]
 
 
@@ -65,7 +53,10 @@ def _has_binary_pair(screen: Screen | None) -> bool:
 
 def _of_the_fit(analysis: Analysis, fitted: Fitted) -> list[str]:
     settings, fit = analysis.settings, fitted.solution
-    parts = [f"The method was {METHOD_NAMES[settings.method]}."]
+    if settings.method == PCA:
+        parts = ["The method was principal component analysis."]
+    else:
+        parts = [f"The method was factor analysis by {EXTRACTIONS[settings.method].title}."]
     if settings.fits_a_model:
         parts.append("Uniquenesses were held at 0.005 or more.")
     else:
@@ -82,7 +73,7 @@ def _of_the_scores(analysis: Analysis, fitted: Fitted) -> list[str]:
         scores = "Scores are regression scores."
     elif has_gaps or settings.correlation != "pearson":
         scores = "Scores are weighted sums of the standardised values."
-    elif fitted.solution.rotation or settings.method == "principal":
+    elif fitted.solution.rotation or settings.method != PCA:
         scores = "Scores have variance 1 (divisor n - 1)."
     else:
         scores = "Scores have the eigenvalues as variances (divisor n - 1)."
@@ -138,7 +129,7 @@ def _fitting_code(analysis: Analysis, fitted: Fitted) -> list[str]:
     settings = analysis.settings
 
     def call(fit: Fitted, *, rotated: bool) -> str:
-        method = "" if settings.method == "pca" else f", method={settings.method!r}"
+        method = "" if settings.method == PCA else f", method={settings.method!r}"
         rotation = f", rotation={settings.rotation!r}" * bool(rotated and fit.solution.rotation)
         return f"pcafa.{'fa' if method else 'pca'}(R, {fit.solution.k}{method}{rotation})"
 

@@ -10,7 +10,8 @@ from pcafa.apps.report.equations import Equation
 from pcafa.apps.report.settings import Settings
 from pcafa.reading.cells import as_text
 from pcafa.reading.sorting import NO_VALUES, Reading, find_name
-from pcafa.support.errors import InputError, quoted
+from pcafa.support.errors import InputError
+from pcafa.support.messages import Note, Option, quoted
 
 MOST_GROUPS = 12
 
@@ -33,16 +34,18 @@ def prepare(reading: Reading, settings: Settings) -> tuple[Prepared, Settings]:
     rows = reading.numbers
     logs = list(dict.fromkeys(find_name(name, list(rows.columns)) for name in settings.log))
     flat = [name for name in rows.columns if not rows[name].max() > rows[name].min()]
-    reasons = dict.fromkeys(flat if len(rows) > 2 else [], "constant")
+    reasons = dict.fromkeys(flat if len(rows) > 2 else [], Note("constant", "constant"))
     equations = tuple(find_derived(rows.drop(columns=flat)))
     if settings.reading.columns is None:  # a column that was asked for by name stays
-        reasons |= {equation.column: f"derived: {equation}" for equation in equations}
+        reasons |= {
+            equation.column: Note("derived", f"derived: {equation}") for equation in equations
+        }
     dropped, rows = rows[list(reasons)], rows.drop(columns=list(reasons))
     if rows.shape[1] < 2:
         others = quoted(reading.columns_left_out | reasons) or "there are no others"
         raise InputError(f"Fewer than two columns can be analysed. Left out: {others}.")
     if (group := _group(reading, settings)) is not None:
-        reasons[group] = "the grouping column"
+        reasons[group] = Note("group", "the grouping column")
     empty = rows.index[rows.isna().all(axis=1)].tolist() if reasons else []
     reading = replace(
         reading,
@@ -61,7 +64,9 @@ def _group(reading: Reading, settings: Settings) -> str | None:
         return None
     group = find_name(settings.group, list(reading.labels.columns))
     if (count := reading.labels[group].map(as_text).nunique()) > MOST_GROUPS:
-        raise InputError(f"'{group}' has {count:,} values, and group= allows {MOST_GROUPS}.")
+        raise InputError(
+            f"'{group}' has {count:,} values, and ", Option("group"), f" allows {MOST_GROUPS}."
+        )
     return group
 
 
@@ -70,7 +75,9 @@ def _logged(rows: pd.DataFrame, logs: list[str]) -> pd.DataFrame:
         if len(bad := rows[name][rows[name] <= 0]):
             raise InputError(
                 f"'{name}' has no logarithm: row {bad.index[0]} holds {bad.iloc[0]:g}. Leave it "
-                "out of log=."
+                "out of ",
+                Option("log"),
+                ".",
             )
     logged = rows.copy(deep=bool(logs))
     logged[logs] = np.log(rows[logs])

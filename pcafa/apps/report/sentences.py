@@ -2,12 +2,14 @@
 
 from math import isnan
 
+from pcafa.apps.flags import with_flags
 from pcafa.apps.report.analysis import Analysis, rule_title
 from pcafa.apps.report.numbers import beside, counted, p_beside, per_cent
 from pcafa.apps.report.screening import SKEWED, Screen
+from pcafa.apps.report.settings import PCA
 from pcafa.assessment.diagnostics import LABELS, Sphericity
 from pcafa.models.solution import Solution
-from pcafa.support.errors import listing, quoted
+from pcafa.support.messages import listing, quoted
 
 LEVEL = 0.05
 MARKED = 0.4
@@ -17,16 +19,10 @@ MISSING = {
     "pairwise": "Those rows were kept, and each correlation uses the rows that have both values",
     "listwise": "Those rows were left out, and the other {rows:,} were analysed",
 }
-VARIANCE_OF = {
-    "pearson": "the variance of {p} variables",
-    "spearman": "the variance of the ranks of {p} variables",
-    "polychoric": "the variance of the continuous variables that are taken to lie behind {p} items",
-    "mcd": "the robustly estimated variance of {p} variables",
-}
 
 
 def kind(analysis: Analysis) -> str:
-    return "component" if analysis.settings.method == "pca" else "factor"
+    return "component" if analysis.settings.method == PCA else "factor"
 
 
 def finds_correlation(analysis: Analysis) -> bool | None:
@@ -50,8 +46,8 @@ def headline(analysis: Analysis) -> str:
     held, kept = per_cent(analysis.fitted.communalities.mean()), counted(analysis.k, kind(analysis))
     if looks_like_noise(analysis):
         return f"This may all be chance: {noise}. What follows shows {kept} all the same."
-    whole = VARIANCE_OF[analysis.settings.correlation].format(p=p)
-    return f"{kept} {'holds' if analysis.k == 1 else 'hold'} {held} of {whole}."
+    whole = analysis.correlation.estimator.variance_of.format(p=p)
+    return f"{kept} {'holds' if analysis.k == 1 else 'hold'} {held} of the variance of {whole}."
 
 
 def derived_columns(analysis: Analysis) -> str:
@@ -113,7 +109,7 @@ def outliers(analysis: Analysis, screen: Screen) -> str:
 def sphericity(analysis: Analysis) -> str:
     if isinstance(test := analysis.sphericity, str):
         return test
-    how = [note for note in test.notes if note not in analysis.correlation.notes]
+    how = [with_flags(note) for note in test.notes if note.kind == "test"]
     if isnan(test.pvalue):
         return " ".join(how)
     figures = f"χ²({test.df:,}) = {test.statistic:,.1f}, {p_beside(test.pvalue, LEVEL)}."

@@ -3,17 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from pcafa.models.factors import METHODS
-from pcafa.models.rotations import OPTIONS
+from pcafa.inputs.estimators import ESTIMATORS
+from pcafa.models.extractions import EXTRACTIONS
 from pcafa.reading.sorting import Options
-from pcafa.support.errors import check_choice
 
-DEFAULT_MISSING = {
-    "pearson": "em",
-    "spearman": "pairwise",
-    "polychoric": "pairwise",
-    "mcd": "listwise",
-}
+PCA = "pca"
 
 
 @dataclass(frozen=True)
@@ -33,14 +27,11 @@ class Settings:
     @property
     def fits_a_model(self) -> bool:
         """Whether the factors are common factors, and not components."""
-        return self.method not in ("pca", "principal")
+        return self.method != PCA and EXTRACTIONS[self.method].is_model
 
     def with_defaults(self, *, is_wide: bool) -> "Settings":
-        check_choice("method", self.method, ("pca", *METHODS))
-        check_choice("correlation", self.correlation, DEFAULT_MISSING)
-        rotation = self.rotation or ("varimax" if self.method == "pca" else "oblimin")
-        check_choice("rotation", rotation, ("none", *OPTIONS))
-        missing = DEFAULT_MISSING[self.correlation]
+        rotation = self.rotation or ("varimax" if self.method == PCA else "oblimin")
+        missing = ESTIMATORS[self.correlation].missing[0]
         if missing == "em" and is_wide:  # EM needs more rows than columns
             missing = "pairwise"
         rule = "consensus" if self.fits_a_model else "parallel_analysis"

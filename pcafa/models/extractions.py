@@ -1,0 +1,58 @@
+"""The methods of extracting factors. Each is one function, and one row of `EXTRACTIONS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import nan
+
+import numpy as np
+
+from pcafa.core import Array, extraction
+from pcafa.core.extraction import LEAST_SQUARES, LIKELIHOOD, Extraction, Search
+from pcafa.inputs.spectrum import Spectrum
+
+
+@dataclass(frozen=True)
+class Method:
+    extract: Callable[[Spectrum, int], Extraction]
+    title: str  # it follows "factor analysis by"
+    is_model: bool = True  # of common factors, which must be identified and can be tested
+    instead: str = ""  # the method to try if this one does not converge
+
+
+def _principal(spectrum: Spectrum, k: int) -> Extraction:
+    loadings = spectrum.eigen.loadings[:, :k]
+    return Extraction(loadings, 1 - np.sum(loadings**2, axis=1), nan, True, True, 0)
+
+
+def _principal_axes(spectrum: Spectrum, k: int) -> Extraction:
+    return extraction.principal_axes(spectrum.correlation.moments.correlation, k, _start(spectrum))
+
+
+def _minres(spectrum: Spectrum, k: int) -> Extraction:
+    return _minimised(LEAST_SQUARES, spectrum, k)
+
+
+def _maximum_likelihood(spectrum: Spectrum, k: int) -> Extraction:
+    spectrum.require_inverse("Maximum likelihood")
+    return _minimised(LIKELIHOOD, spectrum, k)
+
+
+def _minimised(search: Search, spectrum: Spectrum, k: int) -> Extraction:
+    moments = spectrum.correlation.moments
+    return extraction.minimise(moments.correlation, k, search, _start(spectrum), moments.n)
+
+
+def _start(spectrum: Spectrum) -> Array:
+    """What the other variables cannot predict of each one is an upper bound on its uniqueness."""
+    p = len(spectrum.eigen.values)
+    return 1 / np.diag(spectrum.eigen.inverse) if spectrum.has_inverse else np.full(p, 0.5)
+
+
+EXTRACTIONS = {
+    "principal": Method(
+        _principal, "the principal method (components scaled to variance 1)", is_model=False
+    ),
+    "paf": Method(_principal_axes, "iterated principal axes", instead="minres"),
+    "minres": Method(_minres, "minimum residuals"),
+    "ml": Method(_maximum_likelihood, "maximum likelihood"),
+}

@@ -1,0 +1,120 @@
+"""Parallel analysis: the eigenvalues against those of simulated or shuffled noise."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from pcafa.core import Array, incomplete, noise
+from pcafa.core.em import em
+from pcafa.core.gaps import Observed
+from pcafa.core.moments import to_correlation
+from pcafa.inputs.correlation import Correlation
+from pcafa.inputs.estimation import Data, by_estimator
+from pcafa.inputs.spectrum import Spectrum, decompose
+from pcafa.rules.choice import (
+    Choice,
+    above_cuts,
+    require_correlations,
+)
+from pcafa.support.checks import check_choice, check_count, check_share
+from pcafa.support.errors import InputError
+from pcafa.support.progress import tracked
+from pcafa.support.randomness import Seed, generator
+
+KINDS = ("components", "factors")
+
+
+def parallel_analysis(
+    data: Data,
+    *,
+    draws: int = 100,
+    rng: Seed = 0,
+    kind: str = "components",
+    quantile: float = 0.95,
+    method: str = "pearson",
+    missing: str | None = None,
+    progress: bool = True,
+) -> Choice:
+    """Horn's (1965) rule: keep eigenvalues until one fails to beat those of pure noise.
+
+    The bar is the `quantile` over `draws` sets of noise. `kind="factors"` compares matrices with
+    squared multiple correlations on the diagonal. Complete Pearson data use Wishart draws, which
+    need no rows. Otherwise each column is shuffled and the same `method` and `missing` applied.
+
+    >>> from pcafa import datasets
+    >>> parallel_analysis(datasets.load("questionnaire"), missing="listwise").k
+    5
+    """
+    spectrum = decompose(data, missing=missing, method=method)
+    return ParallelAnalysis(spectrum, draws, rng, progress).choice(kind, quantile)
+
+
+class ParallelAnalysis:
+    """Both kinds of parallel analysis of one table, which share their costly shuffles."""
+
+    def __init__(
+        self, spectrum: Spectrum, draws: int = 100, rng: Seed = 0, progress: bool = True
+    ) -> None:
+        self.spectrum, self.progress = spectrum, progress
+        self.draws, self.random = check_count("draws", draws), generator(rng)
+
+    def choice(self, kind: str = "components", quantile: float = 0.95) -> Choice:
+        check_choice("kind", kind, KINDS)
+        quantile, reduced = check_share("quantile", quantile), kind == "factors"
+        require_correlations(self.spectrum)
+        correlation, values = self.spectrum.correlation, self.spectrum.eigen.values
+        n = correlation.required_n("Parallel analysis")
+        if reduced:
+            self.spectrum.require_partials("Parallel analysis of factors")
+            values = noise.eigenvalues(correlation.moments.correlation, reduced=True)
+        if correlation.rows is None:  # complete rows and Pearson correlations
+            source, chance = "draws of noise", self._wishart(n, len(values), reduced)
+        else:
+            source, chance = "shuffles of the columns", self._shuffles[int(reduced)]
+        cuts = np.quantile(chance, quantile, axis=0)
+        if reduced:
+            cuts = np.maximum(cuts, 0)  # a factor cannot have a negative variance
+        rule = f"the {kind} that beat {100 * quantile:g}% of {len(chance):,} {source}"
+        return above_cuts(values, cuts, rule)
+
+    def _wishart(self, n: int, p: int, reduced: bool) -> Array:
+        batch = max(1, 2**17 // p**2)
+        sizes = [min(batch, self.draws - start) for start in range(0, self.draws, batch)]
+        batches = tracked(sizes, "Parallel analysis", self.progress)
+        return np.vstack(
+            [
+                noise.wishart_eigenvalues(n, p, size, self.random, reduced=reduced)
+                for size in batches
+            ]
+        )
+
+    @cached_property
+    def _shuffles(self) -> Array:
+        """The plain and the reduced eigenvalues of each shuffle, 2 x draws x p."""
+        correlation, chance = self.spectrum.correlation, []
+        assert correlation.rows is not None
+        for _ in tracked(range(self.draws), "Parallel analysis", self.progress):
+            rows = noise.shuffled(correlation.rows, self.random)
+            try:
+                matrix = _of_noise(rows, correlation)
+            except InputError as error:  # by chance, a rare value missed every row of some pair
+                failure = error
+                continue
+            plain = noise.eigenvalues(matrix, reduced=False)
+            reducible = self.spectrum.has_inverse
+            chance.append([plain, noise.eigenvalues(matrix, reduced=True) if reducible else plain])
+        if len(chance) < self.draws / 2:
+            raise InputError("Most shuffles of the columns could not be analysed. ", *failure.parts)
+        return np.swapaxes(chance, 0, 1)
+
+
+def _of_noise(rows: Array, like: Correlation) -> Array:
+    """The estimate for shuffled rows, which need only show how large its errors are."""
+    recipe = like.recipe
+    if recipe.missing == "em":
+        found = em(Observed(incomplete.standardise(rows)[0]), settled=1e-4, most_steps=60)
+        if found.converged:
+            return to_correlation(found.covariance)
+        recipe = replace(recipe, missing="pairwise")  # a shuffle loses what made the estimate firm
+    return by_estimator(rows, like.names, recipe)[0].correlation

@@ -1,0 +1,46 @@
+"""Checks on plain arguments."""
+
+import math
+import numbers
+from collections.abc import Collection
+
+from pcafa.support.errors import InputError
+from pcafa.support.messages import Option, quoted
+
+
+def check_choice(name: str, value: object, choices: Collection[str], keyword: str = "") -> None:
+    if not isinstance(value, str) or value not in choices:
+        given = Option(name, "None" if value is None else value, keyword)
+        raise InputError(given, f" is not known. The choices are {quoted(choices)}.", kind="option")
+
+
+def _must_be(name: str, what: str, value: object, hint: str = "") -> InputError:
+    return InputError(
+        Option(name, bare=True), f" must be {what}, not {value!r}.{hint}", kind="option"
+    )
+
+
+def check_count(name: str, value: object, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < least:
+        raise _must_be(name, f"a whole number, {least} or more", value)
+    return int(value)
+
+
+def check_number(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not math.isfinite(value):
+        raise _must_be(name, "a finite number", value)
+    return float(value)
+
+
+def check_share(name: str, value: object) -> float:
+    share = check_number(name, value)
+    if not 0 < share <= 1:
+        hint = f" For {share:g}%, write {share / 100:g}." if 1 < share <= 100 else ""
+        raise _must_be(name, "a fraction above 0 and at most 1", value, hint)
+    return share
+
+
+def check_flag(name: str, value: object) -> bool:
+    if value not in (True, False):
+        raise _must_be(name, "True or False", value)
+    return bool(value)

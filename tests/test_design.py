@@ -1,0 +1,140 @@
+"""What the package's shape promises: facts as data, one decomposition, and tables of methods."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import pcafa
+from pcafa.apps.command import main
+from pcafa.apps.coursework.cases import make_case
+from pcafa.apps.flags import with_flags
+from pcafa.core import criteria, eigen
+from pcafa.inputs import estimators
+from pcafa.models import extractions, rotation_methods
+from pcafa.rules import retention, variance
+from tests.helpers import assert_close, punch_holes
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(table, *options):
+        table.to_csv("data.csv", index=False)
+        status, (printed, failure) = main(["report", "data.csv", *options]), capsys.readouterr()
+        return failure if status else printed
+
+    return run
+
+
+def test_a_users_words_are_never_taken_for_an_option(run, rows):
+    table = rows.assign(**{"trial n=50": rows.a * rows.b - 2500})
+    said = run(table, "--log", "trial n=50")
+    assert "'trial n=50' has no logarithm" in said
+    assert said.endswith("Leave it out of --log.\n")
+
+
+def test_advice_names_the_option_as_its_reader_would_type_it(run, rows):
+    assert "use --correlation pearson or" in run(rows, "--correlation", "polychoric")
+    with pytest.raises(pcafa.InputError, match='use method="pearson" or'):
+        pcafa.correlation(rows, method="polychoric")
+    with pytest.raises(pcafa.InputError, match='use correlation="pearson" or') as caught:
+        pcafa.fa(rows, 2, correlation="polychoric")
+    assert (caught.value.kind, caught.value.option) == ("data", "correlation")
+
+
+def test_errors_and_notes_keep_their_facts_when_pickled(rows):
+    with pytest.raises(pcafa.MissingValuesError) as caught:
+        pcafa.pca(punch_holes(rows, 0.1))
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert (error.kind, error.option, str(error)) == ("missing", "missing", str(caught.value))
+    fit = pickle.loads(pickle.dumps(pcafa.fa(punch_holes(rows, 0.1), 2, missing="pairwise")))
+    note = fit.fit_statistics.notes[0]
+    assert (fit.notes[0].kind, note.kind) == ("incomplete_rows", "test")
+    assert 'missing="em"' in note
+    assert "--missing em" in with_flags(note)
+
+
+@pytest.fixture
+def decompositions(monkeypatch):
+    sizes = []
+
+    def counting(original):
+        return lambda matrix, *rest: sizes.append(matrix.shape[1]) or original(matrix, *rest)
+
+    for name in ("of_matrix", "of_root"):
+        monkeypatch.setattr(eigen, name, counting(getattr(eigen, name)))
+    return sizes
+
+
+@pytest.mark.parametrize("method", ["pca", "minres"])
+def test_the_report_decomposes_its_table_once(run, items, decompositions, method):
+    run(
+        punch_holes(items.filter(regex="[NC]").head(300), 0.02), "--method", method, "--scores", "s"
+    )
+    assert decompositions == [10]
+
+
+def test_a_students_case_decomposes_each_table_once(decompositions):
+    counts = []
+    for seed in range(5):  # a draw that is not clear is made again, and costs one more
+        decompositions.clear()
+        make_case(np.random.default_rng(seed))
+        counts.append(len(decompositions))
+    assert np.median(counts) == 4  # the clean table, and one for each step that can be skipped
+
+
+def test_one_row_adds_a_method_everywhere(run, rows, monkeypatch, capsys):
+    def kendall(values, names, recipe):
+        return estimators.Estimate(pd.DataFrame(values).head(60).corr("kendall").to_numpy())
+
+    def image(spectrum, k):
+        return extractions.EXTRACTIONS["paf"].extract(spectrum, k)
+
+    for table, name, row in (
+        (estimators.ESTIMATORS, "kendall", estimators.Estimator(kendall, "taus", "{p} orders")),
+        (extractions.EXTRACTIONS, "image", extractions.Method(image, "images")),
+        (
+            rotation_methods.ROTATIONS,
+            "biquartimax",
+            rotation_methods.Method(lambda p, k: criteria.orthomax(0.5)),
+        ),
+        (
+            retention.RULES,
+            "half",
+            retention.Rule(
+                "half", lambda panel: variance.by_explained_variance(panel.spectrum, 0.5)
+            ),
+        ),
+    ):
+        monkeypatch.setitem(table, name, row)
+        with pytest.raises(SystemExit):
+            main(["report", "--help"])
+        assert name in capsys.readouterr().out
+    options = "--correlation kendall --method image --rotation biquartimax --k half"
+    assert run(rows, *options.split()).startswith("2 factors hold")
+
+
+def test_an_estimator_and_a_rule_in_one_call(items):
+    some = items.filter(regex="[NC]").head(500)
+    estimate = pcafa.correlation(some, method="polychoric")
+    fit = pcafa.fa(some, "consensus", correlation="polychoric", rotation="none")
+    assert_close(fit.loadings, pcafa.fa(estimate, 2).loadings)
+    assert fit.rotation is None
+    assert_close(
+        pcafa.pca(some, correlation="polychoric").eigenvalues, pcafa.pca(estimate).eigenvalues
+    )
+    scale = some.filter(like="N")
+    assert (
+        pcafa.reliability(scale, correlation="polychoric").alpha_ordinal
+        > pcafa.reliability(scale).alpha
+    )
+    with pytest.raises(pcafa.InputError, match="correlation= applies to rows"):
+        pcafa.pca(estimate, correlation="spearman")
+
+
+def test_no_rotation_undoes_one(rows):
+    fit = pcafa.pca(rows, 2)
+    assert fit.rotate("promax").rotate("none").loadings.equals(fit.loadings)
