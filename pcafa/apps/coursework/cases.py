@@ -9,7 +9,9 @@ import pandas as pd
 
 from pcafa.apps.coursework.answers import encode
 from pcafa.assessment.diagnostics import kmo
-from pcafa.models.components import pca
+from pcafa.inputs.correlation import Correlation
+from pcafa.inputs.estimation import correlation
+from pcafa.models.components import Components, pca
 
 ROWS = 400
 
@@ -87,8 +89,10 @@ def make_case(rng: np.random.Generator) -> Case:
         table, planted = _draw(rng, k)
         csv = table.to_csv(float_format="%.2f", lineterminator="\n")
         as_read = pd.read_csv(io.StringIO(csv), index_col="id")
-        if _is_clear(as_read, planted, k):
-            return Case(csv, _expected(as_read, planted, k))
+        clean = correlation(_cleaned(as_read, planted))
+        fit = pca(clean, k, rotation="varimax")
+        if _is_clear(as_read, planted, fit):
+            return Case(csv, _expected(as_read, planted, clean, k))
 
 
 def _draw(rng: np.random.Generator, k: int) -> tuple[pd.DataFrame, dict[str, str]]:
@@ -130,12 +134,12 @@ def _cleaned(table: pd.DataFrame, planted: dict[str, str], skip: str = "") -> pd
     )
 
 
-def _is_clear(table: pd.DataFrame, planted: dict[str, str], k: int) -> bool:
+def _is_clear(table: pd.DataFrame, planted: dict[str, str], fit: Components) -> bool:
     second, largest = np.sort(((table - table.mean()) / table.std()).abs().to_numpy(), axis=None)[
         -2:
     ]
     skewness = _cleaned(table, planted, skip="skewed").skew().abs()
-    fit = pca(_cleaned(table, planted), k, rotation="varimax")
+    k = fit.k
     noise_at_most = (1 + np.sqrt(len(skewness) / ROWS)) ** 2
     return bool(
         second < 8 < 12 < largest
@@ -147,7 +151,7 @@ def _is_clear(table: pd.DataFrame, planted: dict[str, str], k: int) -> bool:
     )
 
 
-def _computed(table: pd.DataFrame, k: int, scale: bool = True) -> dict[str, object]:
+def _computed(table: Correlation, k: int, scale: bool = True) -> dict[str, object]:
     fit = pca(table, k, scale=scale)
     return {
         "eigenvalues": fit.eigenvalues[:3],
@@ -156,8 +160,9 @@ def _computed(table: pd.DataFrame, k: int, scale: bool = True) -> dict[str, obje
     }
 
 
-def _expected(table: pd.DataFrame, planted: dict[str, str], k: int) -> dict[str, Any]:
-    clean = _cleaned(table, planted)
+def _expected(
+    table: pd.DataFrame, planted: dict[str, str], clean: Correlation, k: int
+) -> dict[str, Any]:
     answers = {**planted, "kmo": kmo(clean).overall, "k": k, **_computed(clean, k)}
     fit = pca(clean, k)
     slips: dict[str, dict[str, object]] = {
@@ -172,7 +177,7 @@ def _expected(table: pd.DataFrame, planted: dict[str, str], k: int) -> dict[str,
         ("outlier", "It looks as if the mistyped row is still in the table."),
         ("skewed", "It looks as if the logarithm was not taken."),
     ):
-        dirty = _cleaned(table, planted, skip=step)
+        dirty = correlation(_cleaned(table, planted, skip=step))
         slips[message] = _computed(dirty, k) | (
             {} if step == "redundant" else {"kmo": kmo(dirty).overall}
         )
