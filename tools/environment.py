@@ -2,6 +2,7 @@
 
 import tomllib
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).parent.parent
 GROUPS = ("book", "test", "lab")
@@ -19,15 +20,18 @@ dependencies:
 """
 
 
+def locked_packages() -> dict[str, Any]:
+    packages = tomllib.loads((ROOT / "uv.lock").read_text(encoding="utf-8"))["package"]
+    return {package["name"]: package for package in packages}
+
+
 def locked_versions() -> dict[str, str]:
     """The locked version of each package that pyproject.toml asks for by name."""
-    packages = tomllib.loads((ROOT / "uv.lock").read_text(encoding="utf-8"))["package"]
-    project = next(package for package in packages if package["name"] == "pcafa")
+    packages = locked_packages()
+    project = packages["pcafa"]
     groups = [project["dependencies"], *(project["dev-dependencies"][name] for name in GROUPS)]
     wanted = {dependency["name"] for group in groups for dependency in group}
-    return {
-        package["name"]: package["version"] for package in packages if package["name"] in wanted
-    }
+    return {name: package["version"] for name, package in packages.items() if name in wanted}
 
 
 def environment() -> str:

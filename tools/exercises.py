@@ -13,6 +13,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from pcafa.apps.coursework.answers import encode
+from pcafa.plot.theme import TABLE_LOOK
 from tools.markdown import DIRECTIVE, Converter
 
 CHECK_LINE = 'Check your answer with `pcafa.check("{label}", answer)`.'
@@ -72,8 +73,7 @@ def solve(page: Path) -> dict[str, dict[str, Any]]:
     names: dict[str, Any] = {"print": lambda *_, **__: None}
     solved = {}
     # The set-up changes how figures and tables look, which must not outlast the solutions.
-    looks = ("display.float_format", "display.max_colwidth", "display.width")
-    with mpl.rc_context(), pd.option_context({name: pd.get_option(name) for name in looks}):
+    with mpl.rc_context(), pd.option_context({name: pd.get_option(name) for name in TABLE_LOOK}):
         exec(setup, names)
         for exercise in exercises:
             for cell in exercise.solution:

@@ -14,7 +14,9 @@ import nbformat
 from hatchling.builders.wheel import WheelBuilder
 from nbformat.v4 import new_code_cell
 
+from pcafa.datasets.files import notebooks
 from tools.addresses import lacking_in_browser
+from tools.environment import locked_packages
 
 ROOT = Path(__file__).parent.parent
 CACHE = ROOT / ".tools" / "wheels"
@@ -27,8 +29,7 @@ SETTINGS = {"@jupyterlite/pyodide-kernel-extension:kernel": {"disablePyPIFallbac
 
 
 def locked_wheel(name: str) -> Path:
-    packages = tomllib.loads((ROOT / "uv.lock").read_text(encoding="utf-8"))["package"]
-    wheels = next(package["wheels"] for package in packages if package["name"] == name)
+    wheels = locked_packages()[name]["wheels"]
     wheel = next(wheel for wheel in wheels if wheel["url"].endswith("-none-any.whl"))
     path = CACHE / wheel["url"].rsplit("/", 1)[1]
     if not path.exists():
@@ -51,8 +52,7 @@ def gather_wheels(folder: Path) -> None:
 
 def gather_notebooks(folder: Path) -> None:
     """Copies without outputs, which begin by installing the package."""
-    source = ROOT / "notebooks"
-    for path in [*source.glob("*.ipynb"), *source.glob("exercises/*.ipynb")]:
+    for name, path in notebooks().items():
         notebook = nbformat.read(path, 4)
         notebook.metadata.kernelspec = KERNEL
         if not lacking_in_browser(path):  # the others keep their outputs, to be read
@@ -60,7 +60,7 @@ def gather_notebooks(folder: Path) -> None:
                 if cell.cell_type == "code":
                     cell.outputs, cell.execution_count = [], None
             notebook.cells.insert(0, new_code_cell(INSTALL, id="install"))
-        target = folder / path.relative_to(source)
+        target = folder / name
         target.parent.mkdir(parents=True, exist_ok=True)
         nbformat.write(notebook, target)
 

@@ -36,14 +36,18 @@ LOOK: dict[Any, Any] = {
     "legend.frameon": False,
     "lines.markersize": 5,
 }
+TABLE_LOOK: dict[str, Any] = {
+    "display.float_format": three_decimals,
+    "display.max_colwidth": 100,
+    "display.width": 100,
+}
 
 
 def style() -> None:
     """Give matplotlib the book's look, and make pandas display three decimals."""
     mpl.rcParams.update(LOOK)
-    pd.set_option("display.float_format", three_decimals)
-    pd.set_option("display.max_colwidth", 100)
-    pd.set_option("display.width", 100)
+    for name, value in TABLE_LOOK.items():
+        pd.set_option(name, value)
 
 
 def axes(ax: Axes | None, width: float = 6.8, height: float = 3.9) -> Axes:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from pcafa.datasets.files import notebooks
 from tests.helpers import ROOT
 from tests.site.conftest import SITE
 from tools.addresses import lacking_in_browser
@@ -16,7 +17,7 @@ from tools.addresses import lacking_in_browser
 NOTEBOOKS = ROOT / "notebooks"
 RUNNABLE = [
     path.relative_to(NOTEBOOKS).as_posix()
-    for path in sorted([*NOTEBOOKS.glob("*.ipynb"), *NOTEBOOKS.glob("exercises/*.ipynb")])
+    for path in notebooks().values()
     if not lacking_in_browser(path)
 ]
 CELLS = "jupyterapp.shell.currentWidget.content.model.toJSON().cells.filter((cell) => cell.outputs)"
