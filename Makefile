@@ -30,6 +30,7 @@ lint: | $(UV)
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
+	$(RUN) lint-imports --no-cache
 
 test-site: book
 	$(RUN) pytest tests/site --dist load

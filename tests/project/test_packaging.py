@@ -1,4 +1,3 @@
-import ast
 import subprocess
 import sys
 import zipfile
@@ -35,10 +34,9 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     assert (tmp_path / "yacht-report.html").exists()
 
 
-def test_the_core_knows_nothing_of_labels():
-    for module in (ROOT / "pcafa" / "core").glob("*.py"):
-        for node in ast.walk(ast.parse(module.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                name = node.module if isinstance(node, ast.ImportFrom) else node.names[0].name
-                assert name != "pandas", module
-                assert name.startswith("pcafa.core") or not name.startswith("pcafa"), module
+def test_importing_loads_the_mathematics_and_nothing_else():
+    code = "import sys, pcafa; print(*sys.modules); [getattr(pcafa, name) for name in dir(pcafa)]"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    ours = {name.split(".")[1] for name in loaded if name.startswith("pcafa.")}
+    assert ours == {"assessment", "models", "rules", "inputs", "support", "core"}
+    assert not {"matplotlib", "scipy", "jinja2", "openpyxl", "sklearn"} & set(loaded)
