@@ -29,64 +29,102 @@ def _count_words(row: Row) -> int:
     return sum(not (is_missing(cell) or number(cell) or is_date(cell)) for cell in row)
 
 
+def _count_dates(row: Row) -> int:
+    return sum(is_date(cell) and not number(cell) for cell in row)
+
+
 def _is_comment(row: Row) -> bool:
     first = next(str(cell) for cell in row if cell != "")
-    return first.startswith(("# ", "//")) or (first.startswith("#") and filled(row) == 1)
+    is_lone_remark = first.startswith("#") and filled(row) == 1
+    return is_lone_remark or first.startswith(("# ", "//"))
+
+
+@dataclass(frozen=True)
+class Typical:
+    """How many cells of each kind a row of data has, and the tests of a row against that."""
+
+    numbers: int
+    words: int
+    dates: int
+    filled: int
+
+    @classmethod
+    def of(cls, rows: list[Row]) -> "Typical":
+        later = rows[len(rows) // 4 :]  # titles can hold numbers too
+        counts = (count_numbers, _count_words, _count_dates, filled)
+        return cls(*(median_low(map(count, later)) for count in counts))
+
+    def has_extra_words(self, row: Row) -> bool:
+        return _count_words(row) > self.words
+
+    def is_data(self, row: Row) -> bool:
+        has_most_numbers = count_numbers(row) > self.numbers / 2
+        has_few_strays = _count_words(row) <= self.words + (self.numbers + 1) // 2
+        return has_most_numbers and has_few_strays
+
+    def could_be_heading(self, row: Row) -> bool:
+        """Columns may be named by dates or times. A title fills less of its row."""
+        has_names = self.has_extra_words(row) or _count_dates(row) > self.dates + 1
+        is_wide_enough = filled(row) >= min(max(self.filled // 2 + 1, 2), self.filled)
+        return has_names and is_wide_enough
+
+    def could_be_sparse_data(self, row: Row, *, is_below_heading: bool) -> bool:
+        """Below a heading, either sign will do. With no heading, it takes both."""
+        signs = count_numbers(row) > 0, not self.has_extra_words(row)
+        return any(signs) if is_below_heading else all(signs)
 
 
 def find_layout(grid: Grid, header: bool | None) -> Layout:
     rows = {i: row for i, row in enumerate(grid.top) if filled(row)}
     if not rows:
         raise InputError(f"{grid.path.name} is empty.")
-    sampled = list(rows.values())[:300]
-    if not (numeric := [row for row in sampled if count_numbers(row)]):
+    if not (numeric := [row for row in list(rows.values())[:300] if count_numbers(row)]):
         raise InputError(
             f"{grid.path.name} holds no numbers. If it should, check ", Option("sep"), "."
         )
-    typical = numeric[len(numeric) // 4 :]
-    numbers, words = (median_low(map(count, typical)) for count in (count_numbers, _count_words))
-    usual_filled = median_low(map(filled, typical))
+    typical = Typical.of(numeric)
     candidates = {i: row for i, row in rows.items() if not _is_comment(row)}
-
-    def is_data(row: Row) -> bool:
-        return count_numbers(row) > numbers / 2 and _count_words(row) <= words + (numbers + 1) // 2
-
-    start = next((i for i, row in candidates.items() if is_data(row)), None)
+    start = next((i for i, row in candidates.items() if typical.is_data(row)), None)
     if start is None:
         raise InputError(f"No table of numbers was found in {grid.path.name}.")
-    heading = _heading({i: row for i, row in candidates.items() if i < start}, usual_filled, words)
-    if heading is None and header is not False:
-        later = [row for i, row in candidates.items() if i > start][:300]
-        if header or _are_labels(rows[start], later, start):
-            heading, start = start, start + 1
-    elif heading is not None and header is False:
+    heading = _heading({i: row for i, row in candidates.items() if i < start}, typical)
+    if heading is not None and header is False:
         raise InputError(
             f"Row {heading + 1} holds names, so ",
             Option("header", False),
             " does not apply.",
             kind="option",
         )
-    # The first rows of data may have many gaps, or a stray word.
-    for i, row in candidates.items():
-        is_sparse = _count_words(row) <= words or (heading is not None and count_numbers(row) > 0)
-        if i < start and is_sparse and (i > heading if heading is not None else count_numbers(row)):
-            start = i
+    if heading is None and header is not False:
+        later = [row for i, row in candidates.items() if i > start][:300]
+        if header or _are_labels(rows[start], later, start):
+            heading, start = start, start + 1
+    start = _first_row(candidates, typical, heading, start)
     names = _names(grid, [] if heading is None else rows[heading], start)
     above = [i for i in rows if i < start and i != heading]
     return Layout(start, names, heading is not None, above)
 
 
-def _heading(above: dict[int, Row], usual_filled: int, words: int) -> int | None:
-    """The fullest row of words above the data. A title fills less of its row."""
-    least = min(max(usual_filled // 2 + 1, 2), usual_filled)
-    wordy = [i for i, row in above.items() if _count_words(row) > words and filled(row) >= least]
-    if not wordy:
+def _heading(above: dict[int, Row], typical: Typical) -> int | None:
+    """The fullest row of names above the data."""
+    possible = [i for i, row in above.items() if typical.could_be_heading(row)]
+    if not possible:
         return None
-    fullest = max(filled(above[i]) for i in wordy)
-    heading = max(i for i in wordy if filled(above[i]) == fullest)
-    while heading - 1 in wordy and filled(above[heading - 1]) == fullest:
+    most = max(filled(above[i]) for i in possible)
+    fullest = [i for i in possible if filled(above[i]) == most]
+    heading = fullest[-1]
+    while heading - 1 in fullest:
         heading -= 1  # the row below it holds units or descriptions
     return heading
+
+
+def _first_row(rows: dict[int, Row], typical: Typical, heading: int | None, start: int) -> int:
+    """Rows with many gaps, or a stray word, may come before the first typical one."""
+    earliest = 0 if heading is None else heading + 1
+    for i in (i for i in rows if earliest <= i < start):
+        if typical.could_be_sparse_data(rows[i], is_below_heading=heading is not None):
+            return i
+    return start
 
 
 def _are_labels(row: Row, later: list[Row], position: int) -> bool:
@@ -95,19 +133,22 @@ def _are_labels(row: Row, later: list[Row], position: int) -> bool:
         j: value for j, cell in enumerate(row) if (value := smallest_reading(cell)) is not None
     }
     steps = {b - a for a, b in pairwise(labels.values())}
-    if not steps or min(steps) <= 0 or not all(label.is_integer() for label in labels.values()):
+    is_rising = bool(steps) and min(steps) > 0
+    if not (is_rising and all(label.is_integer() for label in labels.values())):
         return False
     unlike = [
         _is_unlike(label, [other[j] for other in later if j < len(other)])
         for j, label in labels.items()
     ]
-    is_series = len(labels) > 2 and len(steps) == 1
-    if len(labels) > 2 and (all(unlike) or (is_series and sum(unlike) > len(unlike) / 2)):
+    are_several = len(labels) > 2
+    is_series = are_several and len(steps) == 1
+    are_mostly_unlike = sum(unlike) > len(unlike) / 2
+    if (are_several and all(unlike)) or (is_series and are_mostly_unlike):
         return True
     if all(unlike) or is_series:
         raise InputError(
-            f"Row {position + 1} could be the names of the columns or the first row of data. "
-            "Say which with ",
+            f"Row {position + 1} could be the names of the columns or the first row of data. Say "
+            "which with ",
             Option("header", True),
             " or ",
             Option("header", False),
@@ -119,7 +160,8 @@ def _are_labels(row: Row, later: list[Row], position: int) -> bool:
 def _is_unlike(label: float, column: Row) -> bool:
     values = [value for value in map(smallest_reading, column) if value is not None]
     mostly_fractions = sum(value.is_integer() for value in values) < len(values) / 3
-    return bool(values) and (mostly_fractions or not min(values) <= label <= max(values))
+    is_out_of_range = bool(values) and not min(values) <= label <= max(values)
+    return mostly_fractions or is_out_of_range
 
 
 def _names(grid: Grid, heading: Row, start: int) -> list[str]:
@@ -129,7 +171,8 @@ def _names(grid: Grid, heading: Row, start: int) -> list[str]:
     usual = max(lengths, key=lambda length: lengths[length], default=len(names))
     if grid.separator is not None:
         last_is_used = any(len(row) == usual and row[-1] != "" for row in body.values())
-        if names and len(names) == usual - 1 and last_is_used:
+        is_one_name_short = bool(names) and len(names) == usual - 1
+        if is_one_name_short and last_is_used:
             names = ["", *names]  # R writes no heading over its row names
         _check_alignment(grid, body, names, usual)
     width = max(len(names), *(len(row) for row in grid.top[start:]), 0)
@@ -142,7 +185,9 @@ def _check_alignment(grid: Grid, body: dict[int, Row], names: list[str], usual: 
     # Some programs leave out the empty cells at the end of a row. Between spaces, one cannot tell.
     short_is_safe = grid.separator != SPACES
     for i, row in body.items():
-        if filled(row[expected:]) or (len(row) < expected and not short_is_safe):
+        is_too_long = filled(row[expected:]) > 0
+        is_too_short = len(row) < expected and not short_is_safe
+        if is_too_long or is_too_short:
             remedy: list[Part] = (
                 [SPACES_REMEDY]
                 if grid.separator == SPACES

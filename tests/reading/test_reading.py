@@ -385,3 +385,10 @@ def test_rows_after_a_blank_one_keep_their_numbers(tmp_path, blank, either_route
     table = read(tmp_path, "\n".join([*lines[:4], blank, *lines[4:]]))
     assert table.index.tolist() == [2, 3, 4, *range(6, 13)]
     assert read(tmp_path, text()).index.equals(pd.RangeIndex(10))
+
+
+@pytest.mark.parametrize("header", [["8:00", "9:00", "10:00"], ["2024-01", "2024-02", "2024-03"]])
+def test_a_header_of_times_or_dates(tmp_path, header):
+    table = read(tmp_path, text(header=header, columns={"day": "d{}x".format}))
+    assert list(table) == header
+    assert_close(table, VALUES)
