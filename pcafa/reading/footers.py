@@ -11,6 +11,10 @@ from pcafa.reading.summaries import is_bare_label
 from pcafa.support.messages import Note
 
 ROWS_LOOKED_AT = 30
+# More than a name, such as Saint Helena, whose row may have a single value.
+PHRASE = re.compile(
+    r":|^\W*(source|note|data|copyright|updated|last|exported)s?\b|^[*©]|( \S+){4}", re.IGNORECASE
+)
 
 
 def find_notes(body: pd.DataFrame) -> dict[int, Note]:
@@ -33,5 +37,5 @@ def _rows(table: pd.DataFrame) -> list[Row]:
 
 def _is_note(present: Row, usual: int) -> bool:
     """Words alone, or a phrase with one number, such as 'Source: our survey, 2024'."""
-    numbers, is_phrase = count_numbers(present), re.search("[ :]", as_text(present[0]))
+    numbers, is_phrase = count_numbers(present), PHRASE.search(as_text(present[0]))
     return len(present) <= 3 and (numbers == 0 or (numbers == 1 < usual and bool(is_phrase)))

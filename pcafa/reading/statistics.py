@@ -77,8 +77,10 @@ def chance(row: Array, rows: Array, statistic: str, *, inside: bool) -> float:
     share = np.mean(np.abs(others - value) <= tolerance, axis=0)
     each = np.clip(2 * tolerance / (width + 1e-300), share, 1)
     each[share * len(rows) > max(COMMON * len(rows), 1)] = 1
-    if inside and statistic == "means":  # the middle of a grid, or of a steady trend
-        each[np.abs(value - middle) <= tolerance] = 1
+    if statistic in ("means", "medians"):  # the middle of a design, or of a steady trend
+        halfway = (np.nanmin(others, axis=0) + np.nanmax(others, axis=0)) / 2
+        is_central = inside | (np.abs(value - halfway) <= tolerance)
+        each[is_central & (np.abs(value - middle) <= tolerance)] = 1
     return float(min(each.prod() * comb(int(present.sum()), len(each)), 1))
 
 

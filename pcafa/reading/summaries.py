@@ -42,6 +42,7 @@ PATTERNS = {
 }
 ANY_LABEL = re.compile("|".join(pattern.pattern for pattern in PATTERNS), re.IGNORECASE)
 MAIN_LABEL = re.compile(rf"(?<![^\W_])({TOTAL}|{MEAN})(?![^\W_])", re.IGNORECASE)
+FOOT = 5  # rows
 MOST_STRETCHES = 60
 MOST_LABELLED = 2_000  # a word on more rows than this is a category
 
@@ -71,7 +72,12 @@ def find_summaries(values: Array, texts: Sequence["pd.Series[Any]"], apart: Mask
     for place, statistic in find_unlabelled(values[rest]).items():
         found[int(rest[place])] = f"a summary row (it holds the {statistic})"
     times = Counter(labels.values())
-    lone = {i: text for i, text in labels.items() if times[text] == 1 and is_bare_label(text)}
+    lone = {
+        i: text
+        for i, text in labels.items()
+        if times[text] == 1
+        and (is_bare_label(text) or (i >= len(values) - FOOT and MAIN_LABEL.match(text)))
+    }
     found = {
         i: f"a summary row ('{lone[i]}')" for i in _at_foot(values, lone, found, apart)
     } | found
@@ -132,11 +138,15 @@ def _unless_a_category(
 def _in_company(
     values: Array, true: set[int], supposed: set[int], labels: dict[int, str]
 ) -> set[int]:
-    """Minor labels count beside a total or a mean. After one, they need no proof of their own."""
+    """Minor labels count beside other summaries. After one, they need no proof of their own."""
     kept = {i for i in true if MAIN_LABEL.search(labels[i])}
+    kept |= {i for i in true if {labels[j] for j in {i - 1, i + 1} & true} - {labels[i]}}
+    last_ordinary = max(
+        set(np.flatnonzero(~np.isnan(values).all(axis=1)).tolist()) - supposed, default=0
+    )
     for i in sorted(supposed - kept):
         is_minor = is_bare_label(labels[i]) and not MAIN_LABEL.search(labels[i])
-        if i - 1 in kept and (i in true or is_minor):
+        if i - 1 in kept and (i in true or is_minor or i > last_ordinary):
             kept.add(i)
     for i in sorted(true - kept, reverse=True):
         # Alone, it must be unlike any ordinary row, as a count or a deviation is.
@@ -190,9 +200,8 @@ def _at_foot(values: Array, lone: dict[int, str], found: dict[int, str], apart: 
     for place, i in enumerate(foot):
         in_a_list = any(later not in found for later in foot[place + 1 :])
         is_main = i in lone and bool(MAIN_LABEL.match(lone[i]))
-        if i in found or (
-            is_main and (apart[i] or in_a_list or _is_near(values[i], values[filled], lone[i]))
-        ):
+        stands_out = is_main and is_bare_label(lone[i]) and (apart[i] or in_a_list)
+        if i in found or stands_out or (is_main and _is_near(values[i], values[filled], lone[i])):
             return [later for later in foot[place:] if later in lone]
     return []
 
@@ -202,5 +211,5 @@ def _is_near(row: Array, rows: Array, label: str) -> bool:
     if re.match(TOTAL, label, re.IGNORECASE):
         near = ((row - table.sum()).abs() < 0.2 * table.sum().abs()) & (row > table.max())
     else:
-        near = (row - table.mean()).abs() < 0.2 * table.std()
+        near = (row - table.mean()).abs() < 0.25 * table.std()
     return bool(near.sum() > np.count_nonzero(~np.isnan(row)) / 2)

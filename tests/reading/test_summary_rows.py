@@ -111,7 +111,9 @@ def test_an_ordinary_row_with_the_name_of_a_summary_is_kept(shops, read, name, a
     named = shops.rename(index={f"shop {at}": name})
     table = read(pd.concat([named, named.agg(footer)]) if footer else named)
     assert_close(table, shops)
-    assert bool(table.attrs["notes"]) == (name in ("Total", "Average", "Sum"))
+    assert bool(table.attrs["notes"]) == (
+        name in ("Total", "Average", "Sum") or (name, at) == ("Total Wine", 39)
+    )
 
 
 def test_a_stale_total_at_the_foot_is_still_no_data(shops, read):
@@ -148,3 +150,19 @@ def test_no_row_of_small_random_tables_is_lost(read):
             pd.DataFrame(values).add_prefix("v").set_axis(rng.choice(["good", "average"], shape[0]))
         )
         assert len(read(table)) == len(table)
+
+
+def test_other_lists_at_the_foot(shops, read):
+    for extra in (
+        {"Median": shops.median(), "Min": shops.min(), "Max": shops.max()},
+        {"Mean": shops.mean(), "SEM": shops.sem(), "CV%": 100 * shops.std() / shops.mean()},
+        {"Total": shops.sum(), "% of total": 100 * shops.sum() / shops.sum().sum()},
+        {"Mean (men)": shops[::2].mean(), "Mean (women)": shops[1::2].mean()},
+    ):
+        assert_close(read(with_rows(shops, extra, 40).round(2)), shops)
+
+
+def test_a_last_row_that_only_resembles_a_note_or_a_mean_is_kept(shops, read):
+    assert len(read(with_rows(shops, {"Saint Helena": {"a": 7267}}, 40))) == 41
+    corners = [*itertools.product([150, 200], [10, 30], [1.5, 2.5], [20, 40]), (175, 20, 2, 30)]
+    assert len(read(pd.DataFrame(corners).add_prefix("x"), index=False)) == 17
