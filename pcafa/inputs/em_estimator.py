@@ -4,12 +4,12 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from pcafa.core import Array, Mask
+from pcafa.core import Array, Mask, incomplete
 from pcafa.core.em import Estimate, em
 from pcafa.core.gaps import Observed
 from pcafa.core.moments import to_correlation
 from pcafa.support.errors import InputError
-from pcafa.support.messages import Option, listing
+from pcafa.support.messages import Option, Part, listing
 
 # The ridge leaves an eigenvalue of about this size, or less, where the true one is zero.
 NULL = 1e-7
@@ -24,6 +24,10 @@ def em_moments(standard: Array, names: Sequence[Hashable]) -> tuple[Array, Array
     counts = np.count_nonzero(~np.isnan(standard), axis=0)
     if n <= p:
         raise _undetermined(names, counts, counts < n, f"there are {n} rows for {p} columns")
+    if (undefined := np.isnan(incomplete.pairwise(standard))).any():
+        pair = np.isin(np.arange(p), np.argwhere(undefined)[0])
+        reason = "one is constant in the rows that have both, as when a question is a follow-up"
+        raise _undetermined(names, counts, pair, reason, "Leave one of them out.")
     observed = Observed(standard)
     found = em(observed)
     values, vectors = np.linalg.eigh(found.covariance)
@@ -54,13 +58,11 @@ def _is_frail(observed: Observed, found: Estimate) -> bool:
     return bool(np.abs(shift).max() > MOST_SHIFT)
 
 
-def _undetermined(names: Sequence[Hashable], counts: Array, cause: Mask, reason: str) -> InputError:
+def _undetermined(
+    names: Sequence[Hashable], counts: Array, cause: Mask, reason: str, *remedy: Part
+) -> InputError:
     emptiest_first = [j for j in np.argsort(counts, kind="stable") if cause[j]]
     named = listing((f"'{names[j]}' ({counts[j]:,} values)" for j in emptiest_first), most=8)
-    return InputError(
-        f"EM cannot determine the correlations of {named}: {reason}. Leave out the emptiest "
-        "columns, or use ",
-        Option("missing", "pairwise"),
-        ".",
-        kind="undetermined",
-    )
+    usual = ("Leave out the emptiest columns, or use ", Option("missing", "pairwise"), ".")
+    opening = f"EM cannot determine the correlations of {named}: {reason}. "
+    return InputError(opening, *(remedy or usual), kind="undetermined")

@@ -197,7 +197,8 @@ def by_estimator(
     counts = incomplete.pair_counts(rows)
     if (n := int(counts.min())) < LEAST_ROWS:
         pair = first_pair(names, counts == n)
-        raise InputError(f"Only {n} rows have values in {pair}. Leave out the emptier column.")
+        rows_have = ("No row has", "Only 1 row has", "Only 2 rows have")[n]
+        raise InputError(f"{rows_have} values in {pair}. Leave out the emptier column.")
     matrix, means, deviations, notes = recipe.estimator.estimate(rows, names, recipe)
     if means is None or deviations is None:
         _, means, deviations = incomplete.standardise(rows)

@@ -113,3 +113,9 @@ def test_a_row_with_no_answers_gets_no_score(rows, missing):
 def test_empty_rows_change_nothing(rows, missing):
     padded = rows.reindex(range(-5, 310))
     assert pcafa.bartlett(padded, missing=missing).statistic == pcafa.bartlett(rows).statistic
+
+
+def test_a_follow_up_question_has_no_correlation_with_its_filter(rows):
+    table = rows.assign(smoker=1.0 * (rows.a > 50), cigarettes=rows.b.where(rows.a > 50))
+    with pytest.raises(pcafa.InputError, match=r"'cigarettes' .* and 'smoker' .* constant"):
+        pcafa.correlation(table, missing="em")

@@ -78,5 +78,5 @@ def test_hopeless_gaps_are_named(rows, missing):
     with pytest.raises(ValueError, match="Empty column 'c'"):
         pcafa.correlation(rows.assign(c=np.nan), missing=missing)
     apart = rows.assign(a=rows.a.head(100), b=rows.b.tail(100))
-    with pytest.raises(ValueError, match="Only 0 rows have values in 'a' and 'b'"):
+    with pytest.raises(ValueError, match="No row has values in 'a' and 'b'"):
         pcafa.correlation(apart, missing=missing)
