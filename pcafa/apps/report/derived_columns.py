@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from pcafa.apps.report.answered_totals import answered_totals
 from pcafa.apps.report.equations import Equation, confirmed
 from pcafa.core import Array, Indices, dependence, incomplete
 from pcafa.core.em import em
@@ -42,6 +43,8 @@ def find_derived(table: pd.DataFrame) -> list[Equation]:
         for order in (np.argsort(np.sum(clues.matrix**2, axis=0)), np.arange(len(clues.names))):
             while new := _one_pass(table, some, clues, order, found):
                 found |= new
+    if table.isna().any(axis=None):
+        found |= {each.column: each for each in answered_totals(table.drop(columns=[*found]))}
     return [found[name] for name in table.columns if name in found]
 
 

@@ -11,6 +11,7 @@ from pcafa.reading.statistics import rounding
 
 MOST_CHANCE = 2e-3
 EXACT = 2e-7  # of the size of the terms, which allows for single precision
+NEGLIGIBLE = 1e-4  # of a deviation: a difference of two single-precision numbers has lost more
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Equation:
     weights: tuple[float, ...]
     constant: float
     is_exact: bool
+    skips_gaps: bool = False  # it adds up whichever parts a row has
 
     def solved_for(self, name: str) -> "Equation":
         terms = {self.column: -1.0} | dict(zip(self.parts, self.weights, strict=True))
@@ -47,6 +49,7 @@ class Equation:
             terms = f"{common:.6g} \N{MULTIPLICATION SIGN} {grouped}"
         constant = _signed(self.constant, "") if self.constant else ""
         how = "" if self.is_exact else ", to within rounding"
+        how += ", from the parts that each row has" * self.skips_gaps
         if self.constant > 0 and terms.startswith(" "):  # it begins with a minus
             return f"{self.column} = {self.constant:.6g}{terms}{how}"
         return f"{self.column} = {terms.strip()}{constant}{how}"
@@ -102,23 +105,29 @@ def _tested(
     left, m = rows[:, 0] - rows[:, 1:] @ weights, len(weights)
     terms = np.abs(np.append(1, weights))
     exact = EXACT * float(np.minimum(np.abs(rows).max(axis=0), 1e3 * rows.std(axis=0)) @ terms)
-    allowances = [exact]
+    is_plain = not fitted and not _has_near_copy(rows)
+    allowances = [max(exact, NEGLIGIBLE * rows[:, 0].std() * is_plain)]
     if m > 1 and fitted <= m and _could_be_rounded(rows, half_units[0]):
-        allowances.append(half_units[0] + exact)
-    if len(allowances) > 1 and not fitted and not _has_near_copy(rows):
+        allowances.append(half_units[0] * (1.25 if fitted else 1) + exact)  # a slope has error too
+    if len(allowances) > 1 and is_plain:
         allowances.append(half_units @ terms + exact)  # the parts were rounded afterwards too
     for tier, allowance in enumerate(allowances):
         if (constant := _constant(left, allowance)) is None:
             continue
         # An odd constant would centre a remainder that is not rounding at all.
         steps = constant / np.abs(weights).min()
-        if tier and not (constant.is_integer() or np.isclose(steps, round(steps), rtol=0)):
+        if (
+            tier
+            and fitted != 1
+            and not (constant.is_integer() or np.isclose(steps, round(steps), rtol=0))
+        ):
             continue
         if tier:
             spread = np.hypot(left.std(), np.min(np.abs(weights) * _own_spread(rows[:, 1:])))
         else:
             spread = np.linalg.norm(terms * rows.std(axis=0))
-        if (tier == 2 or (tier and fitted)) and allowance > (0.1 if fitted else 0.75) * spread:
+        coarsest = {0: 0.75, 1: 0.3}.get(fitted, 0.1)  # more freedom needs finer rounding
+        if (tier == 2 or (tier and fitted)) and allowance > coarsest * spread:
             return None
         # How often a row would come this close if the equation were no truer than its neighbours.
         each = erf(max(allowance, half_units[0]) / spread / sqrt(2))

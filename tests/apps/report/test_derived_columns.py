@@ -107,3 +107,18 @@ def test_an_incomplete_set_of_dummies_is_no_equation():
 
 def test_a_wide_table_is_not_searched(rows):
     assert columns(rows.assign(x=rows.a + rows.b).head(6)) == set()
+
+
+@pytest.mark.parametrize("how", ["sum", "mean"])
+def test_a_long_scale_with_hardly_a_complete_row(how):
+    answers = (simulated(np.random.default_rng(0), 150, 40, 4) + 3).round().clip(1, 5)
+    holed = punch_holes(answers, 0.1)
+    table = holed.assign(x=holed.agg(how, axis=1).round(2))
+    table.insert(20, "half", holed.iloc[:, :20].agg(how, axis=1).round(2))
+    assert (columns(table), columns(holed)) == ({"half", "x"}, set())
+
+
+def test_a_total_and_its_rescalings(ratings):
+    total = ratings.sum(axis=1)
+    z, per_cent = ((total - total.mean()) / total.std()).round(2), (total / 60 * 100).round(1)
+    assert columns(ratings.assign(u=total, v=z, w=per_cent)) == {"u", "v", "w"}
