@@ -103,10 +103,8 @@ def _report(given: argparse.Namespace) -> None:
     print(sentences.headline(analysis), *cautions(analysis), *analysis.reading.notes, sep="\n")
     if analysis.reading.columns_left_out:
         print(f"Left out: {listing(left_out)}.")
-    if summaries := [
-        row for row, why in analysis.reading.rows_left_out.items() if why.kind == "summary"
-    ]:
-        print(f"Left out as summaries: row {listing(summaries)}.")
+    if summaries := sentences.summary_rows(analysis):
+        print(summaries)
     print(f"Wrote {listing(filter(None, [page, given.json, given.scores]))}.")
 
 

@@ -1,5 +1,6 @@
 """Writing files safely: whole or not at all, and with users' text kept as text."""
 
+import re
 import uuid
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -10,6 +11,7 @@ from pcafa.support.errors import InputError
 
 Writer = Callable[[Path], object]
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+NEGATIVE = re.compile(r"-\d*[.,]?\d+([eE][-+]?\d+)?")  # a number, and harmless
 
 
 def text_writer(text: str) -> Writer:
@@ -18,11 +20,8 @@ def text_writer(text: str) -> Writer:
 
 def _inert(cell: object) -> object:
     """A spreadsheet runs text that begins like a formula, unless an apostrophe comes first."""
-    return (
-        f"'{cell}"
-        if isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS)
-        else cell
-    )
+    is_formula = isinstance(cell, str) and cell.lstrip(" ").startswith(FORMULA_STARTS)
+    return f"'{cell}" if is_formula and not NEGATIVE.fullmatch(str(cell)) else cell
 
 
 def csv_writer(table: pd.DataFrame) -> Writer:

@@ -39,6 +39,8 @@ def by_consensus(spectrum: Spectrum, ask: Callable[[str], Choice]) -> Choice:
         if not unmarked[candidate]:
             k, rule = candidate, "the most well-marked factors in the range that the rules give"
             break
+    if k == most < runner_up:
+        rule = f"as many factors as {len(spectrum.correlation.names)} variables can identify"
     return Choice(k, rule, _table(votes, unmarked), notes=_disagreement(votes, k, most))
 
 

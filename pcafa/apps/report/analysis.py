@@ -183,7 +183,11 @@ def _chosen(
     check_choice("k", rule, RULES)
     k, why = rules[rule].k, f"{rule_title(rule)} keeps {rules[rule].rule}"
     p = len(estimate.matrix)
-    if settings.fits_a_model and k > (most := most_factors(p)) > 0:
+    if settings.fits_a_model and p < 3:
+        raise InputError(
+            f"Common factors need 3 columns, and there are {p}. Use ", Option("method", PCA), "."
+        )
+    if settings.fits_a_model and k > (most := most_factors(p)):
         k, why = most, f"{why}, which is {k}, but {p} variables can identify only {most}"
     return _fit(settings, estimate, k) if k else None, why
 

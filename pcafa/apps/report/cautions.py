@@ -1,5 +1,7 @@
 """The checks that failed, for the top of the report."""
 
+from math import isnan
+
 from pcafa.apps.report import sentences
 from pcafa.apps.report.analysis import Analysis, Fitted, rule_title
 from pcafa.apps.report.numbers import beside, counted
@@ -9,12 +11,19 @@ from pcafa.support.messages import listing, quoted
 
 POOR_RMSEA = 0.08
 POOR_TLI = 0.9
+POOR_RMSR = 0.08
+FEW_VALUES = 100  # in a column that most rows lack
 
 
 def cautions(analysis: Analysis) -> list[str]:
     if analysis.fitted is None:
         return _what_others_find(analysis)
-    return [*_of_the_correlations(analysis), *_of_k(analysis), *of_the_fit(analysis.fitted)]
+    return [
+        *_of_sparse_columns(analysis),
+        *_of_the_correlations(analysis),
+        *_of_k(analysis),
+        *of_the_fit(analysis.fitted),
+    ]
 
 
 def _what_others_find(analysis: Analysis) -> list[str]:
@@ -28,6 +37,19 @@ def _what_others_find(analysis: Analysis) -> list[str]:
     elif sentences.finds_correlation(analysis):
         found.append("Bartlett's test does find some correlation, so look at the heat map.")
     return found
+
+
+def _of_sparse_columns(analysis: Analysis) -> list[str]:
+    if not analysis.correlation.has_gaps:
+        return []
+    counts, n = analysis.prepared.rows.count(), analysis.rows_analysed
+    if (few := counts[counts < min(FEW_VALUES, n / 4)]).empty:
+        return []
+    named = listing(f"'{name}' ({count})" for name, count in few.items())
+    return [
+        f"Few of the {n:,} rows have a value in {named}. Correlations from so few are imprecise, "
+        "and can upset KMO and the loadings. Compare with a run that uses --exclude."
+    ]
 
 
 def _of_the_correlations(analysis: Analysis) -> list[str]:
@@ -75,6 +97,8 @@ def of_the_fit(fitted: Fitted) -> list[str]:
         poor.append(f"the RMSEA is {beside(statistics.rmsea, [POOR_RMSEA])}, above {POOR_RMSEA}")
     if statistics.tli < POOR_TLI:
         poor.append(f"the TLI is {beside(statistics.tli, [POOR_TLI])}, below {POOR_TLI:.2f}")
+    if isnan(statistics.rmsea) and statistics.rmsr > POOR_RMSR:
+        poor.append(f"the RMSR is {beside(statistics.rmsr, [POOR_RMSR])}, above {POOR_RMSR}")
     if poor:
         found.append(f"By the usual conventions the model fits poorly: {', and '.join(poor)}.")
     return found

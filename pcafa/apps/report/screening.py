@@ -47,7 +47,8 @@ def screen(rows: pd.DataFrame, as_read: pd.DataFrame) -> Screen:
         }
         if not ((seen > low) & (seen < high)).any():
             two_valued.append(name)
-        far = size[size > limit]
+        is_yes_or_no = name in two_valued and high - low == 1  # a rare yes is no typing error
+        far = size[size > (np.inf if is_yes_or_no else limit)]
         count += len(far)
         outliers += [
             (row, name, f"{as_read[name][row]:.15g}", z)

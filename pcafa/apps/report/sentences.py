@@ -63,6 +63,11 @@ def derived_columns(analysis: Analysis) -> str:
     return f"{columns} set aside as following from others: {listed}."
 
 
+def summary_rows(analysis: Analysis) -> str:
+    rows = [row for row, why in analysis.reading.rows_left_out.items() if why.kind == "summary"]
+    return f"Left out as totals, means or other summaries: row {listing(rows)}." if rows else ""
+
+
 def missing_cells(analysis: Analysis) -> str:
     if analysis.screen is None or not analysis.incomplete_rows:
         return ""
@@ -88,6 +93,7 @@ def skewness(analysis: Analysis, screen: Screen) -> str:
 
 def outliers(analysis: Analysis, screen: Screen) -> str:
     logs = " (in logarithms, where those were taken)" if analysis.settings.log else ""
+    logs += ", yes-or-no columns aside" * bool(screen.two_valued)
     rule = (
         f"more than {screen.limit:.1f} standard deviations from the column's mean{logs}. Normal "
         "data of this size go so far in under one table in a hundred"

@@ -182,3 +182,26 @@ def test_the_code_gives_every_figure(report, items, capsys, method, options):
     numbers_printed = np.array(re.findall(r"-?\d+\.?\d*", printed.replace(",", "")), dtype=float)
     assert [x for x in shown if np.abs(numbers_printed - float(x)).min() > 5.1e-4] == []
     assert not re.search(r"\bnan\b|approximate", found.text, re.IGNORECASE)
+
+
+def test_a_poor_fit_is_named_without_a_test_too(report, items):
+    found = report(
+        items.filter(regex="[NC]").head(300),
+        "--method",
+        "ml",
+        "-k",
+        "1",
+        "--correlation",
+        "polychoric",
+    )
+    assert "fits poorly: the RMSR is" in found.top
+
+
+def test_a_sparse_column_is_named_and_a_rare_yes_is_no_typing_error(report):
+    assert "Few of the 600 rows have a value in 'q12' (30)" in report(case("optional_item")).top
+    assert "typing errors" not in report(case("rare_items")).text
+
+
+def test_an_excluded_column_keeps_its_negative_numbers(report, rows):
+    report(rows, "--exclude", "c", "--scores", "s.csv")
+    assert_close(pd.read_csv("s.csv")["c"], rows.c)
