@@ -138,8 +138,9 @@ def _tested(
 
 
 def _could_be_rounded(rows: Array, half_unit: float) -> bool:
-    """Nobody rounds a column to whole numbers when it, or a part of it, is a yes or a no."""
-    return half_unit < 0.4 or min(len(np.unique(column)) for column in rows.T) > 2
+    """Among yes-or-no columns, a whole number of few values is near their sum by accident."""
+    levels = [len(np.unique(column)) for column in rows.T]
+    return half_unit < 0.4 or levels[0] >= 8 or min(levels) > 2
 
 
 def _constant(left: Array, allowance: float) -> float | None:

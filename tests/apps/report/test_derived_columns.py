@@ -122,3 +122,8 @@ def test_a_total_and_its_rescalings(ratings):
     total = ratings.sum(axis=1)
     z, per_cent = ((total - total.mean()) / total.std()).round(2), (total / 60 * 100).round(1)
     assert columns(ratings.assign(u=total, v=z, w=per_cent)) == {"u", "v", "w"}
+
+
+def test_a_test_score_as_a_whole_percentage():
+    right = 1.0 * (simulated(np.random.default_rng(0), 300, 12, 1) > 0)
+    assert columns(right.assign(x=(100 * right.mean(axis=1)).round())) == {"x"}
