@@ -142,3 +142,10 @@ def test_only_a_two_by_two_table_gets_the_half_count():
     rows = from_table([[30, 8, 0], [9, 25, 6]])
     default, plain = (pcafa.correlation(rows, method="polychoric", continuity=c) for c in (None, 0))
     assert default.matrix.equals(plain.matrix)
+
+
+def test_the_mcd_is_consistent_for_normal_rows_in_every_scikit_learn():
+    normal = np.random.default_rng(0).normal(size=(10_000, 3))
+    assert_close(pcafa.correlation(normal, method="mcd").deviations / normal.std(axis=0), 1, 0.015)
+    houses = pcafa.correlation(pcafa.datasets.load("houses").head(1500), method="mcd")
+    assert_close(houses.deviations["value"], 77_623, 0.5)  # as MinCovDet gives in version 1.9.1
