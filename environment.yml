@@ -12,7 +12,7 @@ dependencies:
   - scipy==1.17.1
   - pip:
       - axe-playwright-python==0.1.8
-      - chardet==7.8.0
+      - charset-normalizer==3.5.3
       - factor-analyzer==0.5.1
       - hatchling==1.33.0
       - hypothesis==6.179.0

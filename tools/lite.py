@@ -21,7 +21,7 @@ from tools.environment import locked_packages
 ROOT = Path(__file__).parent.parent
 CACHE = ROOT / ".tools" / "wheels"
 # What the package needs and Pyodide does not have. These are served from the site itself.
-OWN_WHEELS = ("chardet", "comm", "et-xmlfile", "openpyxl", "seaborn", "tqdm")
+OWN_WHEELS = ("charset-normalizer", "comm", "et-xmlfile", "openpyxl", "seaborn", "tqdm")
 INSTALL = "# Sets up the browser's Python, which takes a moment.\n%pip install -q pcafa"
 KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 # Without this, a package that is missing here would be looked for on PyPI by name.

@@ -21,7 +21,7 @@ from pcafa.support.progress import tracked
 # The layout is decided from the top of the file.
 TOP_BYTES, TOP_ROWS = 2**24, 2_000
 # Left free, a detector takes a short Western file with one accent for Chinese or Hebrew.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
+ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le"]
 # A comma comes after these, because it may be a decimal mark. Spaces are the last resort.
 SEPARATORS = ("\t", ";", "|", ",")
 SPACES = " "
@@ -121,12 +121,17 @@ def _undecodable(path: Path) -> InputError:
 
 
 def _decoded(path: Path, start: bytes, encoding: str | None) -> tuple[str, str]:
-    import chardet
+    from charset_normalizer import from_bytes
 
-    detected = chardet.detect(
-        start, include_encodings=ENCODINGS, max_bytes=len(start) or 1, no_match_encoding="cp1252"
+    # The threshold is raised because a table of digits and signs is not what it expects of text.
+    match = (
+        None
+        if encoding
+        else from_bytes(
+            start, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
+        ).best()
     )
-    encoding = encoding or detected["encoding"]
+    encoding = match.encoding if match else encoding
     try:
         text = start.decode(encoding or "utf_8")
     except UnicodeError:
