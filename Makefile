@@ -71,6 +71,8 @@ _build/html/lite/index.html: $(PACKAGE) tools/lite.py $(wildcard notebooks/*.ipy
 	$(RUN) python -m tools.lite $(@D)
 	touch $@
 
+# Any Python will do for this, and uv then finds or fetches the one in .python-version. It starts
+# outside the project, where pyenv would obey that file and might not have that version.
 $(UV):
-	$(PYTHON) -m venv .tools/uv-$(UV_VERSION)
+	cd / && $(PYTHON) -m venv "$(CURDIR)/.tools/uv-$(UV_VERSION)"
 	.tools/uv-$(UV_VERSION)/bin/python -m pip install --quiet uv==$(UV_VERSION)

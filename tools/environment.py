@@ -15,7 +15,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.11
+  - python={python}
   - pip
 """
 
@@ -38,7 +38,8 @@ def environment() -> str:
     versions = locked_versions()
     conda = [f"  - {name}=={version}" for name, version in versions.items() if name in FROM_CONDA]
     pip = [f"      - {name}=={v}" for name, v in versions.items() if name not in FROM_CONDA]
-    return HEADER + "\n".join([*conda, "  - pip:", *pip, "      - -e .", ""])
+    python = (ROOT / ".python-version").read_text(encoding="utf-8").strip()
+    return HEADER.format(python=python) + "\n".join([*conda, "  - pip:", *pip, "      - -e .", ""])
 
 
 if __name__ == "__main__":
