@@ -24,18 +24,14 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from pcafa.apps.coursework.exercises import EXPECTED
-from tools.addresses import repository
 from tools.exercises import expected_answers, student_cells
 from tools.markdown import BOOK, Converter, expressions, is_notebook, reference
+from tools.reader_cells import is_claim, softened, with_check
 
 NOTEBOOKS = BOOK.parent / "notebooks"
 README_PICTURE = BOOK.parent / "docs" / "welcome.png"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-COLAB = (
-    "On Colab, first run this in a new cell:\n\n"
-    "    %pip install git+{address} factor-analyzer==0.5.1 prince 'scikit-learn<1.8'"
-)
 HIDDEN = {"hide-input", "remove-input", "hide-cell", "remove-cell"}
 
 
@@ -116,6 +112,8 @@ def assemble(name: str, cells: list[NotebookNode]) -> NotebookNode:
             for numbered in (cell, *cell.outputs):
                 if "execution_count" in numbered:
                     numbered.execution_count = count
+            if is_claim(cell):
+                cell.source = softened(cell.source)
         else:
             cell.source = converter.convert(cell.source, values)
         if cell.source:
@@ -123,12 +121,11 @@ def assemble(name: str, cells: list[NotebookNode]) -> NotebookNode:
     if converter.cited:
         entries = "\n".join(sorted(f"- {reference(key)}" for key in converter.cited))
         finished.append(new_markdown_cell(f"## References\n\n{entries}"))
-    return with_ids(finished)
+    return finished_notebook(finished)
 
 
-def with_ids(cells: list[NotebookNode]) -> NotebookNode:
-    if address := repository():
-        cells = [cells[0], new_markdown_cell(COLAB.format(address=address)), *cells[1:]]
+def finished_notebook(cells: list[NotebookNode]) -> NotebookNode:
+    with_check(cells)
     seen: Counter[str] = Counter()
     for cell in cells:
         seen[cell.source] += 1
@@ -176,7 +173,7 @@ def regenerate(page: Path, force: bool) -> str:
 
 def regenerate_exercises() -> None:
     for page in chapters():
-        print(write(with_ids(student_cells(page)), exercises_of(page)))
+        print(write(finished_notebook(student_cells(page)), exercises_of(page)))
     EXPECTED.write_text(expected_answers(chapters()), encoding="utf-8", newline="\n")
 
 

@@ -1,0 +1,92 @@
+"""A reader who changes a chapter's values reaches its end, and a false claim still fails a test."""
+
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from myst_nb.core.read import read_myst_markdown_notebook
+from nbclient import NotebookClient
+
+from tests.helpers import ROOT
+from tools import notebooks
+from tools.reader_cells import OTHER_NUMBERS, is_claim
+
+
+def cells_of(page):
+    return read_myst_markdown_notebook(page.read_text(encoding="utf-8")).cells
+
+
+def is_tagged(cell, tag):
+    return tag in cell.metadata.get("tags", [])
+
+
+def tries(page):
+    return [
+        changes
+        for cell in cells_of(page)
+        if is_tagged(cell, "settings")
+        for changes in cell.metadata["tries"]
+    ]
+
+
+def shown(notebook):
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    return [output.get("text") or output.get("data", {}).get("text/plain") for output in outputs]
+
+
+@pytest.mark.parametrize("page", notebooks.chapters(), ids=lambda page: page.stem)
+def test_a_chapter_names_what_to_change_and_hides_its_claims(page):
+    cells = cells_of(page)
+    (settings,) = (cell for cell in cells if is_tagged(cell, "settings"))
+    named = set(re.findall(r"^(\w+) =", settings.source, re.MULTILINE))
+    assert settings.metadata["tags"] == ["settings"]
+    assert named == {name for changes in tries(page) for name in changes}
+    assert "Try this" in page.read_text(encoding="utf-8")
+    assert all(is_tagged(cell, "remove-input") for cell in cells if is_claim(cell))
+    code = (cell.source for cell in cells if cell.cell_type == "code")
+    assert [line for source in code for line in source.splitlines() if len(line) > 100] == []
+
+
+@pytest.mark.parametrize(
+    ("page", "changes"),
+    [
+        pytest.param(page, changes, id=f"{page.stem}-{number}")
+        for page in notebooks.chapters()
+        for number, changes in enumerate(tries(page), start=1)
+    ],
+)
+def test_a_chapter_reaches_its_end_with_other_values(page, changes):
+    notebook = nbformat.read(notebooks.notebook_of(page), 4)
+    before = shown(notebook)
+    (settings,) = (cell for cell in notebook.cells if is_tagged(cell, "settings"))
+    settings.source += "".join(f"\n{name} = {value}" for name, value in changes.items())
+    NotebookClient(notebook, timeout=600, coalesce_streams=True).execute(cwd=notebooks.NOTEBOOKS)
+    assert [text for text in shown(notebook) if text != f"{OTHER_NUMBERS}\n"] != before
+
+
+def test_a_planted_error_fails_nbval_but_only_prints_a_line(tmp_path):
+    notebook = nbformat.read(notebooks.NOTEBOOKS / "09-houses.ipynb", 4)
+    claim = next(cell for cell in notebook.cells if is_claim(cell))
+    claim.source = claim.source.replace("assert ", "assert False and ", 1)
+    notebook.cells = notebook.cells[: notebook.cells.index(claim) + 1]
+    nbformat.write(notebook, path := tmp_path / "planted.ipynb")
+    command = [sys.executable, "-m", "pytest", "-c", ROOT / "pyproject.toml", "-n0", path]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+    assert "1 failed" in done.stdout
+    NotebookClient(notebook).execute()
+    assert claim.outputs == [
+        {"output_type": "stream", "name": "stdout", "text": f"{OTHER_NUMBERS}\n"}
+    ]
+
+
+@pytest.mark.parametrize("address", ["", "https://github.com/owner/book"])
+def test_the_first_cell_says_what_to_install(address, monkeypatch):
+    monkeypatch.setattr("tools.reader_cells.repository", lambda: address)
+    page = notebooks.BOOK / "15-cross-checks.md"
+    cells = notebooks.finished_notebook(notebooks.read_page(page)).cells
+    first = next(cell.source for cell in cells if cell.cell_type == "code")
+    bare = subprocess.run([sys.executable, "-I", "-S", "-c", first], capture_output=True, text=True)
+    target = re.escape(f"git+{address}") if address else r"pcafa-\S+\.whl"
+    assert re.fullmatch(rf"%pip install {target} .*factor-analyzer.*", bare.stderr.splitlines()[-1])
