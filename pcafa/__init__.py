@@ -42,8 +42,8 @@ from pcafa.support.errors import (
 if TYPE_CHECKING:
     from pcafa import datasets
     from pcafa import plot as plot
-    from pcafa.apps.coursework.answers import Feedback
     from pcafa.apps.coursework.exercises import check
+    from pcafa.apps.coursework.judging import Feedback
     from pcafa.apps.coursework.submissions import save_answers
     from pcafa.apps.ledger.ledger import ledger, ledger_summary
     from pcafa.reading.tables import read_table
@@ -110,7 +110,7 @@ __all__ = [
 # Importing pcafa loads the mathematics alone. These are loaded when they are first used.
 _PACKAGES = ("datasets", "plot")
 _HOMES = {
-    "Feedback": "apps.coursework.answers",
+    "Feedback": "apps.coursework.judging",
     "check": "apps.coursework.exercises",
     "save_answers": "apps.coursework.submissions",
     "ledger": "apps.ledger.ledger",

@@ -6,7 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pcafa.apps.coursework.answers import Feedback, encode, judge
+from pcafa.apps.coursework.answers import encode
+from pcafa.apps.coursework.judging import Feedback, judge
 
 EXPECTED = Path(__file__).with_name("expected.json")  # generated from the book's solutions
 
@@ -21,7 +22,8 @@ def check(exercise: str, answer: object = None) -> Feedback:
     """Say whether an answer to one of the book's exercises is right, and if not, probably why.
 
     Give a number, a list, an array or a pandas object. Components may come in any order and with
-    any signs, and values may be rounded to two significant digits or more.
+    any signs, and labelled values in any order. Any rounding will do that keeps two significant
+    digits of the largest value, unless it makes the answer look like a known mistake.
 
     >>> check("wrong-listwise", 0.51)
     Correct.

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pcafa.apps.coursework.answers import judge
 from pcafa.apps.coursework.cases import QUESTIONS, Question
+from pcafa.apps.coursework.judging import judge
 from pcafa.apps.coursework.key import DEFAULT_NAME, Key, open_key
 from pcafa.apps.coursework.roster import folded
 from pcafa.apps.coursework.submissions import Submission, file_name, read_submission
@@ -23,7 +23,7 @@ from pcafa.support.errors import InputError
 from pcafa.support.messages import listing
 from pcafa.support.progress import tracked
 
-THREE_DECIMALS = 0.001  # as the notebook asks; coarser rounding would let a neighbour's answer pass
+DECIMALS = 3  # as the notebook asks; coarser rounding would let a neighbour's answer pass
 POSSIBLE = sum(question.marks for question in QUESTIONS)
 # What the student is told. The gradebook's note, which may name others, is for the teacher alone.
 FOR_THE_STUDENT = {
@@ -159,7 +159,7 @@ def _mark(key: Key, student: str, submission: Submission, question: Question) ->
         expected["answer"],
         expected["mistakes"],
         axes=question.name == "loadings",
-        coarsest=THREE_DECIMALS,
+        decimals=DECIMALS,
     )
     return Mark(question, question.marks * verdict.correct, verdict.message)
 
@@ -174,7 +174,7 @@ def _other_author(key: Key, student: str, submission: Submission) -> str | None:
         other
         for other, record in key.students.items()
         if np.abs(given - record["expected"]["eigenvalues"]["answer"]["values"]).max()
-        < THREE_DECIMALS
+        < 10.0**-DECIMALS
     ]
     return fitting[0] if fitting and student not in fitting else None
 

@@ -13,8 +13,9 @@ import pytest
 
 import pcafa
 from pcafa.apps.command import main
-from pcafa.apps.coursework.answers import encode, judge
+from pcafa.apps.coursework.answers import encode
 from pcafa.apps.coursework.cases import make_case
+from pcafa.apps.coursework.judging import judge
 from pcafa.apps.coursework.roster import read_roster
 from tests.helpers import ROOT
 
@@ -52,7 +53,7 @@ def right(case, answers):
         name
         for name, expected in case.expected.items()
         if judge(
-            encode(answers[name]), expected["answer"], axes=name == "loadings", coarsest=1e-3
+            encode(answers[name]), expected["answer"], axes=name == "loadings", decimals=3
         ).correct
     ]
 

@@ -1,5 +1,6 @@
 import json
 import re
+from functools import cache
 
 import nbformat
 import numpy as np
@@ -7,8 +8,9 @@ import pandas as pd
 import pytest
 
 import pcafa
-from pcafa.apps.coursework.answers import USUAL_MISTAKES
+from pcafa.apps.coursework.answers import encode
 from pcafa.apps.coursework.exercises import EXPECTED
+from pcafa.apps.coursework.judging import USUAL_MISTAKES, judge
 from tests.helpers import assert_close
 from tools import exercises, notebooks
 
@@ -52,7 +54,9 @@ def test_solutions_pass_and_blank_or_mistaken_answers_fail(page):
 @each_chapter
 def test_the_students_notebook_is_current_and_gives_nothing_away(page):
     notebook = nbformat.read(notebooks.exercises_of(page), 4)
-    assert notebook == notebooks.with_ids(exercises.student_cells(page)), "run: make notebooks"
+    assert notebook == notebooks.finished_notebook(exercises.student_cells(page)), (
+        "run: make notebooks"
+    )
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert all(not cell.outputs for cell in code)
     assert all(re.fullmatch(r"answer = None\s+pcafa.check\(.*\)", cell.source) for cell in code[1:])
@@ -71,6 +75,67 @@ def test_any_form_of_the_right_answer_passes_and_a_near_miss_fails(label):
         assert pcafa.check(label, -values[..., ::-1] if values.ndim == 2 else -values)
 
 
+@cache
+def statements():
+    found = (exercises.read_exercises(page)[1] for page in notebooks.chapters())
+    return {exercise.label: exercise.statement for chapter in found for exercise in chapter}
+
+
+def roundings(values):
+    """By decimals and by significant digits, down to two digits of the largest value."""
+    values = np.array(values, dtype=float)
+    fewest = 1 - int(np.floor(np.log10(np.abs(values).max() or 1)))
+    yield from (values.round(decimals) for decimals in range(fewest, fewest + 6))
+    for digits in range(2, 7):
+        yield np.vectorize(lambda value, digits=digits: float(f"{value:.{digits}g}"))(values)
+
+
+@pytest.mark.parametrize("label", STORED)
+def test_every_rounding_of_the_answer_passes_and_none_of_a_mistake(label):
+    stored = STORED[label]
+    wrong = [rounded for _, slip in stored["mistakes"] for rounded in roundings(slip["values"])]
+    assert not any(pcafa.check(label, rounded) for rounded in wrong)
+    for rounded in roundings(stored["answer"]["values"]):
+        if any(np.array_equal(rounded, other) for other in wrong):
+            assert "more digits" in pcafa.check(label, rounded).message
+            assert "three decimals" in " ".join(statements()[label].split())
+            assert pcafa.check(label, np.round(stored["answer"]["values"], 3))
+        else:
+            assert pcafa.check(label, rounded), rounded
+
+
+def test_an_answer_that_rounds_like_a_mistake_is_asked_for_more_digits():
+    right, mistakes = {"values": 3.912}, [("That is the other.", {"values": 3.88})]
+    assert "more digits" in judge({"values": 3.9}, right, mistakes).message
+    assert judge({"values": 3.91}, right, mistakes)
+    assert judge({"values": 3.9}, {"values": 3.9}, mistakes)
+
+
+def test_labelled_answers_are_matched_by_label():
+    table = pd.DataFrame(np.arange(6).reshape(3, 2) / 7, ["v1", "v10", "age"], ["low", "high"])
+    mixed = table.iloc[::-1, ::-1]
+    renamed = mixed.rename(index={"v10": "log_v10", "v1": "log(V1)"})
+    for form in (mixed, mixed.T, renamed, renamed.T, mixed.to_dict(), mixed.to_dict("index")):
+        assert judge(encode(form), encode(table))
+    for form in (mixed.low, mixed[["low"]], mixed[["low"]].T, renamed.low.to_dict()):
+        assert judge(encode(form), encode(table.low))
+    assert judge(encode(-mixed.T), encode(table), axes=True)
+    assert not judge(encode(table.set_axis(mixed.index)), encode(table))
+    strange = encode(mixed.low.rename({"v10": "first", "v1": "second"}))
+    assert (
+        "labels are not among the expected ones: 'first'"
+        in judge(strange, encode(table.low)).message
+    )
+
+
+def test_a_name_may_be_given_by_its_number():
+    for given in (343, "343", " R343 ", ["r343"], np.int64(343)):
+        assert judge(encode(given), {"text": "r343"})
+    assert judge(encode(7), {"text": "r007"})
+    for given in (34, 3430, "r3431", "r343 r344", [343, 344], 343.5):
+        assert not judge(encode(given), {"text": "r343"})
+
+
 def test_the_general_mistakes_are_named():
     rows = pcafa.datasets.bank_features(pcafa.datasets.load("bank"))
     fit = pcafa.pca(rows, 3)
@@ -78,7 +143,7 @@ def test_the_general_mistakes_are_named():
     assert pcafa.check("algebra-loadings", fit.loadings.sort_index()[["PC3", "PC1", "PC2"]])
     for answer, words in [
         (fit.eigenvectors, "eigenvectors"),
-        (fit.loadings.T, "transposed"),
+        (fit.loadings.T.to_numpy(), "transposed"),
         (100 * fit.loadings, "per cent"),
         (fit.loadings.round(1), "more digits"),
         (fit.loadings.iloc[:, :2], "13 rows and 3 columns"),
