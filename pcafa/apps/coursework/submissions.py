@@ -1,7 +1,9 @@
 """The small answers file that a student hands in. It is JSON, and nothing in it is ever run."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -27,18 +29,45 @@ def file_name(student: str) -> str:
 
 
 def save_answers(student: str, assignment: str, answers: dict[str, object]) -> None:
-    """Write the file that is handed in for an assignment. The notebook's last cell calls this."""
-    encoded = {name: encode(answer) for name, answer in answers.items()}
+    """Write the file that is handed in for an assignment. The notebook's last cell calls this.
+
+    An answer that was saved before is replaced only by a new one, and never by a blank.
+    """
     path = Path(file_name(Path(student).name))
-    if path.exists() and not any(encoded.values()):
-        print(f"Every answer is blank, so {path} was left as it is.")
-        return
+    given = {name: encode(answer) for name, answer in answers.items()}
+    earlier = _saved_before(path, student, assignment)
+    kept = {
+        name: old
+        for name, old in earlier.items()
+        if _is_usable(old) and not _is_usable(given.get(name))
+    }
     content = {"format": FORMAT, "version": VERSION, "id": student, "assignment": assignment}
-    write_all({path: text_writer(json.dumps(content | {"answers": encoded}, indent=1))})
+    write_all({path: text_writer(json.dumps(content | {"answers": given | kept}, indent=1))})
     print(f"Wrote {path}. Hand in that file.")
-    for name, answer in encoded.items():
-        if answer is None or "problem" in answer:
-            print(f"  {name}: {answer['problem'] if answer else 'no answer yet'}")
+    for name, answer in (dict.fromkeys(kept) | given).items():
+        problem = answer.get("problem", "") if answer else ""
+        if name in kept:
+            print(f"  {name}: kept from the last time that you saved. {problem}".rstrip())
+        elif not _is_usable(answer):
+            print(f"  {name}: {problem or 'no answer yet'}")
+
+
+def _is_usable(answer: Encoded) -> bool:
+    return answer is not None and "problem" not in answer
+
+
+def _saved_before(path: Path, student: str, assignment: str) -> dict[str, Encoded]:
+    """A file that is not an earlier save of this work is moved aside, and not overwritten."""
+    if not path.exists():
+        return {}
+    with suppress(InputError):
+        saved = read_submission(path)
+        if (saved.student, saved.assignment) == (student, assignment):
+            return saved.answers
+    names = (path.with_suffix(f".old{number}") for number in count(1))
+    aside = path.rename(next(name for name in names if not name.exists()))
+    print(f"{path} was damaged, or for other work. It is now {aside}.")
+    return {}
 
 
 def read_submission(path: Path) -> Submission:
@@ -72,4 +101,7 @@ def _checked(answer: Any) -> Encoded:
         usable = False
     if not usable:
         return {"problem": "This answer was not a number, a list or a table of numbers."}
-    return {"values": values.tolist(), **{axis: n for axis, n in names.items() if values.ndim}}
+    return {
+        "values": values.tolist(),
+        **{axis: n for axis, n in names.items() if n and values.ndim},
+    }
