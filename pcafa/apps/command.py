@@ -109,7 +109,7 @@ def _report(given: argparse.Namespace) -> None:
 
 
 def _assign(given: argparse.Namespace) -> None:
-    done = assign(given.roster, given.output, given.key, given.encoding)
+    done = assign(given.roster, given.output, given.key, given.encoding, given.id)
     print(f"Wrote {counted(len(done.written), 'folder')} in {given.output}.")
     if done.unchanged:
         print(f"Left {len(done.unchanged):,} as they were.")
@@ -120,6 +120,11 @@ def _grade(given: argparse.Namespace) -> None:
     output, entries = grade(given.folder, given.submissions, given.key, given.output)
     statuses = Counter(entry.status for entry in entries)
     print(", ".join(f"{status}: {count}" for status, count in statuses.items()))
+    for entry in entries:
+        if entry.status == "misplaced":
+            print(f"{entry.note}.")
+    for path in output.glob("gradebook-*.csv"):
+        print(f"Wrote {path}, for the platform to import.")
     print(
         f"Wrote {output / 'gradebook.csv'}, and a page for each student in {output / 'feedback'}."
     )
@@ -151,7 +156,8 @@ def parser() -> Parser:
     _add_report(command("report", "analyse a table, and write one self-contained page"))
 
     setting = command("assign", "write a notebook and different data for each student")
-    setting.add_argument("roster", type=Path, help="CSV or xlsx, with a column named id")
+    setting.add_argument("roster", type=Path, help="the class list, as CSV or xlsx")
+    setting.add_argument("--id", metavar="COLUMN", help="the column that identifies each student")
     setting.add_argument(
         "-o", "--output", type=Path, required=True, metavar="DIR", help="where to write"
     )

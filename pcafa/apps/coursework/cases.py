@@ -14,6 +14,7 @@ from pcafa.inputs.estimation import correlation
 from pcafa.models.components import Components, pca
 
 ROWS = 400
+CLEANING = ("redundant", "outlier", "skewed")
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,13 @@ class Question:
     title: str
     marks: int
     text: str
+
+    @property
+    def rests_on(self) -> tuple[str, ...]:
+        """The earlier questions whose answers this one uses."""
+        if self.name in CLEANING:
+            return CLEANING[:2] if self.name == "skewed" else ()
+        return (*CLEANING, "k") if self.name in ("communalities", "loadings") else CLEANING
 
 
 QUESTIONS = (
@@ -89,7 +97,7 @@ def make_case(rng: np.random.Generator) -> Case:
         table, planted = _draw(rng, k)
         csv = table.to_csv(float_format="%.2f", lineterminator="\n")
         as_read = pd.read_csv(io.StringIO(csv), index_col="id")
-        clean = correlation(_cleaned(as_read, planted))
+        clean = correlation(cleaned(as_read, planted))
         fit = pca(clean, k, rotation="varimax")
         if _is_clear(as_read, planted, fit):
             return Case(csv, _expected(as_read, planted, clean, k))
@@ -122,7 +130,7 @@ def _draw(rng: np.random.Generator, k: int) -> tuple[pd.DataFrame, dict[str, str
     return table.sort_index(axis=1), planted
 
 
-def _cleaned(table: pd.DataFrame, planted: dict[str, str], skip: str = "") -> pd.DataFrame:
+def cleaned(table: pd.DataFrame, planted: dict[str, str], skip: str = "") -> pd.DataFrame:
     if skip != "redundant":
         table = table.drop(columns=planted["redundant"])
     if skip != "outlier":
@@ -138,7 +146,7 @@ def _is_clear(table: pd.DataFrame, planted: dict[str, str], fit: Components) -> 
     second, largest = np.sort(((table - table.mean()) / table.std()).abs().to_numpy(), axis=None)[
         -2:
     ]
-    skewness = _cleaned(table, planted, skip="skewed").skew().abs()
+    skewness = cleaned(table, planted, skip="skewed").skew().abs()
     k = fit.k
     noise_at_most = (1 + np.sqrt(len(skewness) / ROWS)) ** 2
     return bool(
@@ -151,7 +159,7 @@ def _is_clear(table: pd.DataFrame, planted: dict[str, str], fit: Components) -> 
     )
 
 
-def _computed(table: Correlation, k: int, scale: bool = True) -> dict[str, object]:
+def computed(table: Correlation, k: int, scale: bool = True) -> dict[str, object]:
     fit = pca(table, k, scale=scale)
     return {
         "eigenvalues": fit.eigenvalues[:3],
@@ -163,10 +171,10 @@ def _computed(table: Correlation, k: int, scale: bool = True) -> dict[str, objec
 def _expected(
     table: pd.DataFrame, planted: dict[str, str], clean: Correlation, k: int
 ) -> dict[str, Any]:
-    answers = {**planted, "kmo": kmo(clean).overall, "k": k, **_computed(clean, k)}
+    answers = {**planted, "kmo": kmo(clean).overall, "k": k, **computed(clean, k)}
     fit = pca(clean, k)
     slips: dict[str, dict[str, object]] = {
-        "not_scaled": _computed(clean, k, scale=False),
+        "not_scaled": computed(clean, k, scale=False),
         "unrotated": {"loadings": fit.loadings},
         "It looks as if Kaiser normalisation was off.": {
             "loadings": fit.rotate("varimax", normalize=False, starts=3).loadings
@@ -177,8 +185,8 @@ def _expected(
         ("outlier", "It looks as if the mistyped row is still in the table."),
         ("skewed", "It looks as if the logarithm was not taken."),
     ):
-        dirty = correlation(_cleaned(table, planted, skip=step))
-        slips[message] = _computed(dirty, k) | (
+        dirty = correlation(cleaned(table, planted, skip=step))
+        slips[message] = computed(dirty, k) | (
             {} if step == "redundant" else {"kmo": kmo(dirty).overall}
         )
     return {

@@ -39,7 +39,10 @@ def arranged(given: dict[str, Any], wanted: dict[str, Any], *, free_columns: boo
         names if len(names) == size else []
         for names, size in zip(labels, values.shape, strict=False)
     ]
-    ours = [wanted.get("rows", []), [] if free_columns else wanted.get("columns", [])]
+    ours: list[list[str]] = [
+        wanted.get("rows", []),
+        [] if free_columns else wanted.get("columns", []),
+    ]
     if values.ndim == 2 and _shared(labels[::-1], ours) > _shared(labels, ours):
         values, labels = values.T, labels[::-1]
     strangers: list[str] = []

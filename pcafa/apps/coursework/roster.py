@@ -6,13 +6,27 @@ from collections import defaultdict
 from pathlib import Path
 
 from pcafa.apps.coursework.key import DEFAULT_NAME
+from pcafa.apps.coursework.platforms import Platform, platform_of
 from pcafa.reading import grids, workbooks
 from pcafa.reading.cells import as_text
 from pcafa.reading.layout import distinct
 from pcafa.support.errors import InputError
-from pcafa.support.messages import listing
+from pcafa.support.messages import Option, listing, quoted
 
 MOST_STUDENTS = 10_000
+# In lower case, without punctuation, and the likeliest first.
+ID_HEADINGS = (
+    "id",
+    "student id",
+    "studentid",
+    "id number",
+    "student number",
+    "student no",
+    "matriculation number",
+    "sis user id",
+    "user id",
+    "username",
+)
 # What every file system accepts as the name of a folder. Ours begin with an underscore.
 SAFE_ID = re.compile(r"[^\W_]([\w.@+' -]{0,58}[\w])?")
 WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
@@ -23,30 +37,57 @@ def folded(student: str) -> str:
     return unicodedata.normalize("NFC", student).casefold()
 
 
-def read_roster(path: str | Path, encoding: str | None = None) -> dict[str, dict[str, str]]:
-    """Each student's id, and the other columns of their row."""
-    path = grids.existing_file(path)
+def _id_column(row: list[str], asked: str | None) -> list[int]:
+    """The columns with the likeliest of the headings that an id can have."""
+    plain = [re.sub(r"[\W_]+", " ", folded(cell)).strip() for cell in row]
+    wanted = ID_HEADINGS if asked is None else [re.sub(r"[\W_]+", " ", folded(asked)).strip()]
+    heading = next((heading for heading in wanted if heading and heading in plain), None)
+    return [j for j, cell in enumerate(plain) if cell == heading]
+
+
+def _table(path: Path, encoding: str | None, asked: str | None) -> tuple[list[list[str]], int]:
+    """The rows of the one sheet that has a column of ids, and the place of its header."""
     if workbooks.is_workbook(path):
         sheets = workbooks.worksheet_grids(path, None)
     else:
         sheets = [grids.text_grid(path, None, encoding, roster=True)]
     tables = [[[as_text(cell) for cell in row] for row in sheet.top] for sheet in sheets]
     found = [
-        (rows, i) for rows in tables for i, row in enumerate(rows[:50]) if "id" in map(folded, row)
+        (rows, i) for rows in tables for i, row in enumerate(rows[:50]) if _id_column(row, asked)
     ]
     if not found:
-        raise InputError(f"{path.name} needs a column named id.")
-    rows, heading = found[0]
-    if any(other is not rows for other, _ in found):
+        fullest = max((row for rows in tables for row in rows[:50]), key=grids.filled, default=[])
+        raise InputError(
+            f"{path.name} has no column named {asked or 'id'}. Name the one that identifies "
+            "each student with ",
+            Option("id"),
+            f". There are {quoted(filter(None, fullest)) or 'none'}.",
+        )
+    if any(other is not found[0][0] for other, _ in found):
         raise InputError(f"Several sheets of {path.name} have an id column. Save one as CSV.")
-    given = rows[heading]
-    if (count := list(map(folded, given)).count("id")) > 1:
-        raise InputError(f"{path.name} has {count} columns named id. Rename all but one.")
-    column, names = list(map(folded, given)).index("id"), distinct(given, has_header=True)
+    return found[0]
+
+
+def read_roster(
+    path: str | Path, encoding: str | None = None, id_column: str | None = None
+) -> dict[str, dict[str, str]]:
+    """Each student's id, and their row. The id is left out of that if its heading is plain `id`."""
+    path = grids.existing_file(path)
+    rows, heading = _table(path, encoding, id_column)
+    given, platform = rows[heading], platform_of(rows[heading])
+    column, *others = _id_column(given, id_column)
+    if others:
+        raise InputError(
+            f"{path.name} has {len(others) + 1} columns named {given[column]}. Rename all but one."
+        )
+    names, is_plain = (
+        distinct(given, has_header=True),
+        folded(given[column]) == "id" and not platform,
+    )
     lines: dict[str, list[int]] = defaultdict(list)
     students = {}
     for number, row in enumerate(rows[heading + 1 :], start=heading + 2):
-        if not any(row):
+        if not any(row) or (platform and _is_no_student(row, column, platform)):
             continue
         if any(row[len(given) :]):
             raise InputError(f"Row {number} of {path.name} has more cells than the header.")
@@ -55,7 +96,9 @@ def read_roster(path: str | Path, encoding: str | None = None) -> dict[str, dict
         _check_id(student, number)
         lines[folded(student)].append(number)
         students[student] = {
-            names[j]: cells[j] for j in range(len(given)) if j != column and (given[j] or cells[j])
+            names[j]: cells[j]
+            for j in range(len(given))
+            if (j != column or not is_plain) and (given[j] or cells[j])
         }
     spelling = {folded(student): student for student in students}
     if repeats := [
@@ -67,9 +110,17 @@ def read_roster(path: str | Path, encoding: str | None = None) -> dict[str, dict
     return students
 
 
+def _is_no_student(row: list[str], column: int, platform: Platform) -> bool:
+    """Under its header Canvas has rows about the assignments, with no name or no id."""
+    has_nobody = not row[0] and not any(row[column : column + 1])
+    return folded(row[0]) in platform.not_students or has_nobody
+
+
 def _check_id(student: str, row: int) -> None:
     if not student:
-        raise InputError(f"Row {row} has no id.")
+        raise InputError(
+            f"Row {row} has no id. Give it one, or use another column with ", Option("id"), "."
+        )
     if re.fullmatch(r"\d[.,]\d+E\+\d+", student):
         raise InputError(
             f"The id '{student}' in row {row} lost its digits in Excel. Format the column as text."

@@ -15,6 +15,21 @@ from pcafa.support.messages import quoted
 from pcafa.support.progress import tracked
 
 DATA, NOTEBOOK = "data.csv", "assignment.ipynb"
+INSTALL = """\
+import sys
+from importlib.util import find_spec
+
+if not find_spec("pcafa"):
+    raise ImportError(
+        "This notebook needs pcafa. Run this in a new cell, then this one again:\\n%pip install "
+        + (
+            "pcafa"
+            if sys.platform == "emscripten"  # the book's own JupyterLite has it
+            else "FILE\\nwhere FILE is the wheel from the book's page 'Running the book'."
+        )
+    )
+
+"""
 
 
 class Assigned(NamedTuple):
@@ -24,10 +39,14 @@ class Assigned(NamedTuple):
 
 
 def assign(
-    roster: str | Path, folder: Path, key_path: Path | None = None, encoding: str | None = None
+    roster: str | Path,
+    folder: Path,
+    key_path: Path | None = None,
+    encoding: str | None = None,
+    id_column: str | None = None,
 ) -> Assigned:
     """Write what each student on the roster lacks. Nothing that exists is ever replaced."""
-    students, key_path = read_roster(roster, encoding), key_path or folder / DEFAULT_NAME
+    students, key_path = read_roster(roster, encoding, id_column), key_path or folder / DEFAULT_NAME
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give a folder to write to.")
     for student in students:
@@ -94,11 +113,12 @@ def _notebook(student: str, assignment: str) -> dict[str, Any]:
             f"`{DATA}` holds {ROWS} simulated rows that nobody else has, so another student's "
             "answers will not fit it.\n\nReplace each `None` by your answer: a name in quotes, a "
             "number, a list or a table. Leave numbers unrounded, or give three decimals at least. "
-            f"Then run the whole notebook, and hand in `{file_name(student)}`.",
+            f"Then run the whole notebook, and hand in `{file_name(student)}`. If an answer is "
+            "wrong, later ones that rightly follow from it still get their marks.",
         ),
         (
             "code",
-            "import numpy as np\nimport pandas as pd\n\nimport pcafa\n\n"
+            f"{INSTALL}import numpy as np\nimport pandas as pd\n\nimport pcafa\n\n"
             f'data = pd.read_csv("{DATA}", index_col="id")\nanswers = {{}}\ndata.head()',
         ),
     ]

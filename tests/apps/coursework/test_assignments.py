@@ -2,7 +2,7 @@ import csv
 import io
 import json
 import shutil
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 
 import nbformat
@@ -70,6 +70,8 @@ def test_three_hundred_cases_have_one_answer_each_and_it_is_not_the_neighbours()
 @pytest.fixture
 def course(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    secrets = (f"{number:064x}" for number in count())  # so that the tests repeat
+    monkeypatch.setattr("secrets.token_hex", lambda _: next(secrets))
     names = ["007,=1+1", "ann,Ann", "bo,Bo", "cy,Cy", "di,Di", "ed,Ed", "flo,Zoë", "gus,Gus"]
     Path("roster.csv").write_text("\n".join(["id,name", *names]), encoding="utf-8")
     assert main(["assign", "roster.csv", "-o", "class"]) == 0
@@ -115,18 +117,19 @@ def test_from_roster_to_gradebook(course):
     assert main(["grade", "class"]) == 0
     book = gradebook(course / "_grades")
     assert [row["status"] for row in book.values()] == [
-        *["graded", "graded", "check", "check", "damaged", "duplicated", "graded", "missing"],
+        *["graded", "graded", "check", "missing", "damaged", "duplicated", "graded", "missing"],
         "unknown",
     ]
     assert [book[s]["total"] for s in ("007", "ann", "di", "ed", "flo", "gus")] == [
         "10",
         "8",
         "",
-        "",
+        "9",
         "0",
         "",
     ]
-    assert all(int(book[s]["total"]) <= 5 and "007" in book[s]["note"] for s in ("bo", "cy"))
+    assert int(book["bo"]["total"]) <= 5
+    assert all("007" in book[s]["note"] for s in ("bo", "cy"))
     assert (book["007"]["name"], book["flo"]["name"]) == ("'=1+1", "Zoë")
     pages = {
         path.stem: path.read_text(encoding="utf-8") for path in course.glob("_grades/feedback/*")
@@ -233,3 +236,132 @@ def test_unsafe_and_duplicate_ids_are_refused_by_name(tmp_path, capsys, bad):
     assert main(["assign", str(tmp_path / "r.csv"), "-o", str(tmp_path / "out")]) == 1
     assert repr(bad) in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
+
+
+def page_of(course, student):
+    return (course / "_grades" / "feedback" / f"{student}.html").read_text(encoding="utf-8")
+
+
+def test_no_save_loses_an_answer(course, capsys):
+    path = hand_in(course / "ann")
+    hand_in(course / "ann", lambda _: {"interpretation": "My essay.", "kmo": object()})
+    assert "kmo: kept from the last time that you saved. Give a number" in capsys.readouterr().out
+    hand_in(course / "ann", lambda _: {})
+    main(["grade", "class"])
+    row = gradebook(course / "_grades")["ann"]
+    assert (row["total"], row["interpretation"]) == ("10", "My essay.")
+    path.write_bytes(cut := path.read_bytes()[:900])
+    hand_in(course / "ann", lambda _: {})
+    assert path.with_suffix(".old1").read_bytes() == cut
+
+
+@pytest.mark.parametrize("has_own", [False, True])
+def test_a_file_in_anothers_folder_is_nobodys(course, capsys, has_own):
+    shutil.move(
+        hand_in(course / "ann", lambda a: a | {"interpretation": "Private."}), course / "bo"
+    )
+    if has_own:
+        hand_in(course / "bo")
+    assert main(["grade", "class"]) == 0
+    book = gradebook(course / "_grades")
+    assert (book["ann"]["total"], book["bo"]["total"]) == ("", "10" if has_own else "")
+    assert book[""]["status"] == "misplaced"
+    assert "bo/answers-ann.json is filed under 'bo'" in capsys.readouterr().out
+    assert not any(b"Private" in content for content in contents(course / "_grades").values())
+    assert "ann" not in page_of(course, "bo").split("<main>")[1]
+
+
+def after_a_slip(data, **slip):
+    """Right working throughout, but for one early answer."""
+    steps = solve(data) | slip
+    table = data.drop(columns=steps["redundant"]).drop(steps["outlier"])
+    table[f"log_{steps['skewed']}"] = np.log(table.pop(steps["skewed"]))
+    k = slip.get("k") or pcafa.parallel_analysis(table).k
+    fit = pcafa.pca(table, k, rotation="varimax")
+    later = {"eigenvalues": fit.eigenvalues[:3], "communalities": fit.communalities}
+    return steps | later | {"kmo": pcafa.kmo(table).overall, "k": k, "loadings": fit.loadings.T}
+
+
+@pytest.mark.parametrize("slip", ["redundant", "outlier", "k"])
+@pytest.mark.parametrize("data_file", ["as set", "changed"])
+def test_one_slip_costs_one_mark(course, slip, data_file):
+    data = pd.read_csv(course / "ann/data.csv", index_col="id")
+    right = solve(data)
+    total = data[right["redundant"]]
+    addend = next(a for a in data for b in data if np.allclose(data[a] + data[b], total, atol=0.02))
+    other_row = "r001" if right["outlier"] != "r001" else "r002"
+    wrong = {"redundant": addend, "outlier": other_row, "k": right["k"] + 1}[slip]
+    hand_in(course / "ann", lambda _: after_a_slip(data, **{slip: wrong}))
+    if data_file == "changed":
+        (course / "ann/data.csv").write_text("id\n")
+    main(["grade", "class"])
+    row = gradebook(course / "_grades")["ann"]
+    assert row["total"] == "9"
+    assert "follow-through marks for" in row["note"]
+    assert "Follow-through: this is right for your own answer to question" in page_of(course, "ann")
+
+
+def test_wrong_working_gets_no_follow_through_and_no_hint_of_k(course):
+    def spoil(answers):
+        loadings = answers["loadings"]
+        return answers | {
+            "k": 1,
+            "loadings": loadings.iloc[:, :1],
+            "kmo": round(answers["kmo"] + 1e-9, 1),
+        }
+
+    hand_in(course / "ann", spoil)
+    main(["grade", "class"])
+    assert gradebook(course / "_grades")["ann"]["q8_loadings"] == "0"
+    assert "a column for each component that is kept" in page_of(course, "ann")
+    assert "Expected a table" not in page_of(course, "ann")
+
+
+def test_feedback_on_rounding_asks_for_three_decimals():
+    assert "Give three decimals" in judge({"values": 0.77}, {"values": 0.7724}, decimals=3).message
+
+
+CLASS_LISTS = {
+    "canvas": (
+        "Student,ID,SIS Login ID,Section,Essay (41)\n,,,,Manual Posting\n"
+        "    Points Possible,,,,20\n"
+        '"Alder, A",501,aa1,S1,17\n"Birch, B",502,bb2,S1,\n"Student, Test",9,x,S1,\n',
+        "Student,ID,SIS Login ID,Section,class (pcafa)\nPoints Possible,,,,10\n"
+        '"Alder, A",501,aa1,S1,10\n"Birch, B",502,bb2,S1,\n',
+    ),
+    "moodle": (
+        "First name,Last name,ID number,Email address,Quiz (Real)\n"
+        "A,Alder,501,a@example.org,3\nB,Birch,502,b@example.org,-\n",
+        "First name,Last name,ID number,Email address,class (pcafa)\n"
+        "A,Alder,501,a@example.org,10\nB,Birch,502,b@example.org,\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("platform", CLASS_LISTS)
+def test_a_platforms_class_list_gives_a_gradebook_that_it_can_import(
+    tmp_path, monkeypatch, platform
+):
+    monkeypatch.chdir(tmp_path)
+    Path("roster.csv").write_text(CLASS_LISTS[platform][0])
+    assert main(["assign", "roster.csv", "-o", "class"]) == 0
+    hand_in(tmp_path / "class/501")
+    assert main(["grade", "class"]) == 0
+    assert Path(f"class/_grades/gradebook-{platform}.csv").read_text() == CLASS_LISTS[platform][1]
+
+
+def test_the_id_may_have_another_heading(tmp_path, capsys):
+    (roster := tmp_path / "r.csv").write_text("Name,Student number,Login\nAl,12,al\n")
+    assert list(read_roster(roster)) == ["12"]
+    assert list(read_roster(roster, id_column="LOGIN")) == ["al"]
+    assert main(["assign", str(roster), "-o", str(tmp_path / "out"), "--id", "mail"]) == 1
+    assert "with --id. There are 'Name', 'Student number' and 'Login'" in capsys.readouterr().err
+
+
+def test_a_version_1_assignment_takes_a_late_student(tmp_path):
+    folder = shutil.copytree(STORED / "version-1", tmp_path / "class")
+    (tmp_path / "r.csv").write_text("id\nlate\n")
+    assert main(["assign", str(tmp_path / "r.csv"), "-o", str(folder)]) == 0
+    hand_in(folder / "late")
+    assert main(["grade", str(folder)]) == 0
+    assert [row["total"] for row in gradebook(folder / "_grades").values()] == ["10", "10"]

@@ -1,0 +1,60 @@
+"""Finding the answers files, and deciding whose each one is."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from pcafa.apps.coursework.key import Key
+from pcafa.apps.coursework.roster import folded
+from pcafa.apps.coursework.submissions import Submission, file_name, read_submission
+from pcafa.support.errors import InputError
+
+
+class Handed(NamedTuple):
+    """A file, and either what it holds or why it could not be read.
+
+    Of several files from one student, the one of highest `rank` is marked.
+    """
+
+    name: str
+    content: Submission | str
+    rank: tuple[bool, float, bool]
+
+
+class Collected(NamedTuple):
+    """Each student's own files; those whose id and place disagree, by place; and all the rest."""
+
+    own: dict[str, list[Handed]]
+    misplaced: dict[str, list[Handed]]
+    unknown: list[Handed]
+
+
+def collect(key: Key, source: Path) -> Collected:
+    known = {folded(student): student for student in key.students}
+    named = {folded(Path(file_name(student)).stem): student for student in key.students}
+    found = Collected(defaultdict(list), defaultdict(list), [])
+    for path in sorted(source.rglob("*")):
+        if not _could_be_answers(path, source) or path.samefile(key.path):
+            continue
+        relative = path.relative_to(source)
+        try:
+            content: Submission | str = read_submission(path)
+        except (InputError, OSError) as error:
+            content = str(error)
+        folder = next((known[f] for f in map(folded, relative.parts[-2::-1]) if f in known), None)
+        by_name = named.get(folded(path.stem))
+        rank = (folder is not None, path.stat().st_mtime, by_name is not None)
+        file, place = Handed(relative.as_posix(), content, rank), folder or by_name
+        author = known.get(folded(content.student)) if isinstance(content, Submission) else place
+        if place and author != place:
+            found.misplaced[place].append(file)
+        elif author:
+            found.own[author].append(file)
+        else:
+            found.unknown.append(file)
+    return found
+
+
+def _could_be_answers(path: Path, source: Path) -> bool:
+    is_hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(source).parts)
+    return ".json" in path.name.lower() and path.is_file() and not is_hidden

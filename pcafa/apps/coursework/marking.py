@@ -1,0 +1,97 @@
+"""Marking one student's answers."""
+
+import hashlib
+import io
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pcafa.apps.coursework.answers import Encoded
+from pcafa.apps.coursework.cases import QUESTIONS, Question, make_case
+from pcafa.apps.coursework.follow_through import own_results
+from pcafa.apps.coursework.judging import judge
+from pcafa.apps.coursework.key import Key
+from pcafa.apps.coursework.setting import DATA
+from pcafa.apps.coursework.submissions import Submission
+from pcafa.support.messages import listing
+
+DECIMALS = 3  # as the notebook asks; coarser rounding would let a neighbour's answer pass
+
+
+class Mark(NamedTuple):
+    question: Question
+    earned: int
+    comment: str
+    is_follow_through: bool = False
+
+
+def mark(key: Key, student: str, submission: Submission, folder: Path) -> tuple[list[Mark], str]:
+    """The marks, and a note for the teacher."""
+    expected, answers = key.students[student]["expected"], submission.answers
+    marks = []
+    for question in QUESTIONS:
+        wanted, axes = expected[question.name], question.name == "loadings"
+        given = answers.get(question.name)
+        verdict = judge(given, wanted["answer"], wanted["mistakes"], axes=axes, decimals=DECIMALS)
+        marks.append(Mark(question, question.marks * verdict.correct, verdict.message))
+    wrong = [m.question.name for m in marks if not m.earned and answers.get(m.question.name)]
+    if not any(
+        set(question.rests_on) & set(wrong) for question in QUESTIONS if question.name in wrong
+    ):
+        return marks, ""
+    if (table := _data(key, student, folder)) is None:
+        return marks, f"no follow-through marks, because {DATA} is lost or changed"
+    follows = own_results(table, answers, expected)
+    marks = [_followed_through(each, submission, follows, wrong) for each in marks]
+    credited = listing(f"q{i}" for i, each in enumerate(marks, start=1) if each.is_follow_through)
+    return marks, f"follow-through marks for {credited}" if credited else ""
+
+
+def _followed_through(
+    mark: Mark, submission: Submission, follows: dict[str, list[Encoded]], wrong: list[str]
+) -> Mark:
+    question = mark.question
+    slips = [
+        i for i, q in enumerate(QUESTIONS, 1) if q.name in question.rests_on and q.name in wrong
+    ]
+    if mark.earned or not slips:
+        return mark
+    given, axes = submission.answers.get(question.name), question.name == "loadings"
+    verdicts = [
+        judge(given, own, axes=axes, decimals=DECIMALS)
+        for own in follows.get(question.name, [])
+        if own
+    ]
+    earlier = f"your own answer to question {listing(slips)}"
+    if any(verdicts):
+        return Mark(question, question.marks, f"Follow-through: this is right for {earlier}.", True)
+    if given and verdicts and question.name != "skewed":
+        return mark._replace(comment=f"{mark.comment} Judged by {earlier}: {verdicts[0].message}")
+    return mark
+
+
+def _data(key: Key, student: str, folder: Path) -> pd.DataFrame | None:
+    """The student's table as it was set: from their folder, or else drawn again from the secret."""
+    path, wanted = folder / student / DATA, key.students[student]["sha256"]
+    content = path.read_bytes() if path.is_file() else b""
+    if hashlib.sha256(content).hexdigest() != wanted:
+        content = make_case(key.generator(student)).csv.encode()
+    if hashlib.sha256(content).hexdigest() != wanted:  # another NumPy draws other numbers
+        return None
+    return pd.read_csv(io.BytesIO(content), index_col="id")
+
+
+def other_author(key: Key, student: str, submission: Submission) -> str | None:
+    """The student whose data the eigenvalues fit, if they do not fit this one's."""
+    given = np.ravel((submission.answers.get("eigenvalues") or {}).get("values", []))
+    if len(given) != 3:
+        return None
+    fitting = [
+        other
+        for other, record in key.students.items()
+        if np.abs(given - record["expected"]["eigenvalues"]["answer"]["values"]).max()
+        < 10.0**-DECIMALS
+    ]
+    return fitting[0] if fitting and student not in fitting else None

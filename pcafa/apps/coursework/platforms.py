@@ -1,0 +1,58 @@
+"""Learning platforms: how their class lists look, and the gradebook that each can import."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+import pandas as pd
+
+
+class Platform(NamedTuple):
+    """All the headings are in lower case."""
+
+    name: str
+    signs: frozenset[str]  # the headings that show a class list to be its own
+    identifying: tuple[str, ...]  # those that its import needs or allows. Other grades stay out
+    not_students: tuple[str, ...] = ()  # the first cells of rows to pass over
+    has_points_row: bool = False
+
+
+PLATFORMS = (
+    Platform(
+        "canvas",
+        frozenset({"student", "id", "section"}),
+        ("student", "id", "sis user id", "sis login id", "integration id", "section"),
+        not_students=("points possible", "student, test", "test student"),
+        has_points_row=True,
+    ),
+    Platform(
+        "moodle",
+        frozenset({"first name", "email address"}),
+        ("first name", "last name", "surname", "id number", "username", "email address"),
+    ),
+)
+
+
+def platform_of(headings: Collection[str]) -> Platform | None:
+    lower = {heading.casefold() for heading in headings}
+    return next((platform for platform in PLATFORMS if platform.signs <= lower), None)
+
+
+def import_table(
+    platform: Platform,
+    details: Mapping[str, Mapping[str, str]],
+    totals: Mapping[str, int | None],
+    title: str,
+    possible: int,
+) -> pd.DataFrame:
+    """The class list's own identifying columns, and one new column of marks."""
+    rows: list[dict[str, object]] = [
+        {name: cell for name, cell in row.items() if name.casefold() in platform.identifying}
+        | {title: "" if totals[student] is None else totals[student]}
+        for student, row in details.items()
+    ]
+    if platform.has_points_row:
+        rows.insert(
+            0,
+            dict.fromkeys(rows[0], "") | {next(iter(rows[0])): "Points Possible", title: possible},
+        )
+    return pd.DataFrame(rows).fillna("")
