@@ -59,11 +59,20 @@ class Panel {
       slider.value = toValue(...this.toData(x, y));
       slider.dispatchEvent(new Event("input"));
     };
+    // A finger may have come to scroll, so it counts only once it lifts or has moved sideways.
+    let pressed, isDragging;
     this.svg.addEventListener("pointerdown", (event) => {
       this.svg.setPointerCapture(event.pointerId);
-      follow(event);
+      [pressed, isDragging] = [event, event.pointerType !== "touch"];
+      if (isDragging) follow(event);
     });
     this.svg.addEventListener("pointermove", (event) => {
+      if (!this.svg.hasPointerCapture(event.pointerId)) return;
+      const [across, down] = [event.clientX - pressed.clientX, event.clientY - pressed.clientY];
+      isDragging ||= Math.abs(across) > Math.max(10, Math.abs(down));
+      if (isDragging) follow(event);
+    });
+    this.svg.addEventListener("pointerup", (event) => {
       if (this.svg.hasPointerCapture(event.pointerId)) follow(event);
     });
   }
@@ -87,7 +96,10 @@ function install(id, parts, controls, draw) {
   const readout = element("p", { class: "readout", "aria-live": "polite" });
   const widget = element("div", { class: "widget" }, ...parts, readout);
   const update = () => readout.replaceChildren(...draw());
-  for (const control of controls) control.addEventListener("input", update);
+  for (const control of controls) {
+    control.addEventListener("input", update);
+    control.setAttribute("autocomplete", "off"); // or Back would restore it, and send no event
+  }
   update();
   holder.classList.add("has-widget");
   holder.prepend(widget);

@@ -80,3 +80,35 @@ def test_the_picture_stands_in_without_scripts_and_in_print(visit, name):
     expect(page.locator(picture)).to_be_hidden()
     page.emulate_media(media="print")
     expect(page.locator(picture)).to_be_visible()
+
+
+def test_after_back_the_controls_and_the_result_agree(visit):
+    page = visit("book/11-istanbul")
+    page.locator(".widget input").fill("0.9")
+    page.locator(".widget select").select_option(index=1)
+    page.goto(page.url.replace("11-istanbul", "glossary"))
+    page.go_back()
+    page.wait_for_timeout(300)
+    shown = page.locator(".widget .readout").inner_text()
+    page.locator(".widget input").dispatch_event("input")
+    assert page.locator(".widget .readout").inner_text() == shown
+
+
+@pytest.mark.parametrize(("across", "down"), [(0, -200), (80, 0)])
+def test_a_swipe_scrolls_and_a_sideways_drag_turns(visit, across, down):
+    page = visit("book/02-algebra", 390, has_touch=True, is_mobile=True, reduced_motion="reduce")
+    (panel := page.locator(".widget svg").first).evaluate(
+        "svg => svg.scrollIntoView({block: 'center', behavior: 'instant'})"
+    )
+    box, slider = panel.bounding_box(), page.locator(".widget input")
+    angle, height = slider.input_value(), page.evaluate("scrollY")
+    x, y = box["x"] + box["width"] / 3, box["y"] + box["height"] / 4
+    touch = page.context.new_cdp_session(page)
+    for step in range(11):
+        points = [{"x": x + across * step / 10, "y": y + down * step / 10}]
+        kind = "touchMove" if step else "touchStart"
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.wait_for_timeout(300)
+    assert (slider.input_value() != angle) == bool(across)
+    assert (page.evaluate("scrollY") > height) == bool(down)
