@@ -67,7 +67,7 @@ _build/.current: $(PACKAGE) _config.yml
 	mkdir -p _build
 	touch $@
 
-_build/html/lite/index.html: $(PACKAGE) tools/lite.py $(wildcard notebooks/*.ipynb notebooks/*/*.ipynb) | $(UV)
+_build/html/lite/index.html: $(PACKAGE) tools/lite.py $(wildcard tools/lite_page/* notebooks/*.ipynb notebooks/*/*.ipynb) | $(UV)
 	$(RUN) python -m tools.lite $(@D)
 	touch $@
 

@@ -6,26 +6,29 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import tomllib
 import urllib.request
 from pathlib import Path
 
 import nbformat
-from hatchling.builders.wheel import WheelBuilder
-from nbformat.v4 import new_code_cell
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 
 from pcafa.datasets.files import notebooks
-from tools.addresses import lacking_in_browser
+from tools.addresses import DOWNLOAD, lacking_in_browser
+from tools.downloads import build_wheel
 from tools.environment import locked_packages
+from tools.reader_cells import without_check
 
 ROOT = Path(__file__).parent.parent
 CACHE = ROOT / ".tools" / "wheels"
 # What the package needs and Pyodide does not have. These are served from the site itself.
 OWN_WHEELS = ("charset-normalizer", "comm", "et-xmlfile", "openpyxl", "seaborn", "tqdm")
-INSTALL = "# Sets up the browser's Python, which takes a moment.\n%pip install -q pcafa"
+INSTALL = f"# The first run downloads Python and its libraries, {DOWNLOAD}.\n%pip install -q pcafa"
+PYODIDE = "https://cdn.jsdelivr.net/pyodide/v0.27.6/full/pyodide.js"
+READER = Path(__file__).with_name("lite_page")
 KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 # Without this, a package that is missing here would be looked for on PyPI by name.
-SETTINGS = {"@jupyterlite/pyodide-kernel-extension:kernel": {"disablePyPIFallback": True}}
+SETTINGS = {"disablePyPIFallback": True, "pyodideUrl": PYODIDE}
 
 
 def locked_wheel(name: str) -> Path:
@@ -43,26 +46,44 @@ def locked_wheel(name: str) -> Path:
 
 
 def gather_wheels(folder: Path) -> None:
-    config = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
-    config["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"].remove("notebooks")
-    list(WheelBuilder(str(ROOT), config=config).build(directory=str(folder), versions=["standard"]))
+    build_wheel(folder, with_notebooks=False)
     for name in OWN_WHEELS:
         shutil.copy(locked_wheel(name), folder)
 
 
+def for_the_browser(path: Path) -> NotebookNode:
+    """A copy whose first cell installs the package, or says why the chapter cannot run."""
+    notebook: NotebookNode = nbformat.read(path, 4)
+    notebook.metadata.kernelspec = KERNEL
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    if lacking := lacking_in_browser(path):  # it keeps its outputs, to be read
+        reason = f"This chapter needs {lacking[0]}, which the browser lacks."
+        remedy = "Read it here, or download it from the book to run it. Its exercises do run here."
+        notebook.cells.insert(1, new_markdown_cell(f"> **{reason}** {remedy}", id="lacking"))
+        opening = f'raise ImportError(\n    "{reason} "\n    "{remedy}"\n)'
+    else:
+        opening = INSTALL
+        for cell in code:
+            cell.outputs, cell.execution_count = [], None
+    code[0].source = f"{opening}\n\n{without_check(code[0].source)}"
+    return notebook
+
+
 def gather_notebooks(folder: Path) -> None:
-    """Copies without outputs, which begin by installing the package."""
     for name, path in notebooks().items():
-        notebook = nbformat.read(path, 4)
-        notebook.metadata.kernelspec = KERNEL
-        if not lacking_in_browser(path):  # the others keep their outputs, to be read
-            for cell in notebook.cells:
-                if cell.cell_type == "code":
-                    cell.outputs, cell.execution_count = [], None
-            notebook.cells.insert(0, new_code_cell(INSTALL, id="install"))
-        target = folder / name
-        target.parent.mkdir(parents=True, exist_ok=True)
-        nbformat.write(notebook, target)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        nbformat.write(for_the_browser(path), folder / name)
+
+
+def add_reader(lab: Path) -> None:
+    """Give the page its link to the book, its saving and its messages."""
+    shutil.copytree(READER, lab, dirs_exist_ok=True)
+    tags = (
+        '<link rel="stylesheet" href="reader.css">'
+        f'<script src="reader.js" data-pyodide="{PYODIDE}" data-download="{DOWNLOAD}"></script>'
+    )
+    page = (lab / "index.html").read_text(encoding="utf-8")
+    (lab / "index.html").write_text(page.replace("<script", f"{tags}<script", 1), encoding="utf-8")
 
 
 def build(output: Path) -> None:
@@ -70,7 +91,12 @@ def build(output: Path) -> None:
         folder = Path(name)
         gather_wheels(folder / "pypi")
         gather_notebooks(folder / "files")
-        config = {"jupyter-config-data": {"litePluginSettings": SETTINGS}}
+        config = {
+            "jupyter-config-data": {
+                "exposeAppInBrowser": True,
+                "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": SETTINGS},
+            }
+        }
         (folder / "jupyter-lite.json").write_text(json.dumps(config))
         shutil.rmtree(output, ignore_errors=True)
         command = [
@@ -85,6 +111,7 @@ def build(output: Path) -> None:
         done = subprocess.run(run, cwd=folder, capture_output=True, text=True)
         if done.returncode:
             raise SystemExit(done.stdout + done.stderr)
+    add_reader(output / "lab")
 
 
 if __name__ == "__main__":

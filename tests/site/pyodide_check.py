@@ -3,7 +3,6 @@
 PYODIDE=/path/to/pyodide uv run pytest tests/site/pyodide_check.py --dist load
 """
 
-import json
 import os
 from pathlib import Path
 
@@ -11,8 +10,9 @@ import pytest
 
 from pcafa.datasets.files import notebooks
 from tests.helpers import ROOT
-from tests.site.conftest import SITE
+from tests.site.lite import NOTEBOOK, upload
 from tools.addresses import lacking_in_browser
+from tools.reader_cells import OTHER_NUMBERS
 
 NOTEBOOKS = ROOT / "notebooks"
 RUNNABLE = [
@@ -28,8 +28,9 @@ FINISHED = f"""{CELLS}.every((cell) => cell.execution_count)
   || {CELLS}.some((cell) => cell.outputs.some((output) => output.output_type == "error"))"""
 
 
-@pytest.mark.parametrize("notebook", RUNNABLE)
-def test_it_runs_in_the_browser(browser, served, notebook):
+@pytest.fixture
+def lab(browser, served):
+    """Opens a notebook with its Python running, and fails the test on any outside request."""
     pyodide, outside = Path(os.environ["PYODIDE"]), []
 
     def from_the_folder(route):
@@ -41,25 +42,60 @@ def test_it_runs_in_the_browser(browser, served, notebook):
             outside.append(route.request.url)
             route.abort()
 
-    config = json.loads((SITE / "lite" / "jupyter-lite.json").read_text())
-    config["jupyter-config-data"]["exposeAppInBrowser"] = True
+    def open_notebook(notebook):
+        page = context.new_page()
+        page.goto(f"{served}/lite/lab/index.html?path={notebook}")
+        page.wait_for_function(HAS_KERNEL, timeout=120_000, polling=500)
+        return page
+
     with browser.new_context() as context:
         context.route(lambda url: url.startswith("https:"), from_the_folder)
-        context.route("**/lite/jupyter-lite.json", lambda route: route.fulfill(json=config))
-        page = context.new_page()
-        page.goto(f"{served}/book/{Path(notebook).stem}.html")
-        button = page.locator(f'a.run[href$="path={notebook}"]')
-        if button.count():
-            button.click()
-        else:
-            page.goto(f"{served}/lite/lab/index.html?path={notebook}")
-        page.wait_for_function(HAS_KERNEL, timeout=120_000, polling=500)
-        page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells') }")
-        page.wait_for_function(FINISHED, timeout=600_000, polling=2_000)
-        cells = page.evaluate(CELLS)
-    outputs = [(cell["source"], output) for cell in cells for output in cell["outputs"]]
-    errors = [f"{o['ename']} {o['evalue']} in\n{source}" for source, o in outputs if "ename" in o]
-    assert not errors, errors[0]
-    assert all(cell["execution_count"] for cell in cells)
-    assert outputs
+        yield open_notebook
     assert outside == []
+
+
+def run_all(page):
+    page.evaluate("() => { jupyterapp.commands.execute('notebook:run-all-cells') }")
+    page.wait_for_function(FINISHED, timeout=600_000, polling=2_000)
+    return [(cell["source"], output) for cell in page.evaluate(CELLS) for output in cell["outputs"]]
+
+
+def errors_in(outputs):
+    return [f"{o['ename']} {o['evalue']} in\n{source}" for source, o in outputs if "ename" in o]
+
+
+def replace(page, old, new):
+    page.evaluate(
+        f"""([old, fresh]) => {{
+          for (const {{sharedModel: cell}} of {NOTEBOOK}.content.model.cells)
+            cell.setSource(cell.getSource().replace(old, fresh));
+        }}""",
+        [old, new],
+    )
+
+
+@pytest.mark.parametrize("notebook", RUNNABLE)
+def test_it_runs_in_the_browser(lab, notebook):
+    outputs = run_all(page := lab(notebook))
+    assert errors_in(outputs) == []
+    assert all(cell["execution_count"] for cell in page.evaluate(CELLS))
+    assert outputs
+    # A claim that fails only prints a line.
+    assert [source for source, output in outputs if OTHER_NUMBERS in str(output)] == []
+    assert page.locator("#book-bar .notice").count() == 0
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_an_uploaded_table_is_read_with_its_accents(lab, tmp_path, encoding):
+    rows = "".join(f"{i % 7},5;{i % 5} €;{i % 3}\n" for i in range(30))
+    (tmp_path / "mine.csv").write_bytes(f"größe;prix;âge\n{rows}".encode(encoding))
+    upload(page := lab("welcome.ipynb"), tmp_path / "mine.csv")
+    replace(page, "pcafa.plot.style()", 'print(list(pcafa.read_table("mine.csv")))')
+    assert "['größe', 'prix', 'âge']" in "".join(
+        str(output.get("text")) for _, output in run_all(page)
+    )
+
+
+def test_a_chapter_that_cannot_run_says_why_when_it_is_run(lab):
+    (error,) = errors_in(run_all(lab("15-cross-checks.ipynb")))
+    assert "which the browser lacks" in error.splitlines()[0]

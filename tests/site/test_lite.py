@@ -1,0 +1,136 @@
+"""JupyterLite as a reader meets it. Python itself cannot be fetched here, and is not needed."""
+
+import base64
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.site.conftest import SITE
+from tests.site.lite import text_of, type_an_answer, upload, wait_for_notebook
+
+EXERCISES = "exercises/09-houses.ipynb"
+SAVED = 3_000  # ms
+
+
+@pytest.fixture
+def lab(browser, served):
+    contexts = []
+
+    def open_notebook(path=EXERCISES, width=1400):
+        # A service worker would hide the page's requests from the routes below.
+        context = browser.new_context(
+            viewport={"width": width, "height": 800}, service_workers="block"
+        )
+        contexts.append(context)
+        context.route(lambda url: not url.startswith(served), lambda route: route.abort())
+        page = context.new_page()
+        page.goto(f"{served}/book/{path.split('/')[-1].removesuffix('.ipynb')}.html")
+        if (button := page.locator(f'a.run[href$="path={path}"]')).count():
+            button.click()
+        else:
+            page.goto(f"{served}/lite/lab/index.html?path={path}")
+        wait_for_notebook(page)
+        return page
+
+    yield open_notebook
+    for context in contexts:
+        context.close()
+
+
+def reload(page):
+    page.wait_for_timeout(SAVED)
+    page.reload()
+    wait_for_notebook(page)
+
+
+def publish_a_new_edition(page):
+    notebook = json.loads((SITE / "lite" / "files" / EXERCISES).read_text("utf-8"))
+    notebook["cells"][0]["source"] = "# The second edition"
+    page.context.route(f"**/files/{EXERCISES}", lambda route: route.fulfill(json=notebook))
+
+
+def test_work_survives_a_reload(lab):
+    type_an_answer(page := lab(), "my own words")
+    reload(page)
+    assert "# my own words" in text_of(page)
+    expect(page.get_by_text("newer edition")).to_have_count(0)
+
+
+def test_back_and_the_link_both_return_to_the_chapter(lab):
+    page = lab()
+    page.wait_for_timeout(1_000)
+    assert (
+        page.get_by_text("Back to the book")
+        .get_attribute("href")
+        .endswith("09-houses.html#exercises")
+    )
+    page.go_back()
+    assert page.url.endswith("/book/09-houses.html")
+
+
+def test_a_new_edition_is_offered_and_the_work_is_kept(lab):
+    type_an_answer(page := lab(), "my own words")
+    publish_a_new_edition(page)
+    reload(page)
+    assert "my own words" in text_of(page)
+    page.get_by_role("button", name="keep my work").click()
+    copy = page.get_by_text("Your earlier work is in").inner_text().split()[5].rstrip(".")
+    assert "The second edition" in text_of(page)
+    kept = page.evaluate(
+        "(path) => jupyterapp.serviceManager.contents.get(path, {content: true})", copy
+    )
+    assert "my own words" in json.dumps(kept["content"])
+    reload(page)
+    assert "The second edition" in text_of(page)
+
+
+def test_a_notebook_that_was_only_opened_is_renewed(lab):
+    page = lab()
+    page.wait_for_timeout(SAVED)
+    publish_a_new_edition(page)
+    reload(page)
+    expect(page.get_by_role("heading", name="The second edition")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("a.csv", "cp1252"), ("a.txt", "utf-16"), ("a.csv", "utf-8")]
+)
+def test_an_upload_arrives_whole(lab, tmp_path, name, encoding):
+    (tmp_path / name).write_bytes(content := "größe;prix\n1,5;2 €\n".encode(encoding))
+    upload(page := lab("09-houses.ipynb"), tmp_path / name)
+    model = page.evaluate(
+        "(path) => jupyterapp.serviceManager.contents.get(path, {content: true})", name
+    )
+    stored = (
+        base64.b64decode(model["content"])
+        if model["format"] == "base64"
+        else model["content"].encode()
+    )
+    assert (model["name"], stored) == (name, content)
+
+
+def test_the_notebook_fills_a_phone(lab):
+    page = lab(width=390)
+    page.wait_for_timeout(1_000)
+    assert page.locator(".jp-NotebookPanel").bounding_box()["width"] > 330
+
+
+def test_it_says_when_python_cannot_be_fetched(lab):
+    notice = lab().get_by_text("Python could not be fetched")
+    expect(notice).to_be_visible()
+    expect(notice).to_contain_text("reload this page")
+
+
+@pytest.mark.parametrize("chapter", ["05-when-pca-goes-wrong", "15-cross-checks"])
+def test_a_chapter_that_cannot_run_says_so(lab, chapter):
+    expect(
+        lab(f"{chapter}.ipynb").locator("blockquote", has_text="the browser lacks")
+    ).to_be_attached()
+
+
+def test_the_first_cell_of_the_exercises_installs_and_sets_up():
+    cells = json.loads((SITE / "lite" / "files" / EXERCISES).read_text("utf-8"))["cells"]
+    opening, first = ("".join(cell["source"]) for cell in cells[:2])
+    assert "Run the next cell first" in opening
+    assert first.index("%pip install") < first.index("import pcafa")

@@ -1,0 +1,173 @@
+// What the book adds to JupyterLite. tools/lite.py loads it before the application.
+
+const SAVE_AFTER = 1000; // ms
+const PATIENCE = 60000;
+const NARROW = 760; // px
+const PYODIDE = document.currentScript.dataset.pyodide;
+const DOWNLOAD = document.currentScript.dataset.download;
+
+// Each change of address would otherwise be an entry in the history, and Back would never leave.
+history.pushState = history.replaceState;
+
+const bar = document.createElement("nav");
+const notices = new Map();
+
+function make(tag, text, properties = {}) {
+  return Object.assign(document.createElement(tag), { textContent: text, ...properties });
+}
+
+function notify(name, ...parts) {
+  notices.get(name)?.remove();
+  if (!parts.length) return;
+  const notice = make("p", "", { className: "notice", role: "alert" });
+  notice.append(...parts);
+  notices.set(name, notice);
+  bar.append(notice);
+}
+
+const helpLink = () => make("a", "other ways to run the book", { href: "../../book/running.html" });
+const back = make("a", "← Back to the book", { href: "../../book/welcome.html" });
+
+function addBar() {
+  bar.id = "book-bar";
+  bar.ariaLabel = "The book";
+  const heading = make("p", "");
+  heading.append(back, make("span", "Your work is saved in this browser."));
+  bar.append(heading);
+  document.body.prepend(bar);
+  new ResizeObserver(() => {
+    document.body.style.setProperty("--book-bar", `${bar.offsetHeight}px`);
+    window.dispatchEvent(new Event("resize"));
+  }).observe(bar);
+}
+
+// JupyterLite takes the notebook's name out of the address, so a reload would show no notebook.
+function followInAddress(path) {
+  history.replaceState(null, "", `${location.pathname}?path=${encodeURIComponent(path).replaceAll("%2F", "/")}`);
+  const chapter = path.match(/^(exercises\/)?(\d\d-[\w-]+)\.ipynb$/);
+  const place = chapter ? `${chapter[2]}.html${chapter[1] ? "#exercises" : ""}` : "welcome.html";
+  back.href = `../../book/${place}`;
+}
+
+// The model's own `dirty` is no guide: a save clears it even if more was typed meanwhile.
+function saveOnChange({ context }) {
+  let isPending = false;
+  let saving = Promise.resolve();
+  const save = () => {
+    if (!isPending || context.isDisposed) return;
+    isPending = false;
+    saving = saving.then(() => context.save()).catch(console.error);
+  };
+  context.model.contentChanged.connect(() => {
+    if (!isPending) setTimeout(save, SAVE_AFTER);
+    isPending = true;
+  });
+  document.addEventListener("visibilitychange", save);
+}
+
+function fingerprint({ cells }) {
+  let hash = 0;
+  for (const letter of JSON.stringify(cells.map((cell) => [cell.source].flat().join("")))) {
+    hash = (Math.imul(hash, 31) + letter.codePointAt(0)) | 0;
+  }
+  return String(hash);
+}
+
+// A stored copy hides the book's own. It remembers which edition it began as.
+async function offerNewEdition(contents, { context }) {
+  const { path, model } = context;
+  const response = await fetch(`../files/${encodeURI(path)}`, { cache: "no-cache" }).catch(() => null);
+  if (!response?.ok) return; // the reader's own notebook
+  const latest = await response.json();
+  const [edition, current, began] = [fingerprint(latest), fingerprint(model.toJSON()), model.getMetadata("pcafa_edition")];
+  const store = (name, content) =>
+    contents.save(name, { name: name.split("/").pop(), path: name, type: "notebook", format: "json", content });
+  const replace = async () => {
+    await store(path, { ...latest, metadata: { ...latest.metadata, pcafa_edition: edition } });
+    await context.revert();
+  };
+  if (began === edition) return;
+  if (current === edition) return model.setMetadata("pcafa_edition", edition);
+  if (current === began) return replace(); // nothing of the reader's is in it
+  const accept = async () => {
+    const stamp = new Date().toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "");
+    const copy = path.replace(/\.ipynb$/, `-my-work-${stamp}.ipynb`);
+    await store(copy, model.toJSON());
+    await replace();
+    notify(path, `Your earlier work is in ${copy}. `, make("button", "Close", { onclick: () => notify(path) }));
+  };
+  notify(
+    path,
+    `The book has a newer edition of ${path}. `,
+    make("button", "Open it, and keep my work in a copy", { onclick: accept }),
+    make("button", "Not now", { onclick: () => notify(path) }),
+  );
+}
+
+// JupyterLite decodes an uploaded .csv or .txt as UTF-8, which destroys any other encoding.
+function keepUploadsWhole(contents) {
+  const save = contents.save.bind(contents);
+  const isUtf8 = (base64) => {
+    try {
+      const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+      return Boolean(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+    } catch {
+      return false;
+    }
+  };
+  contents.save = async (path, model) => {
+    const isTextUpload = model?.format === "base64" && model.content && /\.(csv|txt)$/i.test(path);
+    if (!isTextUpload || (!model.chunk && isUtf8(model.content))) return save(path, model);
+    const name = path.split("/").pop();
+    await save(path, { ...model, name: `${name}.bin` }); // it goes by the name's ending
+    return save(path, { name, format: "base64", chunk: 2 }); // a later chunk keeps what is there
+  };
+}
+
+async function watchPython({ sessionContext }) {
+  const hasStarted = () => ["idle", "busy"].includes(sessionContext.session?.kernel?.status);
+  const response = await fetch(PYODIDE).catch(() => null);
+  if (!response?.ok) {
+    const cause = `Python could not be fetched from ${new URL(PYODIDE).host}, so no cell can run.`;
+    const remedy = "Check your connection and any blocker or firewall, then reload this page. There are also ";
+    return notify("python", `${cause} ${remedy}`, helpLink(), ".");
+  }
+  const slow = setTimeout(() => {
+    if (hasStarted() || sessionContext.isDisposed) return;
+    const cause = `Python has not started yet. It is a download of ${DOWNLOAD}, which may be slow or may have failed.`;
+    notify("python", `${cause} You can wait, reload this page, or try `, helpLink(), ".");
+  }, PATIENCE);
+  sessionContext.statusChanged.connect(() => hasStarted() && (clearTimeout(slow), notify("python")));
+}
+
+function makeRoom(shell) {
+  shell.collapseLeft();
+  if (shell.isSideTabBarVisible("right")) shell.toggleSideTabBarVisibility("right");
+}
+
+async function start() {
+  addBar();
+  while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 50));
+  const { shell, serviceManager, restored } = window.jupyterapp;
+  const seen = new WeakSet();
+  keepUploadsWhole(serviceManager.contents);
+  await restored;
+  const adopt = async () => {
+    const notebook = shell.currentWidget;
+    if (!notebook?.sessionContext || !notebook.context) return;
+    followInAddress(notebook.context.path);
+    if (innerWidth < NARROW) makeRoom(shell);
+    if (seen.has(notebook.context)) return;
+    seen.add(notebook.context);
+    await notebook.context.ready;
+    notebook.context.pathChanged.connect(adopt);
+    followInAddress(notebook.context.path);
+    saveOnChange(notebook);
+    watchPython(notebook);
+    await offerNewEdition(serviceManager.contents, notebook);
+  };
+  shell.currentChanged.connect(adopt);
+  await adopt();
+}
+
+document.addEventListener("DOMContentLoaded", start, { once: true });
