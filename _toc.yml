@@ -28,6 +28,7 @@ parts:
       - file: book/16-your-own-data
   - caption: Reference
     chapters:
+      - file: book/running
       - file: book/ledger
       - file: book/errata
       - file: book/data

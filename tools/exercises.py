@@ -52,8 +52,9 @@ def student_cells(page: Path) -> list[NotebookNode]:
     title = re.findall("^# (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)[0]
     opening = (
         f"# Exercises: {title}\n\nRun the next cell first. Then replace each `None` by your work, "
-        "and `pcafa.check` will say whether it is right. Numbers may be rounded to two significant "
-        "digits, and columns of loadings may have any order and signs. The solutions are in "
+        "and `pcafa.check` will say whether it is right. You may round, so long as the largest "
+        "number keeps two significant digits, unless the question asks for more. Columns of "
+        "loadings may have any order and signs. The solutions are in "
         f"[the chapter](../{page.stem}.ipynb)."
     )
     cells, converter = [new_markdown_cell(opening), new_code_cell(setup)], Converter(page.name)

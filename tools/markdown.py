@@ -84,7 +84,8 @@ class Converter:
             return "\n".join(f"> {line}".rstrip() for line in lines)
         if name == "exercise":
             self.exercises += 1
-            return f"### Exercise {self.exercises}: {title}\n\n{body}"
+            chapter = int(self.page.split("-")[0])  # as the site numbers them
+            return f"### Exercise {chapter}.{self.exercises}: {title}\n\n{body}"
         if name in ("solution", "solution-start"):
             return f"#### Solution\n\n{body}"
         if name == "solution-end":

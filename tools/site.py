@@ -2,7 +2,6 @@
 
 import json
 import platform
-import shutil
 from html import escape
 from importlib.metadata import version
 from pathlib import Path
@@ -12,7 +11,9 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from tools.addresses import hosted_links, lacking_in_browser
+from tools.addresses import DOWNLOAD, hosted_links, lacking_in_browser
+from tools.downloads import ARCHIVE, download_name, write_downloads
+from tools.reader_cells import WHEEL
 from tools.widget_data import widget_data
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
@@ -22,6 +23,10 @@ BUILT_WITH = (
 )
 
 
+def download_link(name: str, words: str) -> str:
+    return f'<a href="../downloads/{name}" download="{name}">{words}</a>'
+
+
 def launch_bar(notebook: str, label: str) -> str:
     """The links for one file under notebooks/, as seen from a page in book/."""
     if lacking := lacking_in_browser(NOTEBOOKS / notebook):
@@ -29,7 +34,9 @@ def launch_bar(notebook: str, label: str) -> str:
     else:
         address = f"../lite/lab/index.html?path={notebook}"
         run = f'<a class="run" href="{address}">Run {label} in your browser</a>'
-    links = [f'<a href="../notebooks/{notebook}" download>Download the notebook</a>']
+        run += f'<span class="size">downloads {DOWNLOAD}</span>'
+    links = [download_link(download_name(notebook), "Download the notebook")]
+    links += ['<a href="running.html">How to run it</a>']
     links += [f'<a href="{escape(url)}">{host}</a>' for host, url in hosted_links(notebook).items()]
     return f'<p class="launch">{run} {" ".join(links)}</p>'
 
@@ -59,8 +66,7 @@ def write_files(app: Sphinx) -> None:
         static.mkdir(parents=True, exist_ok=True)
         # A script, because a page opened from a file may not fetch JSON.
         (static / "widget-data.js").write_text(f"const WIDGET_DATA = {json.dumps(widget_data())};")
-        skipped = shutil.ignore_patterns(".*")
-        shutil.copytree(NOTEBOOKS, app.outdir / "notebooks", ignore=skipped, dirs_exist_ok=True)
+        write_downloads(Path(app.outdir, "downloads"))
 
 
 def print_like_the_site(app: Sphinx) -> None:
@@ -82,8 +88,27 @@ class Versions(SphinxDirective):
         return [nodes.paragraph(text=f"Python {platform.python_version()}, {found}.")]
 
 
+class Downloads(SphinxDirective):
+    def run(self) -> list[nodes.Node]:
+        files = {
+            ARCHIVE: "every chapter, its exercises and the package",
+            WHEEL: "the package alone",
+        }
+        items = (f"<li>{download_link(name, name)}: {holds}</li>" for name, holds in files.items())
+        return [nodes.raw("", f"<ul>{''.join(items)}</ul>", format="html")]
+
+
+class InstallCommand(SphinxDirective):
+    def run(self) -> list[nodes.Node]:
+        extras = 'prince factor-analyzer==0.5.1 "scikit-learn<1.8"'
+        lines = f"pip install {WHEEL} jupyterlab\npip install {extras}\njupyter lab"
+        return [nodes.literal_block(lines, lines, language="text")]
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("versions", Versions)
+    app.add_directive("downloads", Downloads)
+    app.add_directive("install-command", InstallCommand)
     app.add_js_file("book.js", loading_method="defer")
     app.connect("builder-inited", write_files)
     app.connect("builder-inited", print_like_the_site)

@@ -5,6 +5,20 @@ if (location.protocol === "file:") {
     note.textContent = "To run this in your browser, open the book with “make serve”.";
     link.replaceWith(note);
   }
+  document.querySelectorAll(".launch .size").forEach((size) => size.remove());
+
+  // From disk, a browser would show a notebook as text. A script beside it has the same content.
+  for (const link of document.querySelectorAll("a[download$='.ipynb']")) {
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      document.head.append(Object.assign(document.createElement("script"), { src: `${link.href}.js` }));
+    });
+  }
+}
+
+function saveDownload(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
 }
 
 // Whatever scrolls sideways must be within reach of the keyboard.

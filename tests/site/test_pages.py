@@ -1,8 +1,10 @@
 import re
+import zipfile
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 from urllib.request import url2pathname
 
+import nbformat
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -10,6 +12,8 @@ from playwright.sync_api import expect
 from tests.helpers import ROOT
 from tests.site.conftest import SITE
 from tools import addresses, notebooks, site
+from tools.downloads import ARCHIVE
+from tools.reader_cells import WHEEL
 
 PAGES = [f"book/{page.stem}" for page in sorted((ROOT / "book").glob("*.md"))]
 OPEN_EVERYTHING = """() => {
@@ -126,3 +130,30 @@ def test_colab_and_binder_appear_only_with_an_address(monkeypatch):
     bar = site.launch_bar("09-houses.ipynb", "it")
     assert "google.com/github/owner/book/blob/main/notebooks/09-houses.ipynb" in bar
     assert "mybinder.org/v2/gh/owner/book/main?labpath=notebooks%2F09-houses.ipynb" in bar
+
+
+def test_from_disk_the_links_save_notebooks_under_different_names(visit):
+    page, saved = visit("book/09-houses"), {}
+    for link in page.get_by_text("Download the notebook").all():
+        with page.expect_download() as download:
+            link.click()
+        saved[download.value.suggested_filename] = nbformat.read(download.value.path(), 4)
+    assert list(saved) == ["09-houses.ipynb", "09-houses-exercises.ipynb"]
+    on_site = re.findall(r"Exercise \d+\.\d+", page.locator("article").inner_text())
+    for notebook in saved.values():
+        text = "\n".join(cell.source for cell in notebook.cells)
+        assert re.findall(r"Exercise [\d.]+", text) == list(dict.fromkeys(on_site))
+        assert "](../" not in text
+
+
+def test_the_wheel_and_the_archive_are_offered(visit):
+    page = visit("book/running")
+    for name in (ARCHIVE, WHEEL):
+        with page.expect_download() as download:
+            page.get_by_role("link", name=name).click()
+        with zipfile.ZipFile(download.value.path()) as archive:
+            assert any(member.endswith("09-houses.ipynb") for member in archive.namelist())
+
+
+def test_the_run_button_says_how_much_it_downloads():
+    assert "about 75 MB" in site.launch_bar("09-houses.ipynb", "it")
