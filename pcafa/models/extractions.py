@@ -21,7 +21,9 @@ class Method:
 
 def _principal(spectrum: Spectrum, k: int) -> Extraction:
     loadings = spectrum.eigen.loadings[:, :k]
-    return Extraction(loadings, 1 - np.sum(loadings**2, axis=1), nan, True, True, 0)
+    unique = 1 - np.sum(loadings**2, axis=1)
+    unique[np.abs(unique) < 1e-12] = 0  # rounding would leave some just below zero
+    return Extraction(loadings, unique, nan, True, True, 0)
 
 
 def _principal_axes(spectrum: Spectrum, k: int) -> Extraction:
