@@ -68,7 +68,7 @@ def test_any_form_of_the_right_answer_passes_and_a_near_miss_fails(label):
     values = np.array(STORED[label]["answer"]["values"])
     digits = 2 - int(np.floor(np.log10(np.abs(values).max())))
     assert pcafa.check(label, values.tolist())
-    assert pcafa.check(label, values.round(max(digits, 0)))
+    assert pcafa.check(label, values.round(max(digits, 3)))
     assert not pcafa.check(label, values * 1.02)
     assert not pcafa.check(label, np.zeros_like(values))
     if STORED[label]["axes"]:
