@@ -12,7 +12,7 @@ class Platform(NamedTuple):
     name: str
     signs: frozenset[str]  # the headings that show a class list to be its own
     identifying: tuple[str, ...]  # those that its import needs or allows. Other grades stay out
-    not_students: tuple[str, ...] = ()  # the first cells of rows to pass over
+    not_students: tuple[str, ...] = ()  # names on the list that are nobody's
     has_points_row: bool = False
 
 
@@ -21,7 +21,7 @@ PLATFORMS = (
         "canvas",
         frozenset({"student", "id", "section"}),
         ("student", "id", "sis user id", "sis login id", "integration id", "section"),
-        not_students=("points possible", "student, test", "test student"),
+        not_students=("student, test", "test student"),
         has_points_row=True,
     ),
     Platform(

@@ -87,7 +87,7 @@ def read_roster(
     lines: dict[str, list[int]] = defaultdict(list)
     students = {}
     for number, row in enumerate(rows[heading + 1 :], start=heading + 2):
-        if not any(row) or (platform and _is_no_student(row, column, platform)):
+        if not any(row) or (platform and _is_no_student(row, column, platform, is_first=not lines)):
             continue
         if any(row[len(given) :]):
             raise InputError(f"Row {number} of {path.name} has more cells than the header.")
@@ -110,10 +110,10 @@ def read_roster(
     return students
 
 
-def _is_no_student(row: list[str], column: int, platform: Platform) -> bool:
-    """Under its header Canvas has rows about the assignments, with no name or no id."""
-    has_nobody = not row[0] and not any(row[column : column + 1])
-    return folded(row[0]) in platform.not_students or has_nobody
+def _is_no_student(row: list[str], column: int, platform: Platform, *, is_first: bool) -> bool:
+    """Under its header Canvas has rows about the assignments, in the course's own language."""
+    is_preamble = platform.has_points_row and is_first and not any(row[column : column + 1])
+    return is_preamble or any(folded(cell) in platform.not_students for cell in row)
 
 
 def _check_id(student: str, row: int) -> None:

@@ -365,3 +365,8 @@ def test_a_version_1_assignment_takes_a_late_student(tmp_path):
     hand_in(folder / "late")
     assert main(["grade", str(folder)]) == 0
     assert [row["total"] for row in gradebook(folder / "_grades").values()] == ["10", "10"]
+
+
+def test_canvas_may_name_its_row_of_points_in_any_language(tmp_path):
+    (tmp_path / "r.csv").write_text("Section,Student,ID\n,Puntos posibles,\nS1,Alder,501\n")
+    assert list(read_roster(tmp_path / "r.csv")) == ["501"]
