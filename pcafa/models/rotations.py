@@ -38,7 +38,7 @@ class Rotation:
 
     def __str__(self) -> str:
         options = ", ".join(f"{name} = {value}" for name, value in self.options)
-        name = self.name.capitalize() + (f" ({options})" if options else "")
+        name = self.name.replace("_", "-").capitalize() + (f" ({options})" if options else "")
         outcome = "converged" if self.converged else "did not converge"
         optima = "1 optimum" if self.optima == 1 else f"{self.optima} different optima"
         return (

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_string_dtype
 
 from pcafa.support.result import Result
 
@@ -30,6 +31,8 @@ def encode(answer: object, digits: int | None = None) -> Encoded:
         return {"problem": "That is a whole result. Give the part of it that is asked for."}
     try:
         labelled: Any = _as_pandas(answer) if isinstance(answer, dict) else answer
+        if isinstance(labelled, pd.DataFrame) and is_string_dtype(labelled.iloc[:, 0]):
+            labelled = labelled.set_index(labelled.columns[0])  # as reset_index leaves it
         given = np.asarray(labelled)
         if given.size == 1 and isinstance(given.item(), str):
             return {"text": given.item()}
@@ -38,7 +41,9 @@ def encode(answer: object, digits: int | None = None) -> Encoded:
         values = given.astype(float)
     except Exception:  # a student can pass anything at all, and must never see a traceback
         kind = type(answer).__name__
-        return {"problem": f"Give a number, a list of numbers or a table, not this {kind}."}
+        return {
+            "problem": f"Give a number, or a list or table of numbers alone. This {kind} is not."
+        }
     if not values.size:
         return None
     if values.size > MOST_VALUES or not np.isfinite(values).all():

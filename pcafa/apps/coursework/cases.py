@@ -70,14 +70,15 @@ QUESTIONS = (
         "communalities",
         "The communalities",
         1,
-        "Give the communality of every variable, as fractions.",
+        "Give the communality of every variable, as fractions. Give them with their names, "
+        "as a Series, or else in the order of the file's columns.",
     ),
     Question(
         "loadings",
         "The rotated loadings",
         2,
         "Give the loadings after varimax with Kaiser normalisation, with a row for each "
-        "variable. The columns may have any order and signs.",
+        "variable, named or ordered in the same way. The columns may have any order and signs.",
     ),
 )
 

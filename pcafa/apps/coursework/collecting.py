@@ -40,9 +40,11 @@ def collect(key: Key, source: Path) -> Collected:
         try:
             content: Submission | str = read_submission(path)
         except (InputError, OSError) as error:
+            if not _claims_to_be_answers(path, is_loose=path.parent == source):
+                continue
             content = str(error)
         folder = next((known[f] for f in map(folded, relative.parts[-2::-1]) if f in known), None)
-        by_name = named.get(folded(path.stem))
+        by_name = named.get(folded(path.stem)) or known.get(folded(path.stem))
         rank = (folder is not None, path.stat().st_mtime, by_name is not None)
         file, place = Handed(relative.as_posix(), content, rank), folder or by_name
         author = known.get(folded(content.student)) if isinstance(content, Submission) else place
@@ -57,4 +59,10 @@ def collect(key: Key, source: Path) -> Collected:
 
 def _could_be_answers(path: Path, source: Path) -> bool:
     is_hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(source).parts)
-    return ".json" in path.name.lower() and path.is_file() and not is_hidden
+    return path.is_file() and not is_hidden
+
+
+def _claims_to_be_answers(path: Path, *, is_loose: bool) -> bool:
+    """An unreadable file is worth a word if a student may have meant to hand it in."""
+    is_wrong_kind = path.suffix.lower() == ".zip" or (is_loose and path.suffix.lower() == ".ipynb")
+    return ".json" in path.name.lower() or is_wrong_kind

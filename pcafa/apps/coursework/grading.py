@@ -13,7 +13,7 @@ from pcafa.apps.coursework.collecting import Handed, collect
 from pcafa.apps.coursework.key import DEFAULT_NAME, Key, open_key
 from pcafa.apps.coursework.marking import Mark, mark, other_author
 from pcafa.apps.coursework.platforms import Platform, import_table, platform_of
-from pcafa.apps.coursework.submissions import Submission
+from pcafa.apps.coursework.submissions import Submission, merged
 from pcafa.apps.outputs import csv_writer, text_writer
 from pcafa.apps.pages import render
 from pcafa.reading.layout import distinct
@@ -113,9 +113,9 @@ def _entry(
     if len(usable) > 1:
         status, same = "duplicated", all(other.answers == submission.answers for _, other in usable)
         where = listing(name for name, _ in usable)
-        notes.append(
-            f"{where} are the same" if same else f"{where} differ, and {chosen} was marked"
-        )
+        how = f"differ: {chosen} was marked, with any blanks filled from the others"
+        notes.append(f"{where} {'are the same' if same else how}")
+        submission = merged([other for _, other in usable])
     marks, note = mark(key, student, submission, folder)
     if author := other_author(key, student, submission):
         status = "check"

@@ -15,6 +15,7 @@ from pcafa.support.messages import quoted
 Mistakes = Sequence[tuple[str, dict[str, Any]]]
 # Enough for another program's iteration, and too little to hide a divisor of n.
 SLACK = 2e-4
+NUMBER = re.compile(r"-?\d{0,20}\.?\d{1,20}")
 WORDS = ("no", "one", "two", "three", "four")
 USUAL_MISTAKES = {
     "not_scaled": "It looks as if the variables were not scaled. Use the correlations.",
@@ -61,6 +62,8 @@ def judge(
             return Feedback(False, "Give one name, in quotes.")
         same = named(given, [expected["text"]]) is not None
         return Feedback(same, "Correct." if same else "That is not the one.")
+    if "text" in given and NUMBER.fullmatch(text := str(given["text"]).strip()):
+        given = {"values": float(text)}
     if "text" in given:
         return Feedback(False, "That is text. Give numbers, without quotes.")
     with np.errstate(all="ignore"):
@@ -72,8 +75,9 @@ def named(given: Encoded, names: Sequence[str]) -> str | None:
     if given is None or "problem" in given or np.size(given.get("values", 0)) > 1:
         return None
     text = str(given["text"]).strip() if "text" in given else f"{np.ravel(given['values'])[0]:g}"
-    if text.isdecimal():
-        fits = [name for name in names if re.sub(r"^\D*0*", "", name) == text.lstrip("0")]
+    if short := re.fullmatch(r"([a-z]?)0*(\d+)", text.casefold()):  # with fewer zeros or no letter
+        pattern = rf"{short[1] or '[a-z]?'}0*{short[2]}"
+        fits = [name for name in names if re.fullmatch(pattern, name.casefold())]
     else:  # a list of guesses names nothing
         is_one = len(re.findall(r"\d+", text.replace("log10", ""))) <= 1
         fits = [name for name in names if is_one and names_it(text, name)]
@@ -147,12 +151,16 @@ def _diagnosis(values: Array, target: Array, how: Comparison) -> str:
         return _wrong_shape(values, target, how)
     if values.ndim == 1 and how.agrees(values[::-1], target):
         return "Those are in reverse order. (NumPy's eigh puts the smallest first.)"
+    if values.ndim == 1 and how.agrees(np.sort(values), np.sort(target)):
+        return "Those are in another order. Keep the order of the question, or give labels."
     if how.agrees(values / 100, target):
         return "It looks as if you gave per cent where a fraction is asked for."
     if how.agrees(values * 100, target):
         return "That is a hundred times too small. Check the units."
     if how.axes and how.agrees(values, target / np.linalg.norm(target, axis=0)):
         return USUAL_MISTAKES["eigenvectors"]
+    if _is_cut_off(values, target, how):
+        return "It looks as if the digits were cut off. Round them instead."
     unit, is_count = _last_places(values).min(), np.array_equal(target, target.round())
     if not is_count and unit < np.abs(target).max() and how.agrees(values, target, unit):
         wanted = (
@@ -160,6 +168,13 @@ def _diagnosis(values: Array, target: Array, how: Comparison) -> str:
         )
         return f"That is close, but rounded too far. {wanted}."
     return "That is not right, and it is none of the usual mistakes."
+
+
+def _is_cut_off(values: Array, target: Array, how: Comparison) -> bool:
+    unit = min(_last_places(values).min(), how.coarsest(target))
+    middles = values + np.sign(values) * unit / 2
+    allowed = replace(how, slack=how.slack + unit / 2 / (np.abs(target).max() or 1))
+    return bool(unit) and allowed.agrees(middles, target, 0)
 
 
 def _wrong_shape(values: Array, target: Array, how: Comparison) -> str:

@@ -64,11 +64,15 @@ def _followed_through(
         for own in follows.get(question.name, [])
         if own
     ]
-    earlier = f"your own answer to question {listing(slips)}"
+    earlier = (
+        f"your own answer to question {slips[0]}"
+        if len(slips) == 1
+        else f"your own answers to questions {listing(slips)}"
+    )
     if any(verdicts):
         return Mark(question, question.marks, f"Follow-through: this is right for {earlier}.", True)
     if given and verdicts and question.name != "skewed":
-        return mark._replace(comment=f"{mark.comment} Judged by {earlier}: {verdicts[0].message}")
+        return mark._replace(comment=f"Judged by {earlier}: {verdicts[0].message}")
     return mark
 
 

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -56,6 +56,18 @@ def _is_usable(answer: Encoded) -> bool:
     return answer is not None and "problem" not in answer
 
 
+def merged(saves: list[Submission]) -> Submission:
+    """The first, with each answer that it lacks taken from the next that has one."""
+    answers = dict(saves[0].answers)
+    for other in saves[1:]:
+        answers |= {
+            name: old
+            for name, old in other.answers.items()
+            if not _is_usable(answers.get(name)) and _is_usable(old)
+        }
+    return replace(saves[0], answers=answers)
+
+
 def _saved_before(path: Path, student: str, assignment: str) -> dict[str, Encoded]:
     """A file that is not an earlier save of this work is moved aside, and not overwritten."""
     if not path.exists():
@@ -76,7 +88,10 @@ def read_submission(path: Path) -> Submission:
     try:
         content = json.loads(path.read_bytes())
     except (ValueError, RecursionError):
-        raise InputError("it is not complete, valid JSON") from None
+        is_zip = path.suffix.lower() == ".zip"
+        raise InputError(
+            "it must be unpacked" if is_zip else "it is not complete, valid JSON"
+        ) from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise InputError("it is not a pcafa answers file")
     if content.get("version") != VERSION:
@@ -91,6 +106,8 @@ def _checked(answer: Any) -> Encoded:
     """An answer in the form that `encode` gives, whatever was done to the file."""
     if not isinstance(answer, dict):
         return None if answer is None else {"problem": "This answer could not be read."}
+    if isinstance(answer.get("problem"), str):
+        return {"problem": "This answer could not be saved, as the notebook's last cell said."}
     if isinstance(answer.get("text"), str):
         return {"text": answer["text"].encode(errors="replace").decode()}
     try:

@@ -313,8 +313,9 @@ def test_wrong_working_gets_no_follow_through_and_no_hint_of_k(course):
     hand_in(course / "ann", spoil)
     main(["grade", "class"])
     assert gradebook(course / "_grades")["ann"]["q8_loadings"] == "0"
-    assert "a column for each component that is kept" in page_of(course, "ann")
-    assert "Expected a table" not in page_of(course, "ann")
+    assert "Judged by your own answer to question 6: That is not right" in page_of(course, "ann")
+    narrow, wide = ({"values": np.ones((9, k)).tolist()} for k in (2, 5))
+    assert "5" not in judge(narrow, wide, axes=True, decimals=3).message
 
 
 def test_feedback_on_rounding_asks_for_three_decimals():
@@ -370,3 +371,32 @@ def test_a_version_1_assignment_takes_a_late_student(tmp_path):
 def test_canvas_may_name_its_row_of_points_in_any_language(tmp_path):
     (tmp_path / "r.csv").write_text("Section,Student,ID\n,Puntos posibles,\nS1,Alder,501\n")
     assert list(read_roster(tmp_path / "r.csv")) == ["501"]
+
+
+def test_a_second_file_with_only_the_essay_loses_nothing(course, capsys):
+    Path("inbox").mkdir()
+    shutil.move(hand_in(course / "ann", lambda a: a | {"k": str(a["k"])}), "inbox/first")
+    shutil.move(
+        hand_in(course / "ann", lambda _: {"interpretation": "Later."}), "inbox/second.json"
+    )
+    shutil.move(hand_in(course / "bo"), "inbox/cy.json")
+    Path("inbox/di.zip").write_bytes(b"PK")
+    assert main(["grade", "class", "--submissions", "inbox"]) == 0
+    book = gradebook(course / "_grades")
+    assert (book["ann"]["total"], book["ann"]["interpretation"]) == ("10", "Later.")
+    assert [book[student]["status"] for student in ("bo", "cy", "di")] == [
+        "missing",
+        "missing",
+        "damaged",
+    ]
+    assert "must be unpacked" in book["di"]["note"]
+    assert "ann: second.json and first differ" in capsys.readouterr().out
+
+
+def test_other_slips_of_form_are_accepted_or_named():
+    table = pd.DataFrame({"RC1": [0.8129, -0.3458, 0.1237]}, ["v01", "v02", "v03"])
+    expected = encode(table.RC1)
+    assert judge(encode(table.reset_index()), expected, decimals=3)
+    assert judge(encode("v4"), {"text": "v04"})
+    assert "cut off" in judge(encode([0.812, -0.345, 0.123]), expected, decimals=3).message
+    assert "another order" in judge(encode([0.813, 0.124, -0.346]), expected, decimals=3).message
