@@ -16,7 +16,7 @@ def beside(value: float, limits: Iterable[float], decimals: int = 2) -> str:
 
 
 def per_cent(share: float, *limits: float) -> str:
-    return f"{beside(100 * share, [round(100 * limit, 9) for limit in (0, 1, *limits)], 0)}%"
+    return f"{beside(100 * share, [round(100 * limit, 9) for limit in (1, *limits)], 0)}%"
 
 
 def p_beside(value: float, level: float) -> str:
