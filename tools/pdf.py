@@ -1,6 +1,7 @@
 """Print the single-page book with Chromium: python -m tools.pdf SINGLEHTML_FOLDER OUTPUT"""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -23,6 +24,7 @@ def printable_page(folder: Path) -> Path:
     """Sphinx writes the page under book/, but its paths as if it lay at the top."""
     text = (folder / FIRST_PAGE).read_text(encoding="utf-8")
     page = folder / "print.html"
+    text = re.sub(r'href="\.\./downloads/[^"]*"', "", text)  # a PDF has no files beside it
     page.write_text(text.replace(f'href="{FIRST_PAGE}#', 'href="#'), encoding="utf-8")
     return page
 

@@ -13,7 +13,7 @@ WHEEL = f"pcafa-{pcafa.__version__}-py3-none-any.whl"
 EXTRAS = {
     "sklearn": ["scikit-learn"],
     "prince": ["prince"],
-    "factor_analyzer": ["factor-analyzer==0.5.1", "'scikit-learn<1.8'"],
+    "factor_analyzer": ["factor-analyzer==0.5.1", "scikit-learn==1.7.2"],
 }
 CHECK_HEADING = "# First, a check that the libraries are installed.\n"
 CHECK_END = "    )\n\n"

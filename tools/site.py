@@ -13,7 +13,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from tools.addresses import DOWNLOAD, hosted_links, lacking_in_browser
 from tools.downloads import ARCHIVE, download_name, write_downloads
-from tools.reader_cells import WHEEL
+from tools.reader_cells import EXTRAS, WHEEL
 from tools.widget_data import widget_data
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
@@ -100,7 +100,7 @@ class Downloads(SphinxDirective):
 
 class InstallCommand(SphinxDirective):
     def run(self) -> list[nodes.Node]:
-        extras = 'prince factor-analyzer==0.5.1 "scikit-learn<1.8"'
+        extras = " ".join([*EXTRAS["prince"], *EXTRAS["factor_analyzer"]])
         lines = f"pip install {WHEEL} jupyterlab\npip install {extras}\njupyter lab"
         return [nodes.literal_block(lines, lines, language="text")]
 
