@@ -22,7 +22,7 @@ from tools.reader_cells import without_check
 ROOT = Path(__file__).parent.parent
 CACHE = ROOT / ".tools" / "wheels"
 # What the package needs and Pyodide does not have. These are served from the site itself.
-OWN_WHEELS = ("charset-normalizer", "comm", "et-xmlfile", "openpyxl", "seaborn", "tqdm")
+OWN_WHEELS = ("comm", "et-xmlfile", "openpyxl", "seaborn", "tqdm")
 INSTALL = f"# The first run downloads Python and its libraries, {DOWNLOAD}.\n%pip install -q pcafa"
 PYODIDE = "https://cdn.jsdelivr.net/pyodide/v0.27.6/full/pyodide.js"
 READER = Path(__file__).with_name("lite_page")
