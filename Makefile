@@ -40,7 +40,7 @@ test-oldest: | $(UV)
 	$(UV) venv --quiet --clear $(OLDEST)
 	$(UV) pip install --quiet --python $(OLDEST) --resolution lowest-direct --editable ".[robust,formats]"
 	$(UV) pip install --quiet --python $(OLDEST) --compile-bytecode hypothesis mpmath nbformat pytest pytest-xdist
-	$(OLDEST)/bin/pytest tests --confcutdir tests -o addopts="-q -n 2" -W default::DeprecationWarning \
+	OPENBLAS_NUM_THREADS=1 $(OLDEST)/bin/pytest tests --confcutdir tests -o addopts="-q -n 2" -W default::DeprecationWarning \
 		--ignore tests/project --ignore tests/datasets --ignore tests/apps/coursework/test_exercises.py
 
 bench: | $(UV)
