@@ -101,7 +101,7 @@ class Downloads(SphinxDirective):
 class InstallCommand(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         extras = " ".join([*EXTRAS["prince"], *EXTRAS["factor_analyzer"]])
-        lines = f"pip install {WHEEL} jupyterlab\npip install {extras}\njupyter lab"
+        lines = f"pip install {WHEEL} scikit-learn jupyterlab\npip install {extras}\njupyter lab"
         return [nodes.literal_block(lines, lines, language="text")]
 
 
