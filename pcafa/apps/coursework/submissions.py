@@ -35,12 +35,7 @@ def save_answers(student: str, assignment: str, answers: dict[str, object]) -> N
     """
     path = Path(file_name(Path(student).name))
     given = {name: encode(answer) for name, answer in answers.items()}
-    earlier = _saved_before(path, student, assignment)
-    kept = {
-        name: old
-        for name, old in earlier.items()
-        if _is_usable(old) and not _is_usable(given.get(name))
-    }
+    kept = _filling_blanks(given, _saved_before(path, student, assignment))
     content = {"format": FORMAT, "version": VERSION, "id": student, "assignment": assignment}
     write_all({path: text_writer(json.dumps(content | {"answers": given | kept}, indent=1))})
     print(f"Wrote {path}. Hand in that file.")
@@ -56,15 +51,20 @@ def _is_usable(answer: Encoded) -> bool:
     return answer is not None and "problem" not in answer
 
 
+def _filling_blanks(answers: dict[str, Encoded], others: dict[str, Encoded]) -> dict[str, Encoded]:
+    """The usable ones of `others`, for the questions to which `answers` has no usable one."""
+    return {
+        name: other
+        for name, other in others.items()
+        if _is_usable(other) and not _is_usable(answers.get(name))
+    }
+
+
 def merged(saves: list[Submission]) -> Submission:
     """The first, with each answer that it lacks taken from the next that has one."""
     answers = dict(saves[0].answers)
     for other in saves[1:]:
-        answers |= {
-            name: old
-            for name, old in other.answers.items()
-            if not _is_usable(answers.get(name)) and _is_usable(old)
-        }
+        answers |= _filling_blanks(answers, other.answers)
     return replace(saves[0], answers=answers)
 
 
