@@ -125,17 +125,16 @@ def _judge_numbers(
         return arranged(given, other, free_columns=how.axes).values, np.squeeze(other["values"])
 
     values, target = against(expected)
-    made = next((message for message, wrong in mistakes if how.agrees(*against(wrong))), None)
     if how.agrees(values, target):
         # An assignment has its three decimals, and cannot ask again.
         exactly = replace(how, slack=1e-6)
-        is_ambiguous = any(exactly.agrees(*against(wrong)) for _, wrong in mistakes)
-        if is_ambiguous and how.decimals is None and not exactly.agrees(values, target, 0):
+        can_ask_again = how.decimals is None and not exactly.agrees(values, target, 0)
+        if can_ask_again and any(exactly.agrees(*against(wrong)) for _, wrong in mistakes):
             return Feedback(
                 False, "So rounded, that could be right or a known mistake. Give more digits."
             )
         return Feedback(True, "Correct.")
-    if made:
+    if made := next((message for message, wrong in mistakes if how.agrees(*against(wrong))), None):
         return Feedback(False, USUAL_MISTAKES.get(made, made))
     if strangers := arranged(given, expected, free_columns=how.axes).strangers:
         # In an assignment, to say which would tell which column should have been dropped.
