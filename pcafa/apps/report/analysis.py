@@ -129,8 +129,8 @@ def _printed_matrix(path: Path, settings: Settings, reading: Reading) -> Correla
         "group": settings.group,
         "correlation": settings.correlation != "pearson",
     }
-    for name in (name for name in given if given[name]):
-        raise InputError(Option(name), " needs rows, and this is a matrix.", kind="option")
+    if refused := [name for name in given if given[name]]:
+        raise InputError(Option(refused[0]), " needs rows, and this is a matrix.", kind="option")
     return Correlation(reading.numbers, settings.n)
 
 
@@ -167,11 +167,12 @@ def _analysed(
 def _fit(settings: Settings, estimate: Correlation, k: int) -> Fitted:
     method, rotation = settings.method, str(settings.rotation)
     unrotated = pca(estimate, k) if method == PCA else fa(estimate, k, method=method)
-    is_model = isinstance(unrotated, Factors) and settings.fits_a_model
     return Fitted(
         unrotated,
         unrotated.rotate(rotation) if k > 1 else unrotated,
-        unrotated.fit_statistics if isinstance(unrotated, Factors) and is_model else None,
+        unrotated.fit_statistics
+        if isinstance(unrotated, Factors) and settings.fits_a_model
+        else None,
     )
 
 
@@ -182,7 +183,7 @@ def _chosen(
         return _fit(settings, estimate, check_count("k", rule)), "it was asked for"
     check_choice("k", rule, RULES)
     k, why = rules[rule].k, f"{rule_title(rule)} keeps {rules[rule].rule}"
-    p = len(estimate.matrix)
+    p = len(estimate.names)
     if settings.fits_a_model and p < 3:
         raise InputError(
             f"Common factors need 3 columns, and there are {p}. Use ", Option("method", PCA), "."

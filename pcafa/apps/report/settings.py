@@ -15,7 +15,7 @@ class Settings:
     """What to do with the table. None means the default for the other settings."""
 
     k: int | str | None = None
-    method: str = "pca"
+    method: str = PCA
     rotation: str | None = None
     correlation: str = "pearson"
     missing: str | None = None
