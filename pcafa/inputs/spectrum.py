@@ -120,15 +120,12 @@ def decompose(
 
 
 def spectrum_of(correlation: Correlation, scale: bool) -> Spectrum:
-    return Spectrum(
-        correlation,
-        correlation.eigen if scale else _of_covariances(correlation, correlation.eigen),
-        scale,
-    )
+    found = correlation.eigen if scale else _of_covariances(correlation)
+    return Spectrum(correlation, found, scale)
 
 
-def _of_covariances(correlation: Correlation, standardised: Eigen) -> Eigen:
-    spread = correlation.moments.deviations
+def _of_covariances(correlation: Correlation) -> Eigen:
+    standardised, spread = correlation.eigen, correlation.moments.deviations
     if not correlation.estimator.is_covariance:
         raise InputError(
             Option("scale", False),
