@@ -1,6 +1,8 @@
 """Writing files safely: whole or not at all, and with users' text kept as text."""
 
 import re
+import shutil
+import stat
 import uuid
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -48,12 +50,26 @@ def check_targets(targets: list[Path], source: Path) -> None:
             raise InputError(f"There is no folder {target.parent} to write {target.name} in.")
 
 
+def _copy_access(old: Path, new: Path) -> None:
+    mode = old.stat().st_mode
+    if old.stat().st_gid != new.stat().st_gid:
+        try:
+            shutil.chown(new, group=old.stat().st_gid)
+        except PermissionError:  # what one group was allowed must not pass to another
+            mode &= ~stat.S_IRWXG
+    new.chmod(stat.S_IMODE(mode))
+
+
 def write_all(writers: Mapping[Path, Writer]) -> None:
     """Write every file beside its place, and move them in only when all are complete."""
     drafts = {target: target.with_name(f".{uuid.uuid4().hex}.part") for target in writers}
     try:
         for target, write in writers.items():
+            if target.exists():  # until it has the old file's permissions, the new one is private
+                drafts[target].touch(mode=0o600)
             write(drafts[target])
+            if target.exists():
+                _copy_access(target, drafts[target])
         for target, draft in drafts.items():
             draft.replace(target)
     finally:

@@ -1,5 +1,6 @@
 import html
 import json
+import os
 import re
 from pathlib import Path
 
@@ -143,6 +144,17 @@ def test_a_failed_write_leaves_the_old_outputs(rows, monkeypatch):
     assert main(["report", "data.csv", "--scores", "s.csv"]) == 1
     assert sorted(path.name for path in Path().iterdir()) == ["data.csv", "s.csv"]
     assert Path("s.csv").read_text() == "old"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the permissions are POSIX's")
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o444])
+def test_replacing_a_file_keeps_its_permissions(rows, mode):
+    outputs = [Path("r.html"), Path("r.json"), Path("s.csv")]
+    for path in outputs:
+        path.touch()
+        path.chmod(mode)
+    report(rows, "--scores", "s.csv")
+    assert [path.stat().st_mode & 0o777 for path in outputs] == [mode] * 3
 
 
 def test_copying_the_notebooks_keeps_a_readers_changes():
