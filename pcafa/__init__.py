@@ -54,7 +54,7 @@ if TYPE_CHECKING:
     from pcafa.apps.coursework.judging import Feedback
     from pcafa.apps.coursework.submissions import save_answers
     from pcafa.apps.ledger.ledger import ledger, ledger_summary
-    from pcafa.reading.tables import read_table
+    from pcafa.files.tables import read_table
 
 __version__ = "0.3.0"
 
@@ -135,7 +135,7 @@ _HOMES = {
     "save_answers": "apps.coursework.submissions",
     "ledger": "apps.ledger.ledger",
     "ledger_summary": "apps.ledger.ledger",
-    "read_table": "reading.tables",
+    "read_table": "files.tables",
 }
 
 if not TYPE_CHECKING:  # a type checker would take this to allow any name

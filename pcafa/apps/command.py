@@ -20,13 +20,13 @@ from pcafa.apps.report.exports import write_report
 from pcafa.apps.report.numbers import counted
 from pcafa.apps.report.settings import PCA, Settings
 from pcafa.datasets.files import notebooks
+from pcafa.files.cells.matrices import DIAGONALS
+from pcafa.files.options import Options, split_levels
 from pcafa.inputs.estimators import ESTIMATORS, MISSING
 from pcafa.models.confirmatory.samples import ESTIMATORS as OF_MODELS
 from pcafa.models.extractions import EXTRACTIONS
 from pcafa.models.rotation_methods import ROTATIONS
 from pcafa.models.rotations import NONE
-from pcafa.reading.matrices import DIAGONALS
-from pcafa.reading.options import Options, split_levels
 from pcafa.rules.retention import RULES
 from pcafa.support.errors import InputError
 from pcafa.support.messages import listing

@@ -15,7 +15,7 @@ from pcafa.apps.coursework.platforms import Platform, import_table, platform_of
 from pcafa.apps.coursework.submissions import Submission, merged
 from pcafa.apps.outputs import csv_writer, text_writer
 from pcafa.apps.pages import render
-from pcafa.reading.layout import distinct
+from pcafa.files.cells.layout import distinct
 from pcafa.support.errors import InputError
 from pcafa.support.messages import listing
 from pcafa.support.progress import tracked

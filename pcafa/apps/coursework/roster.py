@@ -7,9 +7,9 @@ from pathlib import Path
 
 from pcafa.apps.coursework.key import DEFAULT_NAME
 from pcafa.apps.coursework.platforms import Platform, platform_of
-from pcafa.reading import grids, workbooks
-from pcafa.reading.cells import as_text
-from pcafa.reading.layout import distinct
+from pcafa.files.cells import grids, workbooks
+from pcafa.files.cells.layout import distinct
+from pcafa.files.cells.values import as_text
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Option, listing, quoted
 

@@ -17,6 +17,7 @@ from pcafa.apps.report.settings import PCA, Settings
 from pcafa.assessment.diagnostics import Adequacy, Sphericity, bartlett, kmo
 from pcafa.assessment.outliers import Outliers, outliers
 from pcafa.core.extraction import most_factors
+from pcafa.files.options import Reading
 from pcafa.inputs.correlation import Correlation
 from pcafa.inputs.estimation import correlation
 from pcafa.models.components import Components, pca
@@ -24,7 +25,6 @@ from pcafa.models.factors import Factors, fa
 from pcafa.models.fit_statistics import FitStatistics
 from pcafa.models.imputation import impute
 from pcafa.models.solution import Solution
-from pcafa.reading.options import Reading
 from pcafa.rules.retention import RULES, Retention, retention
 from pcafa.support.checks import check_choice, check_count
 from pcafa.support.errors import InputError, PcafaWarning

@@ -10,11 +10,11 @@ from pcafa.apps.report.preparation import Prepared, groups_of, prepare
 from pcafa.apps.report.scales import Scale, find_scales
 from pcafa.apps.report.settings import PCA, Settings
 from pcafa.assessment.invariance import Invariance, invariance
+from pcafa.files.cells.grids import read_text
 from pcafa.inputs.correlation import Correlation
 from pcafa.models.confirmatory.samples import ESTIMATORS
 from pcafa.models.confirmatory.solution import Confirmatory, cfa
 from pcafa.models.confirmatory.syntax import MEASURES, statements
-from pcafa.reading.grids import read_text
 from pcafa.support.errors import InputError, PcafaWarning
 from pcafa.support.messages import Option
 

@@ -18,8 +18,8 @@ from pcafa.apps.report.scales import Scale, keyed_means
 from pcafa.apps.report.settings import Settings
 from pcafa.apps.report.wide_outline import wide_outline
 from pcafa.apps.report.word import word_writer
+from pcafa.files.cells.layout import distinct
 from pcafa.models.factors import Factors
-from pcafa.reading.layout import distinct
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Option, listing
 

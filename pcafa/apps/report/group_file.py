@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from pcafa.reading import grids, workbooks
-from pcafa.reading.cells import as_text
-from pcafa.reading.layout import distinct
-from pcafa.reading.options import Reading
-from pcafa.reading.selection import find_name
+from pcafa.files.cells import grids, workbooks
+from pcafa.files.cells.layout import distinct
+from pcafa.files.cells.values import as_text
+from pcafa.files.options import Reading
+from pcafa.files.selection import find_name
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Option, quoted
 

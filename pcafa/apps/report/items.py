@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pcafa.reading.blocks import Limits, is_background
-from pcafa.reading.codings import LEAST_IN_A_BLOCK
-from pcafa.reading.options import Reading
-from pcafa.reading.stems import stem
+from pcafa.files.blocks import Limits, is_background
+from pcafa.files.codings import LEAST_IN_A_BLOCK
+from pcafa.files.draft.stems import stem
+from pcafa.files.options import Reading
 from pcafa.support.messages import Note
 
 BACKGROUND = Note("background", "background, and not in a block of ratings")

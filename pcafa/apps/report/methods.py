@@ -12,8 +12,8 @@ from pcafa.apps.report.preparation import Prepared, reading_options
 from pcafa.apps.report.scales import MEMBER, Scale
 from pcafa.apps.report.screening import Screen
 from pcafa.apps.report.settings import PCA, Settings
+from pcafa.files.options import Options
 from pcafa.models.extractions import EXTRACTIONS
-from pcafa.reading.options import Options
 from pcafa.support.messages import listing, quoted
 
 MOST_NAMED = 100

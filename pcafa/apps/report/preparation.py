@@ -6,19 +6,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from pcafa.apps.report.derived_columns import find_derived
-from pcafa.apps.report.equations import Equation
 from pcafa.apps.report.group_file import with_groups
 from pcafa.apps.report.items import BACKGROUND, Items, find_items
 from pcafa.apps.report.settings import PCA, Settings
+from pcafa.files.blocks import Limits
+from pcafa.files.cells.values import as_text
+from pcafa.files.draft.derived_columns import find_derived
+from pcafa.files.draft.equations import Equation
+from pcafa.files.options import Options, Reading
+from pcafa.files.selection import find_name, matching
+from pcafa.files.sorting import NO_VALUES
+from pcafa.files.tables import read
 from pcafa.inputs.estimators import MOST_CATEGORIES
 from pcafa.inputs.weights import separated
-from pcafa.reading.blocks import Limits
-from pcafa.reading.cells import as_text
-from pcafa.reading.options import Options, Reading
-from pcafa.reading.selection import find_name, matching
-from pcafa.reading.sorting import NO_VALUES
-from pcafa.reading.tables import read
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, Option, quoted
 from pcafa.support.wording import without_stems

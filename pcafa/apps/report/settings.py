@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from pcafa.files.options import Options
 from pcafa.inputs.estimators import ESTIMATORS
 from pcafa.models.extractions import EXTRACTIONS
-from pcafa.reading.options import Options
 
 PCA = "pca"
 

@@ -10,9 +10,9 @@ from pcafa.apps.report.document import Cell, Table
 from pcafa.apps.report.numbers import p_figure
 from pcafa.apps.report.preparation import Prepared
 from pcafa.apps.report.scales import Scale
+from pcafa.files.codes import span
 from pcafa.models.fit_statistics import FitStatistics
 from pcafa.models.manuscript import ManuscriptTable
-from pcafa.reading.codes import span
 from pcafa.support.messages import Note, listing
 from pcafa.support.result import three_decimals
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pcafa.apps.report.answered_totals import answered_totals
-from pcafa.apps.report.equations import Equation, confirmed
 from pcafa.core import Array, Indices, dependence, incomplete
 from pcafa.core.em import em
 from pcafa.core.gaps import Observed
 from pcafa.core.moments import to_correlation
+from pcafa.files.draft.answered_totals import answered_totals
+from pcafa.files.draft.equations import Equation, confirmed
 
 ROWS_SEARCHED = 5_000  # an equation is then checked in all of them
 DERIVED_NAME = re.compile(

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_low
 
-from pcafa.reading.cells import as_text, is_date, is_missing, number, smallest_reading
-from pcafa.reading.grids import SPACES, SPACES_REMEDY, Grid, Row, filled
+from pcafa.files.cells.grids import SPACES, SPACES_REMEDY, Grid, Row, filled
+from pcafa.files.cells.values import as_text, is_date, is_missing, number, smallest_reading
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Option, Part
 

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array
-from pcafa.reading.codings import LEAST_IN_A_BLOCK, MOST_ANSWERS, Coding
-from pcafa.reading.stems import neighbours
+from pcafa.files.codings import LEAST_IN_A_BLOCK, MOST_ANSWERS, Coding
+from pcafa.files.draft.stems import neighbours
 
 Limits = tuple[float, float]
 MOST_CODES = 4

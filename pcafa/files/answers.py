@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pcafa.reading.cells import as_text, smallest_reading
-from pcafa.reading.codings import (
+from pcafa.files.cells.values import as_text, smallest_reading
+from pcafa.files.codings import (
     LEAST_IN_A_BLOCK,
     MOST_ANSWERS,
     Answers,
@@ -17,8 +17,8 @@ from pcafa.reading.codings import (
     by_vocabulary,
     coding_of,
 )
-from pcafa.reading.stems import neighbours
-from pcafa.reading.vocabulary import KNOWN, normalised
+from pcafa.files.draft.stems import neighbours
+from pcafa.files.draft.vocabulary import KNOWN, normalised
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, Option, listing
 from pcafa.support.wording import without_stems

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pcafa.reading.cells import as_text
-from pcafa.reading.columns import LEAST_FOR_A_RUN
-from pcafa.reading.layout import distinct
-from pcafa.reading.options import Reading
+from pcafa.files.cells.columns import LEAST_FOR_A_RUN
+from pcafa.files.cells.layout import distinct
+from pcafa.files.cells.values import as_text
+from pcafa.files.options import Reading
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, Option, listing
 

@@ -7,7 +7,7 @@ from math import comb, erf, log, sqrt
 import numpy as np
 
 from pcafa.core import Array
-from pcafa.reading.statistics import rounding
+from pcafa.files.rows.statistics import rounding
 
 MOST_CHANCE = 2e-3
 EXACT = 2e-7  # of the size of the terms, which allows for single precision

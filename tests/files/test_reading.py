@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import pcafa
-from pcafa.reading import grids
+from pcafa.files.cells import grids
 from tests.helpers import assert_close
 
 NAMES = ["größe", "price", "rate"]

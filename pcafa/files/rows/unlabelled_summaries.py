@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from pcafa.core import Array, Indices, Mask
-from pcafa.reading.statistics import COMMON, STATISTICS, chance, holds, rounding
+from pcafa.files.rows.statistics import COMMON, STATISTICS, chance, holds, rounding
 
 MOST_TOGETHER = 9
 MOST_CHANCE = 2e-4

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array, Indices
-from pcafa.reading.codings import MOST_ANSWERS
-from pcafa.reading.columns import EMPTY, Column, interpret, reason_for
-from pcafa.reading.options import Reading
-from pcafa.reading.summaries import Summaries, find_summaries, is_bare_label
+from pcafa.files.cells.columns import EMPTY, Column, interpret, reason_for
+from pcafa.files.codings import MOST_ANSWERS
+from pcafa.files.options import Reading
+from pcafa.files.rows.summaries import Summaries, find_summaries, is_bare_label
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, listing
 from pcafa.support.progress import tracked

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 from xml.etree.ElementTree import iterparse
 
-from pcafa.reading.grids import Cell, Grid, filled
+from pcafa.files.cells.grids import Cell, Grid, filled
 from pcafa.support.errors import InputError
 from pcafa.support.messages import quoted
 from pcafa.support.progress import tracked

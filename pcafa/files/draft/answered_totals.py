@@ -9,9 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from pcafa.apps.report.equations import Equation
 from pcafa.core import Array
-from pcafa.reading.statistics import rounding
+from pcafa.files.draft.equations import Equation
+from pcafa.files.rows.statistics import rounding
 
 LEAST_ITEMS = 3
 LEAST_ROWS = 12

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from pcafa.reading.blocks import Block
-from pcafa.reading.codings import Coding
-from pcafa.reading.selection import as_list, wanted_columns
+from pcafa.files.blocks import Block
+from pcafa.files.codings import Coding
+from pcafa.files.selection import as_list, wanted_columns
 from pcafa.support.messages import Note
 
 

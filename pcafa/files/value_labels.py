@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pcafa.reading.cells import as_text
-from pcafa.reading.codings import LEAST_IN_A_BLOCK, Coding, labelled_number
-from pcafa.reading.vocabulary import NON_ANSWER, families_of, normalised
+from pcafa.files.cells.values import as_text
+from pcafa.files.codings import LEAST_IN_A_BLOCK, Coding, labelled_number
+from pcafa.files.draft.vocabulary import NON_ANSWER, families_of, normalised
 from pcafa.support.messages import Note
 
 Labels = Mapping[float, str]

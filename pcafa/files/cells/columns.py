@@ -8,8 +8,16 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array
-from pcafa.reading.cells import CURRENCY, Number, as_text, is_date, is_missing, number, value_of
-from pcafa.reading.grids import Cell
+from pcafa.files.cells.grids import Cell
+from pcafa.files.cells.values import (
+    CURRENCY,
+    Number,
+    as_text,
+    is_date,
+    is_missing,
+    number,
+    value_of,
+)
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, Option, listing
 

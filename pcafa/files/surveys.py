@@ -8,16 +8,16 @@ from statistics import median_low
 
 import pandas as pd
 
-from pcafa.reading import answers
-from pcafa.reading.blocks import find_blocks
-from pcafa.reading.cells import is_date, is_missing
-from pcafa.reading.codes import without_codes
-from pcafa.reading.codings import Answers, Coding, labelled_number
-from pcafa.reading.grids import Cell, Grid
-from pcafa.reading.layout import count_numbers, distinct
-from pcafa.reading.options import Options, Reading
-from pcafa.reading.sorting import NOT_CHOSEN, sorted_out
-from pcafa.reading.vocabulary import KNOWN, normalised
+from pcafa.files import answers
+from pcafa.files.blocks import find_blocks
+from pcafa.files.cells.grids import Cell, Grid
+from pcafa.files.cells.layout import count_numbers, distinct
+from pcafa.files.cells.values import is_date, is_missing
+from pcafa.files.codes import without_codes
+from pcafa.files.codings import Answers, Coding, labelled_number
+from pcafa.files.draft.vocabulary import KNOWN, normalised
+from pcafa.files.options import Options, Reading
+from pcafa.files.sorting import NOT_CHOSEN, sorted_out
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note
 

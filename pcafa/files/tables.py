@@ -6,19 +6,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from pcafa.reading import grids, typed_files, workbooks
-from pcafa.reading.cells import as_text
-from pcafa.reading.columns import decimal_mark, is_plain
-from pcafa.reading.footers import find_notes
-from pcafa.reading.grids import Grid
-from pcafa.reading.layout import count_numbers, distinct, find_layout
-from pcafa.reading.matrices import DIAGONALS, find_matrix
-from pcafa.reading.options import Options, Reading
-from pcafa.reading.platforms import find_export, own_columns
-from pcafa.reading.sorting import MANY_COLUMNS, NOT_CHOSEN
-from pcafa.reading.surveys import Body, interpreted, with_answers_as_numbers
-from pcafa.reading.transposing import transposed
-from pcafa.reading.value_labels import apply_labels
+from pcafa.files.cells import grids, typed_files, workbooks
+from pcafa.files.cells.columns import decimal_mark, is_plain
+from pcafa.files.cells.grids import Grid
+from pcafa.files.cells.layout import count_numbers, distinct, find_layout
+from pcafa.files.cells.matrices import DIAGONALS, find_matrix
+from pcafa.files.cells.platforms import find_export, own_columns
+from pcafa.files.cells.values import as_text
+from pcafa.files.options import Options, Reading
+from pcafa.files.rows.footers import find_notes
+from pcafa.files.sorting import MANY_COLUMNS, NOT_CHOSEN
+from pcafa.files.surveys import Body, interpreted, with_answers_as_numbers
+from pcafa.files.transposing import transposed
+from pcafa.files.value_labels import apply_labels
 from pcafa.support.checks import check_choice
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, Option, listing, quoted

@@ -10,10 +10,17 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pcafa.reading import vocabulary
-from pcafa.reading.cells import as_text, is_date, is_missing, smallest_reading
-from pcafa.reading.grids import Cell
-from pcafa.reading.vocabulary import FAMILIES, KNOWN, NON_ANSWER, UNSURE, families_of, normalised
+from pcafa.files.cells.grids import Cell
+from pcafa.files.cells.values import as_text, is_date, is_missing, smallest_reading
+from pcafa.files.draft import vocabulary
+from pcafa.files.draft.vocabulary import (
+    FAMILIES,
+    KNOWN,
+    NON_ANSWER,
+    UNSURE,
+    families_of,
+    normalised,
+)
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Option, listing
 

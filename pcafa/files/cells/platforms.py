@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pcafa.reading.cells import as_text
-from pcafa.reading.grids import Grid, filled
-from pcafa.reading.layout import Layout, column_names, count_numbers
+from pcafa.files.cells.grids import Grid, filled
+from pcafa.files.cells.layout import Layout, column_names, count_numbers
+from pcafa.files.cells.values import as_text
 from pcafa.support.messages import Note
 
 MOST_HEADING_ROWS = 3

@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 
 from pcafa.core import Array, Mask
-from pcafa.reading.statistics import holds
-from pcafa.reading.unlabelled_summaries import find_unlabelled
+from pcafa.files.rows.statistics import holds
+from pcafa.files.rows.unlabelled_summaries import find_unlabelled
 
 TOTAL = (
     r"(grand[ -]?|sub[ -]?|sous-)?total(s|e|es|t)?|sums?|(zwischen|gesamt)?summe|(ins)?gesamt|"

@@ -4,10 +4,10 @@ import re
 
 import pandas as pd
 
-from pcafa.reading.cells import as_text, is_missing, number
-from pcafa.reading.grids import Row
-from pcafa.reading.layout import count_numbers
-from pcafa.reading.summaries import is_bare_label
+from pcafa.files.cells.grids import Row
+from pcafa.files.cells.layout import count_numbers
+from pcafa.files.cells.values import as_text, is_missing, number
+from pcafa.files.rows.summaries import is_bare_label
 from pcafa.support.messages import Note
 
 ROWS_LOOKED_AT = 30

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from pcafa.reading.blocks import Block
-from pcafa.reading.codings import LEAST_IN_A_BLOCK
+from pcafa.files.blocks import Block
+from pcafa.files.codings import LEAST_IN_A_BLOCK
 from pcafa.support.messages import Note, Option, listing
 
 USUAL_CODES = frozenset({7, 8, 9, 66, 77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9998, 9999})

@@ -1,0 +1,1 @@
+"""A file as cells: its format, its layout, and what it declares about its columns."""

@@ -1,0 +1,1 @@
+"""Drafting a codebook from the evidence in the cells. Nothing here changes a value."""

@@ -1,0 +1,1 @@
+"""Rows that are not observations: notes, totals and other summaries."""
