@@ -9,6 +9,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from statistics import mode
 from typing import Any, cast
 
 import numpy as np
@@ -27,6 +28,13 @@ SEPARATORS = ("\t", ";", "|", ",")
 SPACES = " "
 SPACES_REMEDY = "Between spaces, write NA for a missing value and put quotes round names."
 SPACED_DECIMALS = re.compile(r" *([^\s,]+ +)*[-+]?\d+,\d+( +([^\s,]+|[-+]?\d+,\d+))+ *")
+DECIMAL_COMMA = re.compile(r"^([^,]*\d),(?=\d[^,]*$)")
+FOREIGN = {
+    ".numbers": "a Numbers file, which cannot be read. Export the sheet as xlsx or CSV.",
+    ".xlsb": "a binary workbook, which cannot be read. Save the sheet as xlsx or CSV.",
+    ".omv": "a jamovi file. In jamovi's menu choose Export, and save the data as CSV or for SPSS.",
+    ".jasp": "a JASP file. In JASP's menu choose Export Data, and save them as CSV.",
+}
 
 Cell = Any  # text, a number or date from a worksheet, or "" if the cell is empty
 Row = list[Cell]
@@ -167,12 +175,37 @@ def _separator(text: str, spaces: bool) -> str:
     lines = [line for line in text[:100_000].splitlines() if line.strip()][-6:-1]
     spaced_decimals = sum(bool(SPACED_DECIMALS.fullmatch(line)) for line in lines) > len(lines) / 2
     longest = max(text.splitlines(), key=len, default="")
+    splits = {}
     for separator in SEPARATORS[:-1] if spaces and spaced_decimals else SEPARATORS:
         if len(longest) > csv.field_size_limit() and longest.count(separator) < 100:
             continue  # a wide row would be one cell, too long to split
-        if _holds_a_table(_split(text, separator, 200)):
+        if separator in text and _holds_a_table(rows := _split(text, separator, 200)):
+            splits[separator] = [row for row in rows if filled(row)]
+    return _most_regular(splits) if splits else SPACES if spaces else "\t"
+
+
+def _most_regular(splits: dict[str, list[Row]]) -> str:
+    for separator, rows in splits.items():
+        if len(splits) == 1 or len(set(map(len, rows))) == 1:
             return separator
-    return SPACES if spaces else "\t"
+    whole = {mark: _share_of_whole_cells(rows, mark) for mark, rows in splits.items()}
+    likely = [mark for mark in splits if whole[mark] >= 0.8 * max(whole.values())]
+    return min(likely, key=lambda mark: _count_irregular(splits[mark]))
+
+
+def _share_of_whole_cells(rows: list[Row], separator: str) -> float:
+    """A wrong split leaves the true separators inside its cells. A decimal comma is none."""
+    others = set(SEPARATORS) - {separator}
+    cells = [DECIMAL_COMMA.sub(r"\1", cell) for row in rows[-20:] for cell in row]
+    return float(np.mean([others.isdisjoint(cell) for cell in cells]))
+
+
+def _count_irregular(rows: list[Row]) -> int:
+    """The rows that are not split at all, or are longer than the first full one."""
+    lengths = [len(row) for row in rows]
+    usual = mode(length for length in lengths if length > 1)
+    width = next(length for length in lengths if length >= usual)
+    return sum(not 1 < length <= width for length in lengths)
 
 
 def _swallows_rows(cell: str, separator: str, width: int) -> bool:
@@ -232,8 +265,8 @@ def existing_file(path: str | Path) -> Path:
     path = Path(path)
     if not path.is_file():
         raise InputError(f"{path} is a folder." if path.is_dir() else f"There is no file {path}.")
-    if path.suffix.lower() in (".numbers", ".xlsb"):
-        raise InputError(f"{path.suffix} files cannot be read. Save the sheet as xlsx or CSV.")
+    if path.suffix.lower() in FOREIGN:
+        raise InputError(f"{path.name} is {FOREIGN[path.suffix.lower()]}")
     return path
 
 
