@@ -84,11 +84,15 @@ def find_layout(grid: Grid, header: bool | None, as_written: Grid) -> Layout:
             f"{grid.path.name} holds no numbers. If it should, check ", Option("sep"), "."
         )
     typical = Typical.of(numeric)
-    candidates = {i: row for i, row in rows.items() if not _is_comment(row)}
+    candidates = {i: row for i, row in rows.items() if typical.is_data(row) or not _is_comment(row)}
     start = next((i for i, row in candidates.items() if typical.is_data(row)), None)
     if start is None:
         raise InputError(f"No table of numbers was found in {grid.path.name}.")
     heading = _heading({i: row for i, row in candidates.items() if i < start}, typical)
+    if heading is None and header is not False:  # '# of visits' begins like a comment
+        last = max((i for i in rows if i < start), default=None)
+        if last is not None and len(rows[last]) == len(rows[start]):
+            heading = _heading({last: rows[last]}, typical)
     if heading is not None and header is False:
         raise InputError(
             f"Row {heading + 1} holds names, so ",
