@@ -12,7 +12,7 @@ import pytest
 
 import pcafa
 from pcafa.files.cells import grids
-from tests.helpers import assert_close
+from tests.helpers import ROOT, assert_close
 
 NAMES = ["größe", "price", "rate"]
 VALUES = np.array(
@@ -402,3 +402,32 @@ def test_a_header_of_times_or_dates(tmp_path, header):
     table = read(tmp_path, text(header=header, columns={"day": "d{}x".format}))
     assert list(table) == header
     assert_close(table, VALUES)
+
+
+@pytest.mark.parametrize("sep", [",", ";", "\t"])
+@pytest.mark.parametrize("inner", ["|", ";", ","])
+@pytest.mark.parametrize("parts", [2, 4, 7])
+@pytest.mark.parametrize("before", ["", "A survey, in May\n\n"])
+def test_a_column_of_lists_does_not_decide_the_separator(tmp_path, sep, inner, parts, before):
+    table = pd.DataFrame(VALUES, columns=NAMES).assign(order=inner.join("1234567"[:parts]) + "x")
+    assert_close(read(tmp_path, before + table.to_csv(index=False, sep=sep)), VALUES)
+
+
+def test_a_heading_may_begin_like_a_comment(tmp_path):
+    table = read(tmp_path, text(header=["# of visits", "b", "c"], before="# made by hand\n"))
+    assert list(table) == ["# of visits", "b", "c"]
+    assert_close(table, VALUES)
+
+
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_an_error_cell_is_no_gap_in_any_workbook(suffix):
+    path = ROOT / "tests" / "cases" / f"error_cell.{suffix}"
+    with pytest.raises(pcafa.InputError, match="row 5 holds '#DIV/0!'"):
+        pcafa.read_table(path)
+    assert pcafa.read_table(path, na=["#DIV/0!"]).isna().sum().tolist() == [0, 0, 2]
+
+
+@pytest.mark.parametrize(("name", "program"), [("a.omv", "jamovi"), ("a.JASP", "JASP")])
+def test_another_programs_file_is_named(tmp_path, name, program):
+    with pytest.raises(pcafa.InputError, match=f"a {program} file.*Export"):
+        read(tmp_path, b"PK", name)

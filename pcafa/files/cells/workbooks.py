@@ -33,14 +33,14 @@ def worksheet_grids(path: Path, sheet: str | None) -> list[Grid]:
 
 
 def _other_grids(path: Path, sheet: str | None) -> list[Grid]:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+    from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
     try:
         with CalamineWorkbook.from_path(path) as book:
             sheets = {s.name: s.visible == SheetVisibleEnum.Visible for s in book.sheets_metadata}
             pages = {
                 name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                    skip_empty_area=False
+                    skip_empty_area=False, preserve_errors=True
                 )
                 for name in _chosen(sheets, sheet)
             }
@@ -49,12 +49,14 @@ def _other_grids(path: Path, sheet: str | None) -> list[Grid]:
             f"{path.name} is damaged, encrypted, or not an {path.suffix[1:].lower()} workbook. "
             "Open it in a spreadsheet program, and save it as xlsx or CSV."
         ) from None
+
+    def shown(cell: Any) -> Cell:
+        if isinstance(cell, CellError):
+            return cell.value
+        return cell.strip() if isinstance(cell, str) else cell
+
     return [
-        Grid(
-            path,
-            [[c.strip() if isinstance(c, str) else c for c in row] for row in rows],
-            sheet=name,
-        )
+        Grid(path, [list(map(shown, row)) for row in rows], sheet=name)
         for name, rows in pages.items()
     ]
 
