@@ -166,3 +166,12 @@ def test_a_last_row_that_only_resembles_a_note_or_a_mean_is_kept(shops, read):
     assert len(read(with_rows(shops, {"Saint Helena": {"a": 7267}}, 40))) == 41
     corners = [*itertools.product([150, 200], [10, 30], [1.5, 2.5], [20, 40]), (175, 20, 2, 30)]
     assert len(read(pd.DataFrame(corners).add_prefix("x"), index=False)) == 17
+
+
+@pytest.mark.parametrize("last", [["Max"], ["Media"], ["Media", "Max"], ["Min", "Max"]])
+def test_a_last_row_is_not_dropped_for_its_name(read, last):
+    rng = np.random.default_rng(0)
+    for _ in range(60):
+        values = rng.normal(50, 10, (rng.integers(6, 40), rng.integers(2, 6))).round(1)
+        names = [f"person {i}" for i in range(len(values) - len(last))] + last
+        assert len(read(pd.DataFrame(values, names).add_prefix("v"))) == len(values)

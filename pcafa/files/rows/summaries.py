@@ -42,6 +42,7 @@ PATTERNS = {
 }
 ANY_LABEL = re.compile("|".join(pattern.pattern for pattern in PATTERNS), re.IGNORECASE)
 MAIN_LABEL = re.compile(rf"(?<![^\W_])({TOTAL}|{MEAN})(?![^\W_])", re.IGNORECASE)
+ALSO_A_NAME = re.compile(r"max|min|m[eé]dia", re.IGNORECASE)
 FOOT = 5  # rows
 MOST_STRETCHES = 60
 MOST_LABELLED = 2_000  # a word on more rows than this is a category
@@ -198,8 +199,9 @@ def _at_foot(values: Array, lone: dict[int, str], found: dict[int, str], apart: 
     while filled and (filled[-1] in lone or filled[-1] in found):
         foot.insert(0, filled.pop())
     for place, i in enumerate(foot):
-        in_a_list = any(later not in found for later in foot[place + 1 :])
-        is_main = i in lone and bool(MAIN_LABEL.match(lone[i]))
+        telling = [j for j in foot[place:] if j in lone and not ALSO_A_NAME.fullmatch(lone[j])]
+        in_a_list = any(j != i and j not in found for j in telling)
+        is_main = i in telling and bool(MAIN_LABEL.match(lone[i]))
         stands_out = is_main and is_bare_label(lone[i]) and (apart[i] or in_a_list)
         if i in found or stands_out or (is_main and _is_near(values[i], values[filled], lone[i])):
             return [later for later in foot[place:] if later in lone]
