@@ -54,7 +54,7 @@ if TYPE_CHECKING:
     from pcafa.apps.coursework.judging import Feedback
     from pcafa.apps.coursework.submissions import save_answers
     from pcafa.apps.ledger.ledger import ledger, ledger_summary
-    from pcafa.files.tables import read_table
+    from pcafa.files.tables import codebook, read_table
 
 __version__ = "0.3.0"
 
@@ -96,6 +96,7 @@ __all__ = [
     "broken_stick",
     "cfa",
     "check",
+    "codebook",
     "congruence",
     "correlation",
     "datasets",
@@ -135,6 +136,7 @@ _HOMES = {
     "save_answers": "apps.coursework.submissions",
     "ledger": "apps.ledger.ledger",
     "ledger_summary": "apps.ledger.ledger",
+    "codebook": "files.tables",
     "read_table": "files.tables",
 }
 

@@ -18,7 +18,7 @@ def disagreements(
     if figures["rows"] is None:
         return
     table = table.rename(columns=lambda name: " ".join(str(name).split()))
-    if set(figures["codings"]) or any("count as no answer" in note for note in figures["notes"]):
+    if set(figures["codings"]) or any(map(_is_number, figures["gaps"])):
         return  # the plain computation knows nothing of words or codes
     rows = table[figures["columns"]].apply(pd.to_numeric, errors="coerce").astype(float)
     rows = rows.dropna(how="all")
@@ -37,6 +37,10 @@ def disagreements(
             spread /= np.sqrt(figures["eigenvalues"][: figures["k"]])
         if not spread.between(0.2, 1.25).all():
             yield f"the scores have deviations of {spread.round(2).tolist()}"
+
+
+def _is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"-?[\d.]+", text))
 
 
 def _lost_columns(table: pd.DataFrame, figures: dict[str, Any]) -> Iterator[str]:

@@ -9,19 +9,19 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from pcafa import __version__
 from pcafa.apps.coursework.grading import grade
 from pcafa.apps.coursework.setting import assign
 from pcafa.apps.coursework.topics import DEFAULT_TOPIC, TOPICS
+from pcafa.apps.drafting import write_codebook
 from pcafa.apps.flags import with_flags
 from pcafa.apps.report.exports import write_report
-from pcafa.apps.report.numbers import counted
 from pcafa.apps.report.settings import PCA, Settings
 from pcafa.datasets.files import notebooks
 from pcafa.files.cells.matrices import DIAGONALS
-from pcafa.files.options import Options, split_levels
+from pcafa.files.options import Options, Purpose, split_levels
 from pcafa.inputs.estimators import ESTIMATORS, MISSING
 from pcafa.models.confirmatory.samples import ESTIMATORS as OF_MODELS
 from pcafa.models.extractions import EXTRACTIONS
@@ -30,6 +30,7 @@ from pcafa.models.rotations import NONE
 from pcafa.rules.retention import RULES
 from pcafa.support.errors import InputError
 from pcafa.support.messages import listing
+from pcafa.support.wording import counted
 
 
 class Parser(argparse.ArgumentParser):
@@ -42,13 +43,15 @@ def _names(text: str) -> list[str]:
     return [name.strip().strip('"') for name in re.findall(r'\s*"[^"]*"|[^,]+', text)]
 
 
+NAMES: dict[str, Any] = {"type": _names, "action": "extend", "metavar": "A,B"}
+
+
 def _number_or_rule(text: str) -> int | str:
     return int(text) if re.fullmatch(r"-?\d+", text) else text.replace("-", "_")
 
 
 def _add_report(report: argparse.ArgumentParser) -> None:
     add = report.add_argument
-    add("file", type=Path, help="CSV, TSV, spaced text, xlsx, xls, ods, Parquet, SPSS or Stata")
     add(
         "-o",
         "--output",
@@ -59,16 +62,9 @@ def _add_report(report: argparse.ArgumentParser) -> None:
     add("--json", type=Path, metavar="FILE", help="also write the figures as JSON")
     add("--scores", type=Path, metavar="FILE", help="also write each row's scores as CSV")
     add("--means", action="store_true", help="add each scale's keyed mean to the scores")
-    names = {"type": _names, "action": "extend", "metavar": "A,B"}
+    add("--keep", **NAMES, default=[], help="copy these columns into the scores too")
     add = report.add_argument_group("the analysis").add_argument
-    add("--columns", **names, help="analyse only these: names, ranges (Q1:Q20) or patterns (Q5_*)")  # type: ignore[arg-type]
-    add("--exclude", **names, default=[], help="leave these columns out")  # type: ignore[arg-type]
-    add("--log", **names, default=[], help="take logarithms of these columns")  # type: ignore[arg-type]
-    add(
-        "--group",
-        metavar="COLUMN",
-        help="colour the scores by this column, or test a model across it",
-    )
+    add("--log", **NAMES, default=[], help="take logarithms of these columns")
     add("--weights", metavar="COLUMN", help="sampling weights")
     add(
         "-k",
@@ -90,7 +86,6 @@ def _add_report(report: argparse.ArgumentParser) -> None:
     add("--missing", choices=MISSING, help=f"default: {', '.join(defaults)}")
     add("--unscaled", action="store_true", help="PCA of the covariances, for columns in one unit")
     add("--log1p", action="store_true", help="take log(x + 1) of every column, as for counts")
-    add("--transpose", action="store_true", help="the file has a variable in each row")
     add("--groups", type=Path, metavar="FILE", help="a table of the rows' names and their groups")
     add("--n", type=int, help="the observations behind a correlation or covariance matrix")
     add = report.add_argument_group("a confirmatory model").add_argument
@@ -102,7 +97,20 @@ def _add_report(report: argparse.ArgumentParser) -> None:
         help="default: ml, or wlsmv for polychorics",
     )
     add("--orthogonal", action="store_true", help="the factors are uncorrelated")
-    add = report.add_argument_group("reading the file, when an error asks for it").add_argument
+    _add_reading(report)
+    report.set_defaults(run=_report)
+
+
+def _add_reading(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("file", type=Path, help="CSV, TSV, spaced text, xlsx, xls, ods, Parquet, SPSS or Stata")
+    add = command.add_argument_group("what the columns are").add_argument
+    add("--codebook", type=Path, metavar="FILE", help="obey this, as 'pcafa codebook' drafts it")
+    add("--columns", **NAMES, help="analyse only these: names, ranges (Q1:Q20) or patterns (Q5_*)")
+    add("--exclude", **NAMES, default=[], help="leave these columns out, of every output too")
+    add("--group", metavar="COLUMN", help="colour the scores by this, or test a model across it")
+    add("--transpose", action="store_true", help="the file has a variable in each row")
+    add = command.add_argument_group("reading the file, when a question asks for it").add_argument
     add("--sheet", metavar="NAME", help="the worksheet")
     add("--header", choices=["yes", "no"], help="whether the first row holds names")
     add("--sep", metavar="CHARACTER", help="what separates the cells")
@@ -117,20 +125,28 @@ def _add_report(report: argparse.ArgumentParser) -> None:
         metavar="LOW,...,HIGH",
         help="the answers of a scale in words, in order (repeatable)",
     )
+    add("--below-limit", type=float, metavar="SHARE", help="with 0.5, '<4' counts as 2")
     add("--keep-codes", action="store_true", help="analyse a 9 or a -1 beside ratings of 1 to 5")
+    add("--keep-rows", **NAMES, default=[], help="rows taken for previews or totals, or 'all'")
     add("--diagonal", choices=DIAGONALS, help="what a matrix has there, if that is not 1")
-    report.set_defaults(run=_report)
+
+
+def _reading(given: argparse.Namespace) -> Options:
+    given.header = {"yes": True, "no": False}.get(given.header)
+    return Options(**{option.name: getattr(given, option.name) for option in fields(Options)})
 
 
 def _report(given: argparse.Namespace) -> None:
-    given.header = {"yes": True, "no": False}.get(given.header)
-    given.reading = Options(
-        **{option.name: getattr(given, option.name) for option in fields(Options)}
-    )
+    given.reading = _reading(given)
     settings = Settings(**{option.name: getattr(given, option.name) for option in fields(Settings)})
     page = given.output or Path(f"{given.file.stem}-report.html")
     print(*write_report(given.file, settings, page, given.json, given.scores), sep="\n")
     print(f"Wrote {listing(filter(None, [page, given.json, given.scores]))}.")
+
+
+def _codebook(given: argparse.Namespace) -> None:
+    target = given.output or Path(f"{given.file.stem}-codebook.csv")
+    print(*write_codebook(given.file, _reading(given), Purpose(given.group), target), sep="\n")
 
 
 def _assign(given: argparse.Namespace) -> None:
@@ -180,6 +196,17 @@ def parser() -> Parser:
 
     _add_report(command("report", "analyse a table, and write one self-contained page"))
 
+    drafting = command("codebook", "write how a file would be read, to check and to edit")
+    drafting.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="CSV or xlsx (default: FILE-codebook.csv, here)",
+    )
+    _add_reading(drafting)
+    drafting.set_defaults(run=_codebook)
+
     setting = command("assign", "write a notebook and different data for each student")
     setting.add_argument("roster", type=Path, help="the class list, as CSV or xlsx")
     setting.add_argument("--id", metavar="COLUMN", help="the column that identifies each student")
@@ -213,7 +240,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         given.run(given)
     except InputError as error:
-        cause = " ".join(with_flags(error).splitlines())
+        is_a_list = error.kind in ("questions", "codebook")
+        cause = ("\n" if is_a_list else " ").join(with_flags(error).splitlines())
     except OSError as error:
         cause = f"{error.filename2 or error.filename or 'a file'}: {error.strerror}."
     except MemoryError:

@@ -4,16 +4,26 @@ import shlex
 
 from pcafa.support.messages import InPython, Message, Option, worded
 
+REPEATED = ("na",)  # these take one value at a time. Other lists have commas
 
-def _as_flag(part: Option | InPython) -> str:
+
+def as_flag(part: Option | InPython) -> str:
     if isinstance(part, InPython):
         return ""
-    flag = f"--{part.name.replace('_', '-')}"
-    if part.value is None:
+    flag, value = f"--{part.name.replace('_', '-')}", part.value
+    if value is None:
         return flag
-    value = ("no", "yes")[part.value] if isinstance(part.value, bool) else str(part.value)
-    return f"{flag} {shlex.quote(value)}"
+    if isinstance(value, bool):
+        texts = ["yes" if value else "no"]
+    elif not isinstance(value, list):
+        texts = [str(value)]
+    elif part.name in REPEATED:
+        texts = value
+    else:
+        texts = [",".join(f'"{name}"' if "," in name else name for name in value)]
+    # A value that begins with a dash would be taken for a flag.
+    return " ".join(f"{flag}{'=' if t.startswith('-') else ' '}{shlex.quote(t)}" for t in texts)
 
 
 def with_flags(message: Message) -> str:
-    return worded(message.parts, _as_flag)
+    return worded(message.parts, as_flag)

@@ -37,6 +37,24 @@ def csv_writer(table: pd.DataFrame) -> Writer:
     return lambda path: safe.to_csv(path, index=False, encoding=encoding)
 
 
+def xlsx_writer(table: pd.DataFrame) -> Writer:
+    """Every cell is text, so that a spreadsheet neither runs it nor makes a date of it."""
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+
+    book = Workbook()
+    sheet = book.worksheets[0]
+    for row in [table.columns, *table.to_numpy()]:
+        sheet.append([ILLEGAL_CHARACTERS_RE.sub(" ", str(cell)) for cell in row])
+    for cells in sheet.columns:
+        for cell in cells:
+            cell.data_type, cell.number_format = "s", "@"
+        width = min(max(len(str(cell.value)) for cell in cells), 50)
+        sheet.column_dimensions[cells[0].coordinate.rstrip("1")].width = width + 2
+    sheet.freeze_panes = "B2"
+    return book.save
+
+
 def check_targets(targets: list[Path], source: Path) -> None:
     """Refuse, before any work is done, outputs that could not or should not be written."""
     for i, target in enumerate(targets):

@@ -1,20 +1,21 @@
-"""What a reader can be told about a file, and what it gives back."""
+"""What a reader can be told about a file, and about the use that its table is for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
-from pcafa.files.blocks import Block
-from pcafa.files.codings import Coding
-from pcafa.files.selection import as_list, wanted_columns
-from pcafa.support.messages import Note
+from pcafa.files.selection import as_list
+
+MOST_PAIRED = 1_000  # columns, for which a report can work from the correlation matrix
 
 
 @dataclass(frozen=True)
 class Options:
     columns: Sequence[str] | None = None
     exclude: Sequence[str] = ()
+    codebook: str | Path | pd.DataFrame | None = None
     sheet: str | None = None
     header: bool | None = None
     sep: str | None = None
@@ -22,16 +23,15 @@ class Options:
     encoding: str | None = None
     na: Sequence[str] = ()
     levels: Sequence[str] | Sequence[Sequence[str]] = ()
+    below_limit: float | None = None
     keep_codes: bool = False
+    keep_rows: Sequence[int | str] = ()
     diagonal: str | None = None
     transpose: bool = False
 
-    def wanted(self, names: list[str]) -> dict[str, bool | None]:
-        return wanted_columns(names, self.columns, self.exclude)
-
     @property
-    def missing(self) -> frozenset[str]:
-        return frozenset(str(word).strip().casefold() for word in as_list(self.na))
+    def missing(self) -> list[str]:
+        return [str(word).strip() for word in as_list(self.na)]
 
     @property
     def scales(self) -> list[list[str]]:
@@ -48,26 +48,12 @@ def split_levels(text: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Reading:
-    """The `numbers` to analyse and the `labels` set aside, both by row number in the file.
+class Purpose:
+    """The analysis that a draft is for. Without one, every column of numbers is kept."""
 
-    `wording` has the question or the variable label of each column that has one.
-    """
-
-    numbers: pd.DataFrame
-    labels: pd.DataFrame
-    columns_left_out: dict[str, Note]
-    rows_left_out: dict[int, Note]
-    is_matrix: bool = False
-    sheet: str | None = None
-    notes: tuple[Note, ...] = ()
-    platform: str | None = None
-    wording: dict[str, str] = field(default_factory=dict)
-    codings: tuple[Coding, ...] = ()
-    blocks: tuple[Block, ...] = ()
-
-    @property
-    def skips_rows(self) -> bool:
-        """Whether a row's place in the table no longer tells its place in the file."""
-        rows = self.numbers.index
-        return bool(len(rows) and rows[-1] - rows[0] >= len(rows))
+    group: str | None = None
+    weights: str | None = None
+    log: Sequence[str] = ()
+    correlation: str = "pearson"
+    has_model: bool = False
+    needs_em: bool = False

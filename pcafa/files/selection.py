@@ -1,15 +1,16 @@
 """Which columns a user means: by name, by a range such as Q1:Q20, or by a pattern such as Q5_*."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
+from itertools import groupby
 
 from pcafa.support.errors import InputError
 from pcafa.support.messages import quoted
 
 
-def as_list(names: Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+def as_list(names: Sequence[str | int] | int) -> list[str]:
+    return [str(names)] if isinstance(names, str | int) else list(map(str, names))
 
 
 def _exactly(name: str, names: Sequence[str]) -> str | None:
@@ -48,15 +49,16 @@ def matching(text: str, names: Sequence[str]) -> tuple[list[str], bool]:
     return [find_name(end, names) for end in (ends if is_range else [text])], True
 
 
-def wanted_columns(
-    names: list[str], columns: Sequence[str] | None, exclude: Sequence[str]
-) -> dict[str, bool | None]:
-    """True for a column that was named, False for one ruled out, and None if undecided.
+def chosen(texts: Sequence[str], names: Sequence[str]) -> dict[str, bool]:
+    """The columns, each with whether it was named. A range or a pattern may take in some text."""
+    found: dict[str, bool] = {}
+    for text in as_list(texts):
+        matched, is_named = matching(text, names)
+        found |= {name: is_named or found.get(name, False) for name in matched}
+    return found
 
-    A range or a pattern may take in some text, so it leaves its columns undecided.
-    """
-    wanted: dict[str, bool | None] = dict.fromkeys(names, None if columns is None else False)
-    for text in as_list(columns or ()):
-        found, is_named = matching(text, names)
-        wanted |= {name: is_named or wanted[name] or None for name in found}
-    return wanted | {name: False for text in as_list(exclude) for name in matching(text, names)[0]}
+
+def as_ranges(some: Collection[str], names: Sequence[str]) -> list[str]:
+    """The shortest way to name these columns in an option."""
+    runs = [list(run) for is_in, run in groupby(names, set(some).__contains__) if is_in]
+    return [text for run in runs for text in (run if len(run) < 3 else [f"{run[0]}:{run[-1]}"])]

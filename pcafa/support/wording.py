@@ -1,8 +1,10 @@
-"""Shortening the texts of questions, without losing what tells them apart."""
+"""Counts and the names of columns in a sentence: short, but with what tells them apart."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+
+from pcafa.support.messages import quoted
 
 IN_A_GRID = re.compile(r"(.+?) ?\[(.+)\]|(.{8,}?) - (.+)")
 SHORT = 40
@@ -20,3 +22,15 @@ def without_stems(texts: Sequence[str]) -> list[str]:
         row if stem in is_long and sharing[stem] > 1 and endings[row] == 1 else text
         for (stem, row), text in zip(parts, texts, strict=True)
     ]
+
+
+def span(columns: Sequence[str]) -> str:
+    """A few columns by name, and more by their number and the first and the last."""
+    names = [n if len(n) <= SHORT else f"{n[:SHORT]}…" for n in without_stems(columns)]
+    if len(names) < 4:
+        return quoted(names)
+    return f"the {len(names)} columns '{names[0]}' to '{names[-1]}'"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

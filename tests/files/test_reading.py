@@ -155,14 +155,14 @@ ONLY_THOUSANDS = "a;b\n1.234;5\n950;7\n12.500;2\n"
 REFUSED = {
     "stray word": (
         text().replace("2127", "about 9"),
-        "'price' holds numbers, but row 11 holds 'about 9'",
+        "'price', row 11 holds 'about 9'",
     ),
     "stray in the first row": (text().replace("1234.5", "tbd"), "row 2 holds 'tbd'"),
     "excel error": (text().replace("2127", "#DIV/0!"), "row 11 holds '#DIV/0!'"),
     "infinity": (text().replace("2127", "inf"), "row 11 holds 'inf'"),
     "two decimal marks": (text(";").replace("2127", "21,5"), "'21,5', but the decimal mark is '.'"),
     "thousands or decimals": (ONLY_THOUSANDS, "'1.234' in row 2 of 'a'.*decimal="),
-    "mixed per cent": (text().replace("2127", "21%"), "'price' mixes units"),
+    "mixed per cent": (text().replace("2127", "21%"), "'price', the column mixes units"),
     "mixed units": (text(cell="{:.10g} kg".format).replace("83 kg", "83 g"), "mixes units"),
     "extra cell": (text().replace("2127", "2,127"), "(Row|line) 11"),
     "missing between spaces": (text(" ").replace(" 83 ", "  "), "Row 3 has 2 cells"),

@@ -26,22 +26,28 @@ def test_levels_may_not_scramble_a_known_scale(read):
         read(SCALE[STEPS], levels="nein,teils, teils,ja")
 
 
-def test_a_code_among_words_is_named(read):
+def test_a_code_among_words_is_a_gap_and_a_step_is_asked_about(read):
     cells = SCALE[STEPS]
-    cells[3] = -99
-    with pytest.raises(pcafa.InputError, match="number -99"):
+    cells[3, :2] = -99
+    assert read(cells).isna().sum().tolist() == [1, 1, 0, 0, 0]
+    cells[3, :2] = 4
+    with pytest.raises(pcafa.InputError, match="'4'"):
         read(cells)
 
 
 def test_yes_and_no_alone_ask_for_their_order(read):
     cells, before = np.where(STEPS > 1, "Yes", "No"), {"age": 20 + 7 * STEPS[:, 0]}
-    with pytest.raises(pcafa.InputError, match="No,Yes"):
+    with pytest.raises(pcafa.InputError, match="'No' and 'Yes' have no known order"):
         read(cells, before)
 
 
-def test_a_very_common_code_is_doubted(read):
-    notes = read(np.array([1, 2, 3, 4, 8])[STEPS]).attrs["notes"]
-    assert any("numbered out of turn" in note for note in notes)
+def test_a_very_common_code_is_asked_about(read):
+    cells = np.array([1, 2, 3, 4, 8])[STEPS]
+    with pytest.raises(pcafa.InputError, match="8 could be an answer, or a code"):
+        read(cells)
+    assert (read(cells, levels="1,2,3,4,8") == STEPS + 1).all(axis=None)
+    assert (read(cells, keep_codes=True) == cells).all(axis=None)
+    assert read(cells, na=["8"]).isna().sum().sum() == np.sum(STEPS == 4)
 
 
 def test_repeated_events_are_mentioned(read):

@@ -116,15 +116,13 @@ def test_each_block_has_its_own_coding(read):
 def test_an_order_is_never_guessed(read):
     german = ["nie", "selten", "manchmal, vielleicht", "oft", "immer"]
     answers = worded(block(5), german).assign(age=np.arange(120) % 50 + 18)
-    with pytest.raises(
-        pcafa.InputError, match='levels="immer;manchmal, vielleicht;nie;oft;selten"'
-    ):
+    with pytest.raises(pcafa.InputError, match="'immer', 'manchmal, vielleicht', 'nie', 'oft' and"):
         read(answers)
     assert_close(read(answers, levels=german).drop(columns="age"), block(5))
     with pytest.raises(pcafa.InputError, match="'q1' also has 'immer'"):
         read(answers, levels=german[:4])
     english = worded(block(4), SCALES[0].split(","))
-    with pytest.raises(pcafa.InputError, match="'q2' include 'Agre',"):
+    with pytest.raises(pcafa.InputError, match="'q2', row 7 holds 'Agre'"):
         read(english.assign(q2=english.q2.where(english.index != 5, "Agre")))
     with pytest.raises(pcafa.InputError, match="'Not sure'"):
         read(english.mask(block(5) == 3, "Not sure"))
@@ -161,7 +159,9 @@ def test_a_code_that_adjoins_the_scale_stays_and_is_named(read, code):
     found = read(numbers)
     assert_close(found, numbers)
     assert f'na="{code}"' in found.attrs["notes"][0]
-    assert not read(numbers, na=[str(code)]).attrs["notes"]
+    assert read(numbers, na=[str(code)]).attrs["notes"] == (
+        f"These count as no answer: {code} (3 cells).",
+    )
 
 
 def test_ranges_and_patterns(read):

@@ -11,13 +11,13 @@ import pandas as pd
 
 from pcafa.apps.flags import with_flags
 from pcafa.apps.report.preparation import MOST_SHOWN, Prepared, prepare
-from pcafa.apps.report.scales import Scale, find_scales
+from pcafa.apps.report.scales import Scale, declared_scales, find_scales
 from pcafa.apps.report.screening import Screen, screen
 from pcafa.apps.report.settings import PCA, Settings
 from pcafa.assessment.diagnostics import Adequacy, Sphericity, bartlett, kmo
 from pcafa.assessment.outliers import Outliers, outliers
 from pcafa.core.extraction import most_factors
-from pcafa.files.options import Reading
+from pcafa.files.applying import Reading
 from pcafa.inputs.correlation import Correlation
 from pcafa.inputs.estimation import correlation
 from pcafa.models.components import Components, pca
@@ -193,9 +193,12 @@ def _analysed(
         why=why,
         fitted=fitted,
         neighbours=_neighbours(settings, rules, estimate, fitted.solution.k if fitted else 0),
-        scales=find_scales(fitted.loadings, prepared, settings.missing)
-        if fitted and not is_wide
-        else (),
+        scales=declared_scales(prepared, settings.missing)
+        or (
+            find_scales(fitted.loadings, prepared, settings.missing)
+            if fitted and not is_wide
+            else ()
+        ),
         is_wide=is_wide,
         outliers=found,
     )

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from math import isnan
 
 from pcafa.apps.report import sentences
+from pcafa.apps.report.accounting import doubtful_cells
 from pcafa.apps.report.analysis import Analysis, Fitted, rule_title
-from pcafa.apps.report.numbers import beside, counted
+from pcafa.apps.report.numbers import beside
 from pcafa.apps.report.scales import Scale
-from pcafa.apps.report.sections import doubtful_cells
 from pcafa.assessment.diagnostics import Adequacy
 from pcafa.models.factors import Factors
 from pcafa.support.messages import listing, quoted
+from pcafa.support.wording import counted
 
 POOR_RMSEA = 0.08
 POOR_TLI = 0.9

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from pcafa.apps.report.preparation import Prepared, groups_of, prepare
-from pcafa.apps.report.scales import Scale, find_scales
+from pcafa.apps.report.scales import Scale, declared_scales, find_scales
 from pcafa.apps.report.settings import PCA, Settings
 from pcafa.assessment.invariance import Invariance, invariance
 from pcafa.files.cells.grids import read_text
@@ -77,9 +77,9 @@ def confirm(path: Path, settings: Settings) -> Confirmation:
                 missing=options["missing"],
                 orthogonal=settings.orthogonal,
             )
-        scales = (
-            find_scales(fit.loadings, prepared, missing, as_stated=True) if fit.converged else ()
-        )
+        scales = declared_scales(prepared, missing)
+        if fit.converged and not scales:
+            scales = find_scales(fit.loadings, prepared, missing, as_stated=True)
     return Confirmation(
         path, settings, prepared, model, fit, scales, groups, tuple(map(str, small))
     )

@@ -6,17 +6,18 @@ from math import isnan
 import pandas as pd
 
 from pcafa.apps.flags import with_flags
+from pcafa.apps.report import accounting, methods, sections, tables
 from pcafa.apps.report import cautions as checks
-from pcafa.apps.report import methods, sections, tables
 from pcafa.apps.report.confirmation import Confirmation, options_across_groups
 from pcafa.apps.report.document import Document, Section, Text, numbered
-from pcafa.apps.report.numbers import beside, counted, p_beside, p_figure
+from pcafa.apps.report.numbers import beside, p_beside, p_figure
 from pcafa.apps.report.sentences import LEVEL, command
 from pcafa.apps.report.tables import CHI_SQUARE
 from pcafa.assessment.invariance import Invariance
 from pcafa.models.confirmatory.samples import ESTIMATORS
 from pcafa.support.errors import InputError
 from pcafa.support.messages import listing, quoted
+from pcafa.support.wording import counted
 
 POOR_CFI = 0.9
 MOST_CHANGES = 5
@@ -56,7 +57,7 @@ def cautions(found: Confirmation) -> list[str]:
     )
     verdict = [f"By the usual conventions the model fits poorly: {listing(poor)}."] * bool(poor)
     return [
-        *sections.doubtful_cells(found.prepared),
+        *accounting.doubtful_cells(found.prepared),
         *[
             "Too small to compare with the other groups, and left out of that: "
             f"{quoted(found.small_groups)}."
@@ -109,10 +110,10 @@ def outline(found: Confirmation) -> Document:
         summary.add(across_groups(found.groups))
         parts.append(_invariance(found, found.groups))
     summary.add(*(Text(caution, "caution") for caution in cautions(found)), *advice(found))
-    summary.add(*sections.set_aside(prepared, found.settings))
+    summary.add(*accounting.what_was_done(prepared, found.settings))
     summary.add(*(with_flags(note) for note in fit.notes if note.kind not in SERIOUS))
     parts += [
-        sections.what_was_read(prepared, found.settings),
+        accounting.what_was_read(prepared, found.settings),
         sections.methods(_methods(found), _code(found)),
     ]
     return numbered(f"A confirmatory model of {found.path.name}", summary, parts)

@@ -10,18 +10,21 @@ import pandas as pd
 from pcafa.apps.flags import with_flags
 from pcafa.apps.outputs import check_targets, csv_writer, text_writer, write_all
 from pcafa.apps.pages import render
-from pcafa.apps.report import cautions, methods, outline, sections, sentences
+from pcafa.apps.report import accounting, cautions, methods, outline, sections, sentences
 from pcafa.apps.report import confirmation_outline as confirmed
 from pcafa.apps.report.analysis import Analysis, Fitted, analyse
 from pcafa.apps.report.confirmation import Confirmation, confirm
+from pcafa.apps.report.preparation import Prepared
 from pcafa.apps.report.scales import Scale, keyed_means
 from pcafa.apps.report.settings import Settings
 from pcafa.apps.report.wide_outline import wide_outline
 from pcafa.apps.report.word import word_writer
 from pcafa.files.cells.layout import distinct
+from pcafa.files.entries import GROUP, ID
+from pcafa.files.selection import chosen
 from pcafa.models.factors import Factors
 from pcafa.support.errors import InputError
-from pcafa.support.messages import Option, listing
+from pcafa.support.messages import Option
 
 OTHER_DOCUMENTS = (".doc", ".pdf", ".odt", ".rtf", ".tex", ".xlsx")
 
@@ -34,13 +37,13 @@ def write_report(
     scores: Path | None = None,
 ) -> list[str]:
     """Gives the lines that say what was found."""
-    for source in filter(None, (path, settings.model, settings.groups)):
-        check_targets([target for target in (page, figures, scores) if target], source)
+    for source in filter(None, (path, settings.model, settings.groups, settings.reading.codebook)):
+        check_targets([target for target in (page, figures, scores) if target], Path(str(source)))
     if page.suffix.lower() in OTHER_DOCUMENTS:
         raise InputError(f"A report is a web page or a .docx file, and cannot be {page.name}.")
-    if settings.means and not scores:
+    if (settings.means or settings.keep) and not scores:
         raise InputError(
-            Option("means"),
+            Option("means" if settings.means else "keep"),
             " adds columns to the scores. Name their file with ",
             Option("scores"),
             ".",
@@ -69,13 +72,8 @@ def write_report(
     if figures:
         writers[figures] = text_writer(json.dumps(as_json(found), indent=1, allow_nan=False))
     write_all(writers)
-    told = ("background", "continuous", "categories", "platform", "derived", "names")
-    reasons = found.prepared.reading.columns_left_out
-    others = listing(f"'{name}' ({why})" for name, why in reasons.items() if why.kind not in told)
-    said += [
-        *sections.set_aside(found.prepared, found.settings),
-        f"Left out: {others}." * bool(others),
-    ]
+    said += accounting.what_was_done(found.prepared, found.settings)
+    said += map(sections.on_one_range, found.scales)
     return list(filter(None, said))
 
 
@@ -99,11 +97,12 @@ def as_json(found: Analysis | Confirmation) -> dict[str, Any]:
         "rows": None if reading.is_matrix else len(reading.numbers),
         "columns": list(reading.numbers),
         "labels": {name: text for name, text in reading.wording.items() if name in prepared.rows},
-        "codings": {
-            n: dict(c.values) for c in reading.codings for n in c.columns if n in prepared.rows
-        },
+        "codings": reading.codings,
+        "limits": prepared.limits,
+        "account": None if reading.is_matrix else accounting.account(prepared, settings),
+        "gaps": reading.account.gaps,
         "columns_left_out": reading.columns_left_out,
-        "rows_left_out": sections.rows_left_out(prepared, settings),
+        "rows_left_out": accounting.rows_left_out(prepared, settings),
         "logarithms": list(settings.log),
         "log1p": settings.log1p,
         "weights": settings.weights,
@@ -187,24 +186,35 @@ def _figures_of(fitted: Fitted) -> dict[str, Any]:
 
 
 def scores_table(found: Analysis | Confirmation) -> pd.DataFrame:
-    """The row's number in the file, the columns that were set aside, and the scores."""
-    prepared = found.prepared
+    """The row's number in the file, its id and group, any columns asked for, and the scores."""
+    prepared, settings = found.prepared, found.settings
     reading, rows = prepared.reading, prepared.rows
     if reading.is_matrix:
         raise InputError(
             Option("scores"), " needs rows, and this is a correlation matrix.", kind="option"
         )
     fit = found.solution if isinstance(found, Analysis) else found.fit
-    scores = fit.scores(prepared.analysed) if fit else pd.DataFrame(index=rows.index)
-    parts = [reading.labels, prepared.dropped, scores]
-    if found.settings.means:
-        if not prepared.limits:
+    copied = [*reading.with_role(ID), *reading.with_role(GROUP), *_kept(prepared, settings)]
+    parts: list[pd.DataFrame | pd.Series] = [
+        reading.numbers[name] if name in rows else reading.others[name]
+        for name in dict.fromkeys(copied)
+        if name in rows or name in reading.others
+    ]
+    parts.append(fit.scores(prepared.analysed) if fit else pd.DataFrame(index=rows.index))
+    if settings.means:
+        if not prepared.limits and not reading.keys:
             raise InputError(
                 Option("means"), " is for ratings, and none were found.", kind="option"
             )
         parts.append(keyed_means(found.scales, prepared))
+    if not settings.reading.transpose:
+        parts.insert(0, rows.index.to_series(name="row"))
     table = pd.concat(parts, axis=1)
-    table.columns = pd.Index(distinct(list(table.columns), has_header=True))
-    if reading.skips_rows or not reading.labels.shape[1]:
-        table.insert(0, distinct([*table.columns, "row"], has_header=True)[-1], table.index)
-    return table
+    return table.set_axis(distinct(list(table.columns), has_header=True), axis=1)
+
+
+def _kept(prepared: Prepared, settings: Settings) -> list[str]:
+    """An excluded column is copied only if it is named in full, and not by a pattern."""
+    names, excluded = [*prepared.reading.entries, *prepared.rows], prepared.set_aside("excluded")
+    kept = chosen(settings.keep, list(dict.fromkeys(names)))
+    return [name for name, is_named in kept.items() if is_named or name not in excluded]

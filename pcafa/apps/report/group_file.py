@@ -6,18 +6,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from pcafa.files.cells import grids, workbooks
+from pcafa.files.applying import Reading
 from pcafa.files.cells.layout import distinct
+from pcafa.files.cells.sheets import as_texts
 from pcafa.files.cells.values import as_text
-from pcafa.files.options import Reading
+from pcafa.files.entries import GROUP, ID, IGNORE, Entry
 from pcafa.files.selection import find_name
 from pcafa.support.errors import InputError
-from pcafa.support.messages import Option, quoted
+from pcafa.support.messages import Note, Option, listing, quoted
 
 
-def with_groups(reading: Reading, path: Path, column: str | None) -> tuple[Reading, str]:
-    """The reading with one more label, and its name. Rows are matched by name, in any case."""
-    sheet, labels = _cells(path), reading.labels.map(as_text)
+def with_groups(reading: Reading, path: Path, column: str | None) -> Reading:
+    """The reading with a column of groups. Rows are matched by name, in any case."""
+    sheet, labels = as_texts(path)[0].reset_index(drop=True), reading.others.map(as_text)
     keys, own = sheet.map(str.casefold), labels.map(str.casefold)
     shared = {
         (name, j): own[name][own[name] != ""].isin(keys[j]).sum() for name, j in product(own, keys)
@@ -32,10 +33,17 @@ def with_groups(reading: Reading, path: Path, column: str | None) -> tuple[Readi
         raise InputError(f"No column of {path.name} holds the names of the rows that are analysed.")
     name, j = max(shared, key=lambda pair: (shared[pair], own[pair[0]].nunique()))
     is_known = keys[j].isin(own[name]) & (keys[j] != "")
-    if absent := labels[name][~own[name].isin(keys[j])].tolist():
+
+    def named(rows: "pd.Series[bool]") -> str:
+        """The column that matches may be a private one."""
+        if name in reading.with_role(ID):
+            return quoted(labels[name][rows])
+        return listing(f"row {row}" for row in rows.index[rows])
+
+    if (is_absent := ~own[name].isin(keys[j])).any():
         raise InputError(
-            f"{path.name} has no row for {quoted(absent)}. Add one, or leave out what is no sample "
-            "with ",
+            f"{path.name} has no row for {named(is_absent)}. Add one, or leave out what is no "
+            "sample with ",
             Option("exclude"),
             ".",
         )
@@ -57,17 +65,14 @@ def with_groups(reading: Reading, path: Path, column: str | None) -> tuple[Readi
     pairs = pd.DataFrame({"key": keys[j], "group": sheet[choices[chosen]]})[
         is_known
     ].drop_duplicates()
-    if twice := sheet[j][pairs.index[pairs["key"].duplicated()]].tolist():
-        raise InputError(f"{path.name} gives more than one group for {quoted(twice)}.")
-    title = distinct([*reading.labels, *reading.numbers, chosen], has_header=True)[-1]
+    if (is_twice := own[name].isin(pairs["key"][pairs["key"].duplicated()])).any():
+        raise InputError(f"{path.name} gives more than one group for {named(is_twice)}.")
+    title = distinct([*reading.entries, *reading.numbers, chosen], has_header=True)[-1]
     groups = own[name].map(pairs.set_index("key")["group"])
-    return replace(reading, labels=reading.labels.assign(**{title: groups})), title
-
-
-def _cells(path: Path) -> pd.DataFrame:
-    if workbooks.is_workbook(path := grids.existing_file(path)):
-        grid = workbooks.worksheet_grids(path, None)[0]
-    else:
-        grid = grids.text_grid(path, None, None, roster=True)
-    table = grid.body(0, max(map(len, grid.top), default=0), (), ".")
-    return table.map(as_text).astype(object).reset_index(drop=True)
+    entries = {
+        n: replace(e, role=IGNORE) if e.role == GROUP else e for n, e in reading.entries.items()
+    }
+    entries[title] = Entry(title, role=GROUP, why=Note("names", f"the groups in {path.name}"))
+    return replace(
+        reading, others=pd.concat([reading.others, groups.rename(title)], axis=1), entries=entries
+    )

@@ -1,14 +1,16 @@
 """The paragraph of methods, and the Python that repeats every figure."""
 
+import os
 import platform
 from collections.abc import Sequence
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
 from importlib.metadata import version
 from pathlib import Path
 
 from pcafa.apps.report import sentences
 from pcafa.apps.report.analysis import Analysis, Fitted, imputing_k
-from pcafa.apps.report.preparation import Prepared, reading_options
+from pcafa.apps.report.preparation import Prepared
 from pcafa.apps.report.scales import MEMBER, Scale
 from pcafa.apps.report.screening import Screen
 from pcafa.apps.report.settings import PCA, Settings
@@ -38,21 +40,13 @@ def software() -> str:
 
 
 def of_the_coding(prepared: Prepared) -> list[str]:
-    reading, ranges = prepared.reading, dict.fromkeys(prepared.limits.values())
-    scales = " or ".join(f"from {low:g} to {high:g}" for low, high in ranges)
-    gaps = {
-        answer: None
-        for coding in reading.codings
-        for answer, value in coding.values.items()
-        if value is None and set(coding.columns) & set(prepared.rows.columns)
-    }
-    has_codes = any(note.kind == "codes" for note in reading.notes)
-    return [
-        f"Ratings were coded {scales}." * prepared.are_ratings,
-        f"The answers {quoted(gaps)} were treated as missing." * (len(gaps) > 1),
-        f"The answer {quoted(gaps)} was treated as missing." * (len(gaps) == 1),
-        "Codes outside the scale were treated as missing." * has_codes,
-    ]
+    parts, ranges = [], dict.fromkeys(prepared.limits.values())
+    if prepared.are_ratings:
+        scales = " or ".join(f"from {low:g} to {high:g}" for low, high in ranges)
+        parts.append(f"Ratings were coded {scales}.")
+    if gaps := prepared.reading.account.gaps:
+        parts.append(f"These were treated as missing: {quoted(gaps)}.")
+    return parts
 
 
 def _of_the_data(analysis: Analysis) -> list[str]:
@@ -62,9 +56,7 @@ def _of_the_data(analysis: Analysis) -> list[str]:
             f"A {'covariance' if settings.unscaled else 'correlation'} matrix of {p} variables (n "
             f"= {n:,}) was analysed."
         ]
-    derived = [
-        e.column for e in analysis.prepared.equations if e.column in analysis.prepared.dropped
-    ]
+    derived = analysis.prepared.set_aside("derived")
     title = "covariances" if settings.unscaled else analysis.correlation.estimator.title
     return [
         f"The {title} of {p} variables in {n:,} rows were analysed.",
@@ -99,12 +91,19 @@ def _of_the_fit(analysis: Analysis, fitted: Fitted) -> list[str]:
     parts.append(str(fit.rotation or "No rotation was applied."))
     parts.append("Columns are in order of variance, each with a positive sum.")
     if any(scale.reliability for scale in analysis.scales):
-        parts.append(
-            f"Items with a loading of {MEMBER} or more in size formed the scale on which they "
-            "loaded most, and were reversed if it was negative. Reliability was estimated by "
-            "Cronbach's alpha and by omega total."
-        )
+        parts.append(_of_the_scales(analysis.prepared))
+        parts.append("Reliability was estimated by Cronbach's alpha and by omega total.")
     return parts if analysis.reading.is_matrix else [*parts, *_of_the_scores(analysis, fitted)]
+
+
+def _of_the_scales(prepared: Prepared) -> str:
+    if prepared.reading.keys:
+        return "The scales and their reversed items were given in advance."
+    is_declared = any(entry.reverse for entry in prepared.reading.entries.values())
+    return (
+        f"Items with a loading of {MEMBER} or more in size formed the scale on which they loaded "
+        f"most, and were reversed {'as given in advance' if is_declared else 'if it was negative'}."
+    )
 
 
 def _of_the_scores(analysis: Analysis, fitted: Fitted) -> list[str]:
@@ -139,21 +138,32 @@ def _scaling(settings: Settings) -> str:
 
 
 def reading_code(path: Path, prepared: Prepared, settings: Settings) -> list[str]:
-    given, defaults = asdict(reading_options(settings)), asdict(Options())
-    options = "".join(
-        f", {name}={value!r}" for name, value in given.items() if value not in (defaults[name], [])
-    )
-    lines = ["import pcafa", "", f"data = pcafa.read_table({path.name!r}{options})"]
-    dropped = [name for name in prepared.dropped.columns if name != settings.weights]
-    if len(dropped) > MOST_NAMED and dropped == prepared.set_aside("constant"):
-        lines.append("data = data.loc[:, data.max() > data.min()]")
-    elif dropped:
-        lines.append(f"data = data.drop(columns={dropped!r})")
+    """`read_table` has no analysis in view, so it is told what the draft set aside for this one."""
+    options, constants = settings.reading, prepared.set_aside("constant")
+    by_rule = options.transpose or len(constants) > MOST_NAMED
+    aside = prepared.set_aside("background", "continuous", "derived", "group")
+    aside += [] if by_rule else constants
+    if settings.weights:
+        options = replace(options, columns=[*prepared.rows.columns, settings.weights])
+    elif aside and not settings.model:
+        options = replace(options, exclude=[*options.exclude, *aside])
+    if options.codebook is not None:
+        book = Path(str(options.codebook)).resolve()
+        with suppress(ValueError):  # on Windows, it may be on another drive
+            book = Path(os.path.relpath(book, path.resolve().parent))
+        options = replace(options, codebook=book.as_posix())
+    defaults = asdict(Options())
+    given = {
+        name: value for name, value in asdict(options).items() if value not in (defaults[name], [])
+    }
+    written = "".join(f", {name}={value!r}" for name, value in given.items())
+    lines = ["import pcafa", "", f"data = pcafa.read_table({path.name!r}{written})"]
+    if by_rule and constants:
+        lines.append("data = data.loc[:, data.max() > data.min()].dropna(how='all')")
     if settings.weights:
         lines.append(
             f"weights = data.pop({settings.weights!r})[data.notna().any(axis=1)].to_numpy()"
         )
-    if len(prepared.dropped.columns) or prepared.reading.blocks:
         lines.append("data = data.dropna(how='all')")
     if settings.log1p or len(settings.log) == prepared.rows.shape[1] > MOST_NAMED:
         lines = ["import numpy as np", *lines, f"data = np.log{'1p' * settings.log1p}(data)"]
@@ -168,6 +178,10 @@ def scales_code(scales: Sequence[Scale], settings: Settings) -> list[str]:
     for scale in (scale for scale in scales if scale.reliability):
         rows = f"data{'.dropna()' * (settings.missing == 'listwise')}[{scale.items!r}]"
         lines.append(f"items, reverse = {rows}, {scale.reversed!r}")
+        for item, (slope, intercept) in scale.rescaled.items():
+            lines.append(
+                f"items = items.assign(**{{{item!r}: {slope!r} * items[{item!r}] + {intercept!r}}})"
+            )
         data = (
             f"pcafa.correlation(items, {missing}, weights=weights)" if settings.weights else "items"
         )

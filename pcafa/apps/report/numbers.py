@@ -4,10 +4,6 @@ from collections.abc import Iterable
 from math import isnan
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def beside(value: float, limits: Iterable[float], decimals: int = 2) -> str:
     """With more decimals where fewer would put the value on or over one of the limits."""
     limits = [limit for limit in limits if abs(value - limit) > 1e-9]

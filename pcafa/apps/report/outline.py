@@ -5,7 +5,7 @@ from math import isnan
 import pandas as pd
 
 from pcafa.apps.flags import with_flags
-from pcafa.apps.report import cautions, methods, numbers, sections, sentences, tables
+from pcafa.apps.report import accounting, cautions, methods, numbers, sections, sentences, tables
 from pcafa.apps.report.analysis import Analysis, Fitted, rule_title
 from pcafa.apps.report.document import Document, Items, Picture, Section, Text, numbered
 from pcafa.apps.report.scales import MEMBER, find_scales
@@ -44,8 +44,10 @@ def outline(analysis: Analysis) -> Document:
             *sections.of_the_scales(analysis.scales, prepared, how),
         ]
         parts += _fit(fitted)
+    else:
+        parts += sections.of_the_scales(analysis.scales, prepared, "")
     parts += [how_many(analysis, drawn), *_neighbours(analysis)]
-    parts += [sections.what_was_read(prepared, analysis.settings), _checks(analysis, drawn)]
+    parts += [accounting.what_was_read(prepared, analysis.settings), _checks(analysis, drawn)]
     parts.append(sections.methods(methods.methods(analysis), methods.code(analysis)))
     title = f"The {sentences.kind(analysis)}s of {analysis.path.name}"
     return numbered(title, _summary(analysis), parts)
@@ -54,14 +56,14 @@ def outline(analysis: Analysis) -> Document:
 def _summary(analysis: Analysis) -> Section:
     summary = Section("Summary")
     summary.add(Text("", lead=sentences.headline(analysis)))
-    if analysis.fitted:
+    if analysis.scales:
         sections.add_scales(summary, analysis.scales, analysis.prepared)
     summary.add(*(Text(caution, "caution") for caution in cautions.cautions(analysis)))
     summary.add(
         *sentences.advice(analysis),
         sentences.representation(analysis) if analysis.fitted else "",
         *analysis.doubts,
-        *sections.set_aside(analysis.prepared, analysis.settings),
+        *accounting.what_was_done(analysis.prepared, analysis.settings),
         sentences.missing_cells(analysis),
         *notes(analysis),
     )

@@ -1,4 +1,4 @@
-"""From a file to what is analysed: the columns that go, the weights, and the logarithms."""
+"""From a file to what is analysed: the codebook's table, its weights, and the logarithms."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -7,40 +7,31 @@ import numpy as np
 import pandas as pd
 
 from pcafa.apps.report.group_file import with_groups
-from pcafa.apps.report.items import BACKGROUND, Items, find_items
 from pcafa.apps.report.settings import PCA, Settings
-from pcafa.files.blocks import Limits
+from pcafa.files.applying import Reading
 from pcafa.files.cells.values import as_text
-from pcafa.files.draft.derived_columns import find_derived
-from pcafa.files.draft.equations import Equation
-from pcafa.files.options import Options, Reading
-from pcafa.files.selection import find_name, matching
-from pcafa.files.sorting import NO_VALUES
+from pcafa.files.entries import GROUP, ID, WEIGHTS, Limits
+from pcafa.files.options import MOST_PAIRED
+from pcafa.files.selection import chosen
 from pcafa.files.tables import read
-from pcafa.inputs.estimators import MOST_CATEGORIES
 from pcafa.inputs.weights import separated
 from pcafa.support.errors import InputError
-from pcafa.support.messages import Note, Option, quoted
+from pcafa.support.messages import Option, quoted
 from pcafa.support.wording import without_stems
 
-MOST_PAIRED = 1_000  # columns, for which a report can work from the correlation matrix
 MOST_SHOWN = 60
 MOST_GROUPS = 14  # as many as a plot can tell apart
-CONTINUOUS = Note("continuous", "not ordered categories")
 
 
 @dataclass(frozen=True)
 class Prepared:
     """The `rows` to analyse, with logarithms taken. `reading` accounts for all that is left out.
 
-    `dropped` holds the columns that were read as measurements, but are not analysed. `limits` has
-    the ends of the scale of each column that is a rating.
+    `limits` has the ends of the scale of each column that is a rating.
     """
 
     reading: Reading
     rows: pd.DataFrame
-    dropped: pd.DataFrame
-    equations: tuple[Equation, ...] = ()
     limits: dict[str, Limits] = field(default_factory=dict)
     weights: "pd.Series[float] | None" = None
     filled: pd.DataFrame | None = None  # the rows with their gaps imputed, if that was done
@@ -67,86 +58,42 @@ class Prepared:
             for name, text in zip(names, texts, strict=True)
         }
 
-    def set_aside(self, kind: str) -> list[str]:
-        return [name for name, why in self.reading.columns_left_out.items() if why.kind == kind]
-
-
-def reading_options(settings: Settings) -> Options:
-    """The grouping column is read as a label, and the weights as numbers."""
-    options = settings.reading
-    if settings.group is not None and not settings.groups and not options.transpose:
-        options = replace(options, exclude=[*options.exclude, settings.group])
-    if settings.weights is not None and options.columns is not None:
-        options = replace(options, columns=[*options.columns, settings.weights])
-    return options
+    def set_aside(self, *kinds: str) -> list[str]:
+        return [name for name, why in self.reading.columns_left_out.items() if why.kind in kinds]
 
 
 def prepare(path: Path, settings: Settings) -> tuple[Prepared, Settings]:
     """The settings come back with the columns' names as the file has them."""
-    reading = read(path, reading_options(settings))
-    if is_vast := reading.numbers.shape[1] > MOST_PAIRED:
-        _check_vast(reading, settings)
     if settings.log1p and settings.log:
         raise InputError(Option("log1p"), " does not go with ", Option("log"), ".", kind="option")
+    reading = read(path, settings.reading, settings.purpose)
+    if reading.numbers.shape[1] > MOST_PAIRED:
+        _check_vast(reading, settings)
     if reading.is_matrix:
         _check_matrix(path, settings)
-        return Prepared(reading, reading.numbers, pd.DataFrame()), settings
+        return Prepared(reading, reading.numbers), settings
     if settings.n is not None:
         raise InputError(
             Option("n"), f" is for a correlation matrix, but {path.name} holds rows.", kind="option"
         )
     if settings.groups:
-        reading, title = with_groups(reading, settings.groups, settings.group)
-        settings = replace(settings, group=title)
-    rows, weights = reading.numbers, _weights(reading, settings)
-    logs = [name for text in settings.log for name in matching(text, list(rows.columns))[0]]
-    flat = rows.columns[~(rows.max() > rows.min())].tolist()
-    reasons = dict.fromkeys(flat if len(rows) > 2 else [], Note("constant", "constant"))
-    reasons |= {weights: Note("weights", "the weights")} if weights else {}
-    searched = not is_vast and not settings.reading.transpose
-    equations = tuple(find_derived(rows.drop(columns=list({*flat, *reasons}))) if searched else ())
-    is_chosen = settings.reading.columns is not None  # a column that was asked for stays
-    if not is_chosen:
-        reasons |= {each.column: Note("derived", f"derived: {each}") for each in equations}
-    limits, is_questionnaire = (
-        find_items(reading, rows.drop(columns=list(reasons))) if searched else Items({}, False)
-    )
-    others = [name for name in rows.columns if name not in reasons and name not in limits]
-    if not is_chosen and is_questionnaire and settings.correlation != "mixed":
-        reasons |= dict.fromkeys((name for name in others if name not in logs), BACKGROUND)
-    elif not is_chosen and settings.correlation == "polychoric":
-        continuous = [name for name in others if rows[name].nunique() > MOST_CATEGORIES]
-        reasons |= dict.fromkeys(
-            continuous * (rows.shape[1] - len(reasons) - len(continuous) > 1), CONTINUOUS
-        )
-    dropped, rows = rows[list(reasons)], rows.drop(columns=list(reasons))
+        reading = with_groups(reading, settings.groups, settings.group)
+    rows = reading.numbers
     if rows.shape[1] < 2:
-        left_out = quoted(reading.columns_left_out | reasons) or "there are no others"
+        left_out = quoted(reading.columns_left_out) or "there are no others"
         raise InputError(f"Fewer than two columns can be analysed. Left out: {left_out}.")
-    if (group := _group(reading, settings)) is not None and not settings.groups:
-        reasons[group] = Note("group", "the grouping column")
-    empty = rows.index[rows.isna().all(axis=1)].tolist() if reasons or reading.blocks else []
-    reading = replace(
-        reading,
-        numbers=rows.drop(empty) if empty else rows,
-        labels=reading.labels.drop(empty),
-        columns_left_out=reading.columns_left_out | reasons,
-        rows_left_out=reading.rows_left_out | dict.fromkeys(empty, NO_VALUES),
-    )
-    logs, dropped = [name for name in dict.fromkeys(logs) if name in rows], dropped.drop(empty)
+    logs = [name for name in chosen(settings.log, [*rows, *reading.others]) if name in rows]
+    weights = next(iter(reading.with_role(WEIGHTS)), None)
     if weights:
-        separated(dropped, weights)  # refuses a bad weight, by its row in the file
+        separated(reading.others, weights)  # refuses a bad weight, by its row in the file
+    changed = set(rows.columns if settings.log1p else logs)
     prepared = Prepared(
         reading,
-        _log1p(reading.numbers) if settings.log1p else _logged(reading.numbers, logs),
-        dropped,
-        equations,
-        {name: ends for name, ends in limits.items() if name in rows and name not in logs}
-        if not settings.log1p
-        else {},
-        dropped[weights] if weights else None,
+        _log1p(rows) if settings.log1p else _logged(rows, logs),
+        {name: ends for name, ends in reading.limits.items() if name not in changed},
+        reading.others[weights] if weights else None,
     )
-    return prepared, replace(settings, log=logs, group=group, weights=weights)
+    return prepared, replace(settings, log=logs, group=_group(reading, settings), weights=weights)
 
 
 def _check_vast(reading: Reading, settings: Settings) -> None:
@@ -186,20 +133,11 @@ def _check_matrix(path: Path, settings: Settings) -> None:
         raise InputError(Option(refused[0]), " needs rows, and this is a matrix.", kind="option")
 
 
-def _weights(reading: Reading, settings: Settings) -> str | None:
-    if settings.weights is None:
-        return None
-    name = find_name(settings.weights, [*reading.numbers.columns, *reading.columns_left_out])
-    if name not in reading.numbers:
-        raise InputError(f"'{name}' cannot be the weights: it is {reading.columns_left_out[name]}.")
-    return name
-
-
 def _group(reading: Reading, settings: Settings) -> str | None:
-    if settings.group is None:
-        return None
-    group = find_name(settings.group, list(reading.labels.columns))
-    if (count := reading.labels[group].map(as_text).nunique()) > MOST_GROUPS:
+    group = next(iter(reading.with_role(GROUP)), None)
+    if group is None and settings.group is not None:  # a transposed file has no such column
+        raise InputError("To group the samples of a transposed file, use ", Option("groups"), ".")
+    if group and (count := reading.others[group].map(as_text).nunique()) > MOST_GROUPS:
         raise InputError(
             f"'{group}' has {count:,} values, and ", Option("group"), f" allows {MOST_GROUPS}."
         )
@@ -207,16 +145,16 @@ def _group(reading: Reading, settings: Settings) -> str | None:
 
 
 def groups_of(prepared: Prepared, group: str) -> "pd.Series[str]":
-    return prepared.reading.labels[group].map(as_text).replace("", None)
+    return prepared.reading.others[group].map(as_text).replace("", None)
 
 
 def row_names(prepared: Prepared) -> "pd.Series[str]":
-    """Each row's number, after the label that best tells the rows apart unless that is enough."""
-    labels, rows = prepared.reading.labels, prepared.rows.index
+    """Each row's id, with its number unless that is enough. No other column ever names a row."""
+    reading, rows = prepared.reading, prepared.rows.index
     numbers = pd.Series([f"row {row}" for row in rows], rows)
-    if not labels.shape[1]:
+    if not (ids := [name for name in reading.with_role(ID) if name in reading.others]):
         return numbers
-    names = labels[labels.nunique().idxmax()].map(as_text)
+    names = reading.others[ids[0]].map(as_text)
     return names if names.is_unique and all(names) else names + " (" + numbers + ")"
 
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from pcafa.apps.flags import with_flags
 from pcafa.apps.report.analysis import Analysis, imputing_k, rule_title
 from pcafa.apps.report.document import Text
-from pcafa.apps.report.numbers import beside, counted, p_beside, per_cent
+from pcafa.apps.report.numbers import beside, p_beside, per_cent
 from pcafa.apps.report.screening import SKEWED, Screen
 from pcafa.apps.report.settings import PCA, Settings
 from pcafa.assessment.diagnostics import LABELS, Sphericity
 from pcafa.inputs.estimators import MOST_CATEGORIES
 from pcafa.support.messages import listing, quoted
+from pcafa.support.wording import counted
 
 LEVEL = 0.05
 FEW_POINTS = 5
@@ -61,10 +62,10 @@ def command(path: Path, settings: Settings, **changes: object) -> str:
     for name in ("log", "log1p", "group", "weights", "correlation", "orthogonal"):
         given[name] = getattr(settings, name)
     given |= {
-        "model": settings.model and settings.model.name,
-        "groups": settings.groups and settings.groups.name,
+        "model": settings.model,
+        "groups": settings.groups,
     } | changes
-    words = ["pcafa", "report", path.name]
+    words = ["pcafa", "report", str(path)]
     for name, value in given.items():
         flag = f"--{name.replace('_', '-')}"
         if name == "header" and value is not None:
@@ -73,11 +74,11 @@ def command(path: Path, settings: Settings, **changes: object) -> str:
             words.append(flag)
         elif name in ("na", "levels"):
             words += [f"{flag}={each}" for each in value]
-        elif value and value != "pearson":
-            names = (
-                [value] if isinstance(value, str) else [f'"{n}"' if "," in n else n for n in value]
-            )
-            words += [flag, ",".join(names)]
+        elif isinstance(value, list | tuple):
+            names = ",".join(f'"{n}"' if "," in n else n for n in value)
+            words += [flag, names] if names else []
+        elif value is not None and value is not False and value != "pearson":
+            words += [flag, str(value)]
     return shlex.join(words)
 
 

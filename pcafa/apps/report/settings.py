@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from pcafa.files.options import Options
+from pcafa.files.options import Options, Purpose
 from pcafa.inputs.estimators import ESTIMATORS
 from pcafa.models.extractions import EXTRACTIONS
 
@@ -31,7 +31,17 @@ class Settings:
     estimator: str | None = None
     orthogonal: bool = False
     means: bool = False
+    keep: Sequence[str] = ()
     reading: Options = field(default_factory=Options)
+
+    @property
+    def purpose(self) -> Purpose:
+        """The groups of a second file, or of a transposed one, are no column of this."""
+        group = None if self.groups or self.reading.transpose else self.group
+        has_model = self.model is not None
+        missing = self.with_defaults(is_wide=False, is_vast=False).missing
+        needs_em = missing == "em" and not has_model and not self.reading.transpose
+        return Purpose(group, self.weights, self.log, self.correlation, has_model, needs_em)
 
     @property
     def fits_a_model(self) -> bool:

@@ -1,6 +1,7 @@
 """A report's tables, as a journal wants them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import starmap
 from math import isnan
 from typing import Any
 
@@ -10,11 +11,11 @@ from pcafa.apps.report.document import Cell, Table
 from pcafa.apps.report.numbers import p_figure
 from pcafa.apps.report.preparation import Prepared
 from pcafa.apps.report.scales import Scale
-from pcafa.files.codes import span
 from pcafa.models.fit_statistics import FitStatistics
 from pcafa.models.manuscript import ManuscriptTable
 from pcafa.support.messages import Note, listing
 from pcafa.support.result import three_decimals
+from pcafa.support.wording import span
 
 ALPHA, OMEGA, CHI_SQUARE = "\N{GREEK SMALL LETTER ALPHA}", "ω", "χ²"
 MOST_EIGENVALUES = 30
@@ -109,10 +110,8 @@ def left_out(columns: Mapping[str, Note], rows: Mapping[int, Note]) -> Table | N
 
 def codings(prepared: Prepared) -> Table | None:
     alike: dict[str, list[str]] = {}
-    for coding in prepared.reading.codings:
-        meanings = (_meaning(answer, value) for answer, value in coding.values.items())
-        if columns := [name for name in coding.columns if name in prepared.rows]:
-            alike.setdefault("; ".join(meanings), []).extend(columns)
+    for name, coding in prepared.reading.codings.items():
+        alike.setdefault("; ".join(starmap(_meaning, coding.items())), []).append(name)
     titles = prepared.titles
     short = {name: name if name in prepared.reading.wording else titles[name] for name in titles}
     lines = [(span([short[name] for name in names]), text) for text, names in alike.items()]

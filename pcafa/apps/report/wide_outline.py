@@ -5,16 +5,17 @@ from math import isnan
 import numpy as np
 import pandas as pd
 
-from pcafa.apps.report import cautions, methods, outline, sections, sentences, tables
+from pcafa.apps.report import accounting, cautions, methods, outline, sections, sentences, tables
 from pcafa.apps.report.analysis import Analysis
 from pcafa.apps.report.document import Document, Section, Text, numbered
-from pcafa.apps.report.numbers import counted, measurement, per_cent
+from pcafa.apps.report.numbers import measurement, per_cent
 from pcafa.apps.report.outline import Pictures
 from pcafa.apps.report.preparation import row_names
 from pcafa.assessment.outliers import Outliers, farthest_first
 from pcafa.models.manuscript import largest_by_size
 from pcafa.models.solution import Solution
 from pcafa.support.messages import listing
+from pcafa.support.wording import counted
 
 MOST_COMPONENTS, MOST_VARIABLES, MOST_ROWS = 10, 12, 20
 NAMED_IN_THE_SUMMARY = 5
@@ -31,7 +32,7 @@ def wide_outline(analysis: Analysis) -> Document:
         parts.append(_rows(analysis, analysis.outliers, drawn))
     parts += [
         outline.how_many(analysis, drawn),
-        sections.what_was_read(analysis.prepared, analysis.settings),
+        accounting.what_was_read(analysis.prepared, analysis.settings),
         sections.methods(methods.methods(analysis), methods.code(analysis)),
     ]
     return numbered(f"The components of {analysis.path.name}", _summary(analysis), parts)
@@ -52,7 +53,7 @@ def _summary(analysis: Analysis) -> Section:
         _counts(analysis),
         _depth(analysis),
         *analysis.doubts,
-        *sections.set_aside(analysis.prepared, analysis.settings),
+        *accounting.what_was_done(analysis.prepared, analysis.settings),
         sentences.missing_cells(analysis),
         *outline.notes(analysis),
     )

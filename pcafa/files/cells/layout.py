@@ -1,14 +1,14 @@
 """Finding the table in a grid: where it starts, and what its columns are called."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median_low
 
 from pcafa.files.cells.grids import SPACES, SPACES_REMEDY, Grid, Row, filled
 from pcafa.files.cells.values import as_text, is_date, is_missing, number, smallest_reading
 from pcafa.support.errors import InputError
-from pcafa.support.messages import Option, Part
+from pcafa.support.messages import Note, Option, Part
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Layout:
     names: list[str]
     has_header: bool
     above: list[int]  # the other rows before the data that are not empty
+    questions: tuple[Note, ...] = ()
 
 
 def count_numbers(row: Row) -> int:
@@ -74,8 +75,29 @@ class Typical:
         return any(signs) if is_below_heading else all(signs)
 
 
-def find_layout(grid: Grid, header: bool | None, as_written: Grid) -> Layout:
-    """In `grid`, answers in words count as numbers."""
+def _with_answers_as_numbers(grid: Grid) -> Grid:
+    """The table is found by its numbers. For that, a word that many rows have counts as one."""
+    places = Counter(pair for row in grid.top[:300] for pair in enumerate(row[:1000]))
+    rows = Counter(cell for row in grid.top[:300] for cell in set(row[:1000]))
+    words = {cell for cell, count in rows.items() if count > 2 and _count_words([cell])}
+    # A heading may be another column's category, so it must also recur in its own.
+    answers = {(j, cell) for (j, cell), count in places.items() if count > 1 and cell in words}
+    if not answers:
+        return grid
+    top = [[1 if (j, cell) in answers else cell for j, cell in enumerate(row)] for row in grid.top]
+    return replace(grid, top=top)
+
+
+def holds_a_table(grid: Grid) -> bool:
+    """A sheet of notes or of labels has few numbers, and few words that stand in many columns."""
+    top = grid.top[:200]
+    columns = Counter(cell for _, cell in {pair for row in top for pair in enumerate(row[:200])})
+    shared = {cell for cell, count in columns.items() if count > 2 and _count_words([cell])}
+    return sum(count_numbers(row) + sum(cell in shared for cell in row) > 1 for row in top) > 2
+
+
+def find_layout(as_written: Grid, header: bool | None) -> Layout:
+    grid, questions = _with_answers_as_numbers(as_written), list[Note]()
     rows = {i: row for i, row in enumerate(grid.top) if filled(row)}
     if not rows:
         raise InputError(f"{grid.path.name} is empty.")
@@ -101,13 +123,18 @@ def find_layout(grid: Grid, header: bool | None, as_written: Grid) -> Layout:
             kind="option",
         )
     if heading is None and header is not False:
-        later = [row for i, row in candidates.items() if i > start][:300]
-        if header or _are_labels(rows[start], later, start):
+        later = [as_written.top[i] for i in candidates if i > start][:300]
+        are_labels = header or _are_labels(as_written.top[start], later)
+        if are_labels is None:
+            asked = f"Row {start + 1} could be the names of the columns or the first row of data. "
+            either = Option("header", True), " or ", Option("header", False)
+            questions.append(Note("header", asked, "Say which with ", *either, "."))
+        if are_labels is not False:
             heading, start = start, start + 1
     start = _first_row(candidates, typical, heading, start)
     names = column_names(grid, [] if heading is None else as_written.top[heading], start)
     above = [i for i in rows if i < start and i != heading]
-    return Layout(start, names, heading is not None, above)
+    return Layout(start, names, heading is not None, above, tuple(questions))
 
 
 def _heading(above: dict[int, Row], typical: Typical) -> int | None:
@@ -134,8 +161,8 @@ def _first_row(rows: dict[int, Row], typical: Typical, heading: int | None, star
     return start
 
 
-def _are_labels(row: Row, later: list[Row], position: int) -> bool:
-    """Whether a first row of rising whole numbers, such as years or 0, 1, 2, is the header."""
+def _are_labels(row: Row, later: list[Row]) -> bool | None:
+    """Whether a first row of rising whole numbers, such as years, is the header. None if unsure."""
     labels = {
         j: value for j, cell in enumerate(row) if (value := smallest_reading(cell)) is not None
     }
@@ -154,16 +181,7 @@ def _are_labels(row: Row, later: list[Row], position: int) -> bool:
     are_mostly_unlike = sum(unlike) > len(unlike) / 2
     if (are_several and all(unlike)) or (is_series and are_mostly_unlike):
         return True
-    if all(unlike) or is_series:
-        raise InputError(
-            f"Row {position + 1} could be the names of the columns or the first row of data. Say "
-            "which with ",
-            Option("header", True),
-            " or ",
-            Option("header", False),
-            ".",
-        )
-    return False
+    return None if all(unlike) or is_series else False
 
 
 def _is_an_axis(labels: dict[int, float], steps: set[float], later: list[Row]) -> bool:

@@ -3,13 +3,14 @@
 import datetime
 import math
 import re
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
 from pcafa.files.cells.grids import Cell
 
 MISSING = frozenset(
-    {"", "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "null", "#null!", "none", "nil"}
+    {"", "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "null", "#null!"}
     | {"missing", "\\n", ".", "..", "...", "?", "-", "--", "---", "\N{EN DASH}", "\N{EM DASH}"}
 )
 CURRENCY = r"(?:[A-Z]{1,2})?[$€£¥₹₺₽₩]|USD|EUR|GBP|CHF|JPY|PLN|SEK|NOK|DKK|zł|kr\.?|Kč"
@@ -38,6 +39,15 @@ DATE = re.compile(
     rf"\d{{4}}[- ]?q[1-4]|q[1-4][- ]\d{{4}}|(\d{{1,2}}[-. ]+)?{MONTH}[-. ,]+\d.*",
     re.IGNORECASE,
 )
+BRACKETED = re.compile(r"\(\d{1,2}\)")
+LABELLED_STEP = re.compile(r"\(\d{1,2}\) ?[^\W\d_]|[^\W\d_]\D* \(\d{1,2}\)$")
+# A value that was too small, or too large, to be measured.
+BEYOND_A_LIMIT = re.compile(
+    r"(?P<side>[<≤>≥])=? ?(?P<limit>[.,]?\d[\d.,eE-]*)|< ?[a-z]{2,3}|n\.?d\.?|b\.?d\.?l?\.?|"
+    r"not detected|below .*limit",
+    re.IGNORECASE,
+)
+MOST_QUOTED = 3  # words of a cell, which may be somebody's private comment
 
 
 class Number(NamedTuple):
@@ -51,11 +61,10 @@ class Number(NamedTuple):
         return self.by_point if decimal == "." else self.by_comma
 
 
-def is_missing(cell: Cell, also: frozenset[str] = frozenset()) -> bool:
+def is_missing(cell: Cell) -> bool:
     if isinstance(cell, float):
         return math.isnan(cell)
-    text = str(cell).strip().casefold()
-    return text in MISSING or text in also
+    return str(cell).strip().casefold() in MISSING
 
 
 def is_date(cell: Cell) -> bool:
@@ -71,9 +80,21 @@ def number(cell: Cell) -> Number | None:
     return Number(float(cell), float(cell)) if is_number else None
 
 
-def value_of(cell: Cell, decimal: str) -> float | None:
-    found = number(cell)
-    return found.value(decimal) if found else None
+def typed_value(text: str, decimal: str) -> float | None:
+    """A number that a user typed, who may not use the file's decimal mark."""
+    found = number(text)
+    if found is None or found.value(decimal) is None or decimal not in text:
+        return smallest_reading(text)
+    return found.value(decimal)
+
+
+def span_of(text: str, decimal: str) -> tuple[float, float] | None:
+    """The ends of '1..7', as it may be typed or corrected by a spreadsheet, or a number twice."""
+    if (value := typed_value(text, decimal)) is not None:
+        return value, value
+    parts = re.split(r"\.{2,}|…| to |(?<=\d) ?[-\N{EN DASH}]", text, maxsplit=1)
+    ends = [value for part in parts if (value := typed_value(part.strip(), decimal)) is not None]
+    return (min(ends), max(ends)) if len(ends) == 2 else None
 
 
 def smallest_reading(cell: Cell) -> float | None:
@@ -107,3 +128,18 @@ def as_text(cell: Cell) -> str:
     if isinstance(cell, float):
         return "" if math.isnan(cell) else f"{cell:.15g}"
     return " ".join(str(cell).removesuffix(" 00:00:00").split())
+
+
+@lru_cache(maxsize=2**12)
+def normalised(text: str) -> str:
+    """An answer, apart from its letter case, spacing and final stop."""
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", text))
+    text = text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("_", " ")
+    return " ".join(text.split()).rstrip(" .!") or text
+
+
+def excerpt(text: str) -> str:
+    """As much of a cell as a message may quote."""
+    start = re.sub(r"\S*@\S*", "…@…", " ".join(text.split()[:MOST_QUOTED]))
+    start = re.sub(r"(\d[ .()-]{0,2}){7,}", "…", start)[:30]
+    return start if start == text else f"{start.rstrip('…')}…"

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import iterparse
 
 from pcafa.files.cells.grids import Cell, Grid, filled
 from pcafa.support.errors import InputError
-from pcafa.support.messages import quoted
+from pcafa.support.messages import Note, quoted
 from pcafa.support.progress import tracked
 
 MOST_BYTES = 2**30  # unpacked, which is some 20 million cells
@@ -122,12 +122,13 @@ def _unseen(source: IO[bytes]) -> dict[str, Any]:
     return {"hidden_rows": tuple(rows), "hidden_columns": tuple(columns), "unsaved": tuple(unsaved)}
 
 
-def unsaved_formulas(grid: Grid, cells: list[tuple[int, int]]) -> InputError:
+def unsaved_formulas(cells: list[tuple[int, int]]) -> Note:
     from openpyxl.utils.cell import get_column_letter
 
     row, column = cells[0]
     others = f", as do {len(cells) - 1:,} more" if len(cells) > 1 else ""
-    return InputError(
-        f"Cell {get_column_letter(column)}{row} of {grid.path.name} holds a formula with no stored "
-        f"value{others}. Open the file in a spreadsheet program and save it again."
+    return Note(
+        "unsaved",
+        f"Cell {get_column_letter(column)}{row} holds a formula with no stored value{others}. "
+        "Open the file in a spreadsheet program and save it again.",
     )

@@ -1,7 +1,7 @@
 """Sums and means of whichever items in a run of columns were answered.
 
 A spreadsheet skips the gaps when it adds up. With many items, few rows are complete, and a
-regression on the complete ones cannot find such a total.
+regression on the complete ones cannot find such a total. Nor can it with fewer rows than columns.
 """
 
 from collections.abc import Iterator
@@ -40,11 +40,12 @@ def _first(table: pd.DataFrame) -> Equation | None:
                 parts = np.delete(np.arange(len(names)), j)[start:stop]
                 items = pd.DataFrame(rows[:, parts])
                 gap = np.nanmax(np.abs((items.mean if is_mean else items.sum)(axis=1) - total))
-                if gap <= tolerance and items.isna().any(axis=None):
+                if gap <= tolerance:
                     weights = (1 / len(parts) if is_mean else 1.0,) * len(parts)
                     is_exact = bool(gap <= 1e-6 * np.abs(total).max())
                     named = tuple(names[i] for i in parts)
-                    return Equation(names[j], named, weights, 0, is_exact, skips_gaps=True)
+                    has_gaps = bool(items.isna().any(axis=None))
+                    return Equation(names[j], named, weights, 0, is_exact, skips_gaps=has_gaps)
     return None
 
 

@@ -31,21 +31,37 @@ class Clues(NamedTuple):
     n: int
 
 
-def find_derived(table: pd.DataFrame) -> list[Equation]:
+def find_derived(table: pd.DataFrame, ratings: Collection[str] = ()) -> list[Equation]:
     """One equation for each column to set aside."""
     n, p = table.shape
-    if n < p:  # every column is then a combination of the others
-        return []
+    if n < p:  # every column is then a combination of the others, so only plain ones count
+        copies = list(_copies(table))
+        return [*copies, *answered_totals(table.drop(columns=[each.column for each in copies]))]
     some = table.iloc[np.random.default_rng(0).permutation(n)[: max(ROWS_SEARCHED, 3 * p)]]
     found: dict[str, Equation] = {}
     for clues in _clues(some):
         # A total correlates with much, so this order tends to reach it after its parts.
         for order in (np.argsort(np.sum(clues.matrix**2, axis=0)), np.arange(len(clues.names))):
-            while new := _one_pass(table, some, clues, order, found):
+            while new := _one_pass(table, some, clues, order, found, ratings):
                 found |= new
     if table.isna().any(axis=None):
         found |= {each.column: each for each in answered_totals(table.drop(columns=[*found]))}
     return [found[name] for name in table.columns if name in found]
+
+
+def _copies(table: pd.DataFrame) -> Iterator[Equation]:
+    """The later of two columns that are the same, or reversed, in too many rows for chance."""
+    values, names, found = table.to_numpy(dtype=float), list(table.columns), set[int]()
+    with np.errstate(all="ignore"):
+        matrix = incomplete.pairwise(incomplete.standardise(values)[0])
+    for i, j in np.argwhere(np.triu(np.abs(matrix) > 1 - 1e-9, 1)):
+        rows = pd.DataFrame(values[:, [j, i]]).dropna().to_numpy()
+        guess = np.array([-1, matrix[i, j] * rows[:, 0].std() / rows[:, 1].std()])
+        if j not in found and (
+            equation := confirmed([names[j], names[i]], rows, guess, len(names))
+        ):
+            found.add(j)
+            yield equation
 
 
 def _clues(table: pd.DataFrame) -> Iterator[Clues]:
@@ -67,7 +83,12 @@ def _clues(table: pd.DataFrame) -> Iterator[Clues]:
 
 
 def _one_pass(
-    table: pd.DataFrame, some: pd.DataFrame, clues: Clues, order: Indices, aside: Collection[str]
+    table: pd.DataFrame,
+    some: pd.DataFrame,
+    clues: Clues,
+    order: Indices,
+    aside: Collection[str],
+    ratings: Collection[str],
 ) -> dict[str, Equation]:
     found: dict[str, Equation] = {}
 
@@ -86,7 +107,7 @@ def _one_pass(
                 return False
         assert equation is not None
         in_file_order = [name for name in table.columns if name in names]
-        derived = _derived(equation, some[in_file_order])
+        derived = _derived(equation, some[in_file_order], ratings)
         found[derived] = equation.solved_for(derived)
         return True
 
@@ -95,19 +116,21 @@ def _one_pass(
     return found
 
 
-def _derived(equation: Equation, table: pd.DataFrame) -> str:
+def _derived(equation: Equation, table: pd.DataFrame, ratings: Collection[str]) -> str:
     """The first clue that points to one column alone decides. Failing all, it is the rightmost."""
     names = list(table.columns)
     forms = {name: equation.solved_for(name) for name in names}
     rows = table.dropna()
     sums = [name for name in names if min(forms[name].weights) > 0]
     clues = (
+        sums if len(names) > 4 else [],
+        [name for name in names if name not in ratings and len(names) > 2],
         [name for name in names if _is_mean(forms[name])],
         [name for name in names if DERIVED_NAME.search(_spaced(name))],
         [name for name in names if _is_empty_with_its_parts(table, name)],
         [name for name in names if rows[name].min() < 0 < rows[name].max() and len(names) > 2],
         [name for name in names if _is_odd_one_out(rows, name)],
-        sums * (len(names) > 3),
+        sums if len(names) > 3 else [],
     )
     return next((clue[0] for clue in clues if len(clue) == 1), names[-1])
 

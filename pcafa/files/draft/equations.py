@@ -10,6 +10,7 @@ from pcafa.core import Array
 from pcafa.files.rows.statistics import rounding
 
 MOST_CHANCE = 2e-3
+LEAST_UNUSUAL = 5  # rows. Columns that are nearly all 0 agree by chance
 EXACT = 2e-7  # of the size of the terms, which allows for single precision
 NEGLIGIBLE = 1e-4  # of a deviation: a difference of two single-precision numbers has lost more
 
@@ -67,6 +68,10 @@ def confirmed(names: Sequence[str], rows: Array, guess: Array, p: int) -> Equati
     The rows are complete, and hold only the columns concerned, out of p in all.
     """
     if len(rows) < len(names) + 2 or not np.ptp(rows, axis=0).all():
+        return None
+    some = rows[:10_000]
+    unusual = np.count_nonzero((some != np.median(some, axis=0)).any(axis=1))
+    if unusual < min(LEAST_UNUSUAL, len(some) / 2):
         return None
     half_units = rounding(rows[:: 1 + len(rows) // 500]).min(axis=0)
     sizes = np.abs(guess)

@@ -17,6 +17,11 @@ def stem(name: str) -> str:
     return (found[found.lastindex or 0] if found else "").casefold()
 
 
+def are_statements(names: Sequence[str]) -> bool:
+    """Sentences as headings are alike too."""
+    return sum(len(name.split()) > 2 for name in names) > len(names) / 2
+
+
 def neighbours(names: Sequence[str], every: Sequence[str]) -> Iterator[tuple[list[str], bool]]:
     """The names by shared stem, and then the rest by their runs among `every` column.
 

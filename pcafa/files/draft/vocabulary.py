@@ -1,19 +1,33 @@
 """The usual English words for ratings, and their order. No other order is guessed."""
 
 import re
-import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from pcafa.files.cells.values import normalised
+
+MOST_ANSWERS = 11  # different ones, as from 0 to 10
 NON_ANSWER = re.compile(
     r"(i )?(don'?t|do not|didn'?t) know.*|dk|dk ?/ ?(na|ref.*)|(not |in)applicable.*|n/?a|n/a\b.*|"
-    r"iap|nap|(does|did) ?n[o']t apply.*|(i'd |i would |i )?(prefer|rather) not.*|refus(ed|al).*|"
-    r"declined to .*|(no|not) (answer|response|answered|asked|stated|ascertained)\b.*|"
-    r"can(no|'?)t (say|choose|judge|answer|rate)|(unable|no basis) to .*|(system |user )?missing|"
-    r"skipped|(valid|legitimate) skip"
+    r".* \(n/a\)|iap|nap|(does|did) ?n[o']t apply.*|refus(ed|al).*|(system |user )?missing|"
+    r"(no|not) (answer|response|answered|asked|stated|ascertained)\b.*|skipped|"
+    r"(valid|legitimate) skip|"
+    r"(i'd |i would |i )?((prefer|rather) not|declined?|can(no|'?)t|unable|no basis)( to)? "
+    r"(say|answer|respond|disclose|state|choose|judge|rate|assess|comment|evaluate)\b.*|"
+    r"weiss nicht|keine angabe|no sabe.*|no (contesta|responde)|ns ?/ ?nc|"
+    r"(je )?ne sai[st] pas|não sabe|non so"
 )
-# These are the middle of a scale for some authors, and no answer for others.
-UNSURE = re.compile(r"(i'm |i am )?(not sure|unsure)|no opinion")
+DEGREE = re.compile(r"\b(very|extremely|strongly|completely|totally|not at all|high$)")
+# These are a step of the scale for some authors, but not if it has a middle step already.
+UNSURE = re.compile(r"(i'm |i am )?(not sure|unsure)|no opinion|none")
+
+
+def non_answers(words: Collection[str]) -> list[str]:
+    """'Did not apply to me' is an answer beside 'Applied to me very much'."""
+    found = [word for word in words if NON_ANSWER.fullmatch(normalised(word))]
+    if any(re.search(r"\bappl(y|ie[sd])", word.lower()) for word in words if word not in found):
+        return [word for word in found if "apply" not in word.lower()]
+    return found
 
 
 class Family(NamedTuple):
@@ -26,14 +40,7 @@ class Family(NamedTuple):
     ranks: dict[str, int]
     two_sided: bool = False
     usual: tuple[tuple[int, ...], ...] = ()
-
-
-def normalised(text: str) -> str:
-    text = re.sub(
-        r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", text)
-    ).casefold()
-    text = text.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'").replace("_", " ")
-    return " ".join(text.split()).strip(" .!")
+    needs: tuple[str, ...] = ()  # a block has one of these, or it may be on another scale
 
 
 _STRENGTHS = (
@@ -56,14 +63,16 @@ def _two_sided(against: str, towards: str) -> Family:
                         ranks[normalised(phrase)] = sign * rank
     for no in against.split("|"):
         for a, b in ((no, towards), (towards, no)):
-            for middle in (f"neither {a} nor {b}", f"neither {a} or {b}", f"neither {a}, nor {b}"):
+            for link in (" nor ", " or ", ", nor ", "/", " / "):
+                middle = f"neither {a}{link}{b}"
                 ranks[middle] = ranks[f"i {middle}"] = ranks[f"neutral ({middle})"] = 0
     return Family(ranks, two_sided=True)
 
 
-def _one_sided(steps: str, *usual: tuple[int, ...]) -> Family:
+def _one_sided(steps: str, *usual: tuple[int, ...], needs: tuple[str, ...] = ()) -> Family:
     words = (step.split("|") for step in steps.split(" < "))
-    return Family({word: rank for rank, alike in enumerate(words) for word in alike}, False, usual)
+    ranks = {word: rank for rank, alike in enumerate(words) for word in alike}
+    return Family(ranks, usual=usual, needs=needs)
 
 
 def _degrees_of(word: str, none: str = "", little: str = "", most: str = "") -> Family:
@@ -92,7 +101,7 @@ FAMILIES = (
     _two_sided("oppose", "support"),
     _one_sided(
         "never < almost never|hardly ever|very rarely|very seldom < rarely|seldom|infrequently < "
-        "occasionally|once in a while < sometimes|some of the time < about half the time|half the "
+        "once in a while < occasionally|sometimes|some of the time < about half the time|half the "
         "time|about half of the time < fairly often|quite often < often|frequently < usually|most "
         "of the time|very often|very frequently < almost always|nearly always|almost every time < "
         "always|all the time|all of the time|every time",
@@ -103,9 +112,12 @@ FAMILIES = (
         (0, 4, 5, 8, 10),
         (0, 1, 4, 6, 8),
         (0, 2, 4, 7, 8),
-        (0, 2, 3, 7, 10),
         (0, 2, 4, 8, 10),
-        (0, 2, 3, 4, 7, 8, 10),
+    ),
+    # Elsewhere 'occasionally' may come before or after 'sometimes'.
+    _one_sided(
+        "never < rarely < occasionally < sometimes < frequently < usually < every time|always",
+        needs=("usually", "every time"),
     ),
     _one_sided(
         "none of the time < a little of the time < some of the time < a good bit of the time < "
@@ -127,7 +139,7 @@ FAMILIES = (
     _degrees_of("satisfied"),
     *map(_degrees_of, ("useful", "helpful", "confident", "concerned", "interested", "effective")),
     _one_sided(
-        "not at all|none at all < very little < a little|a little bit|slightly < somewhat < "
+        "not at all|none at all|none < very little < a little|a little bit|slightly < somewhat < "
         "moderately|a moderate amount < quite a bit|quite a lot|a lot|very < "
         "very much|a great deal < extremely",
         (0, 2, 4, 5, 7),
@@ -143,13 +155,28 @@ FAMILIES = (
     ),
 )
 KNOWN = frozenset(word for family in FAMILIES for word in family.ranks)
+MIDDLES = frozenset(w for f in FAMILIES if f.two_sided for w in f.ranks if f.ranks[w] == 0)
+
+
+def are_degrees(labels: Sequence[str]) -> bool:
+    """Whether numbered labels are the steps of a scale, as 'very proud' is, and not kinds."""
+    words = list(map(normalised, labels))
+    return bool(families_of(words)) or any(DEGREE.search(word) for word in words[:1] + words[-1:])
+
+
+def could_be_in_order(words: Sequence[str]) -> bool:
+    """The words of a known scale may run either way, but not back and forth."""
+    known = [word for word in words if word in KNOWN and not UNSURE.fullmatch(word)]
+    families = (FAMILIES[place] for place in families_of(known))
+    orders = [[f.ranks[word] for word in known] for f in families if not f.needs]
+    return not orders or any(ranks in (sorted(ranks), sorted(ranks)[::-1]) for ranks in orders)
 
 
 def families_of(words: Collection[str]) -> frozenset[int]:
     """Those that put the answers to one question in order, with no two of them on one step."""
     return frozenset(
         place
-        for place, (ranks, two_sided, _) in enumerate(FAMILIES)
+        for place, (ranks, two_sided, *_) in enumerate(FAMILIES)
         if all(word in ranks for word in words)
         and len(steps := [ranks[word] for word in words if ranks[word] or not two_sided])
         == len(set(steps))

@@ -66,7 +66,7 @@ def find_summaries(values: Array, texts: Sequence["pd.Series[Any]"], apart: Mask
     A row is `apart` if it follows an empty one, or has its label where a number belongs.
     """
     labels = _labels(texts)
-    found = {i: f"a summary row ('{labels[i]}')" for i in _borne_out(values, labels, texts)}
+    found = {i: _reason(labels[i]) for i in _borne_out(values, labels, texts)}
     rest = np.flatnonzero(
         ~np.isnan(values).all(axis=1) & ~np.isin(np.arange(len(values)), [*found])
     )
@@ -79,11 +79,19 @@ def find_summaries(values: Array, texts: Sequence["pd.Series[Any]"], apart: Mask
         if times[text] == 1
         and (is_bare_label(text) or (i >= len(values) - FOOT and MAIN_LABEL.match(text)))
     }
-    found = {
-        i: f"a summary row ('{lone[i]}')" for i in _at_foot(values, lone, found, apart)
-    } | found
+    found = {i: _reason(lone[i]) for i in _at_foot(values, lone, found, apart)} | found
     doubtful = {i: text for i, text in lone.items() if i not in found and MAIN_LABEL.match(text)}
-    return Summaries(found, doubtful)
+    return Summaries(found, {i: _word_of(text) for i, text in doubtful.items()})
+
+
+def _word_of(label: str) -> str:
+    """The rest of the cell may be somebody's name."""
+    found = MAIN_LABEL.search(label) or ANY_LABEL.search(label)
+    return found[0] if found else ""
+
+
+def _reason(label: str) -> str:
+    return f"a summary row ('{_word_of(label)}')"
 
 
 def _labels(texts: Sequence["pd.Series[Any]"]) -> dict[int, str]:

@@ -79,7 +79,7 @@ def test_noise_stops_before_the_loadings():
 def test_a_singular_table_and_a_single_component_still_get_a_report(rows):
     table = rows[["a", "b", "c"]].assign(total=rows.a + rows.b)
     page, figures = report(table, "--columns", "a,b,c,total")
-    assert "kept because --columns names them: total = a + b" in page
+    assert "kept because --columns or the codebook names them: total = a + b" in page
     assert (figures["k"], figures["kmo"], figures["rotation"]) == (1, None, None)
     assert "linearly dependent" in page
 

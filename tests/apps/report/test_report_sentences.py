@@ -202,6 +202,6 @@ def test_a_sparse_column_is_named_and_a_rare_yes_is_no_typing_error(report):
     assert "typing errors" not in report(case("rare_items")).text
 
 
-def test_an_excluded_column_keeps_its_negative_numbers(report, rows):
-    report(rows, "--exclude", "c", "--scores", "s.csv")
+def test_a_copied_column_keeps_its_negative_numbers(report, rows):
+    report(rows, "--exclude", "c", "--keep", "c", "--scores", "s.csv")
     assert_close(pd.read_csv("s.csv")["c"], rows.c)

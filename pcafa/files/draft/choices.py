@@ -1,0 +1,106 @@
+"""The columns that an analysis should not get: constants, totals, background and follow-ups."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pcafa.files.cells.sheets import Sheet
+from pcafa.files.draft.derived_columns import find_derived
+from pcafa.files.draft.equations import Equation
+from pcafa.files.draft.gaps import follow_ups
+from pcafa.files.draft.measurements import PERSONAL, is_a_label
+from pcafa.files.draft.ratings import RATINGS
+from pcafa.files.entries import ANALYSE, ID, Codebook, Entry, Question, resolved
+from pcafa.files.options import MOST_PAIRED, Purpose
+from pcafa.files.selection import chosen
+from pcafa.inputs.estimators import MOST_CATEGORIES
+from pcafa.support.messages import Note, Option
+
+CONSTANT = Note("constant", "constant")
+BACKGROUND = Note("background", "background, and not in a block of ratings")
+CONTINUOUS = Note("continuous", "not ordered categories")
+ITEM_OR_NOT = Question(
+    "the values suit the ratings, but the rows are too few to show whether they go with them",
+    ("If it is an item, name it with the others in ", Option("columns"), "."),
+)
+
+
+def for_the_analysis(
+    sheet: Sheet, entries: Codebook, purpose: Purpose, declared: set[str]
+) -> tuple[Codebook, tuple[Equation, ...]]:
+    """The changed entries, and the equations among the columns. `declared` ones stay."""
+    values = {
+        name: resolved(sheet.columns[name], entry).values
+        for name, entry in entries.items()
+        if entry.role == ANALYSE
+    }
+    changed = {
+        name: entries[name].ignored(CONSTANT)
+        for name, own in values.items()
+        if len(own) > 2
+        and not np.fmax.reduce(own) > np.fmin.reduce(own)
+        and not entries[name].questions
+    }
+    if len(values) > MOST_PAIRED:
+        return changed, ()
+    settled = {n: v for n, v in values.items() if n not in changed and not entries[n].questions}
+    ratings = {name for name in settled if entries[name].why.kind in RATINGS}
+    equations = tuple(find_derived(pd.DataFrame(settled, copy=False), ratings))
+    for equation in equations:
+        if equation.column not in declared:
+            why = Note("derived", f"derived: {equation}")
+            changed[equation.column] = entries[equation.column].ignored(why)
+    left = {name: entries[name] for name in values if name not in changed}
+    others = [name for name in left if left[name].why.kind not in RATINGS and name not in declared]
+    if purpose.correlation != "mixed" and _is_a_questionnaire(sheet, left):
+        for name in set(others) - chosen(purpose.log, list(entries)).keys():
+            is_unclear = left[name].why.kind == "unclear"
+            changed[name] = (
+                left[name].asking(ITEM_OR_NOT) if is_unclear else left[name].ignored(BACKGROUND)
+            )
+    elif purpose.correlation == "polychoric":
+        continuous = [
+            name for name in others if pd.Series(values[name]).nunique() > MOST_CATEGORIES
+        ]
+        if len(left) - len(continuous) > 1:
+            changed |= {name: left[name].ignored(CONTINUOUS) for name in continuous}
+    if purpose.has_model:  # which may well do without some of the correlations
+        return changed, equations
+    left = {name: entry for name, entry in (left | changed).items() if entry.role == ANALYSE}
+    return changed | follow_ups(sheet, left), equations
+
+
+def _is_a_questionnaire(sheet: Sheet, entries: Codebook) -> bool:
+    """Whether most columns are ratings. Bare numbers need more evidence than words do."""
+    ratings = [entry for entry in entries.values() if entry.why.kind in RATINGS]
+    others = [entry for entry in entries.values() if entry.why.kind not in RATINGS]
+    least = 4 if any(np.ptp(entry.limits or (0, 0)) > 2 for entry in ratings) else 6
+    if sheet.platform or any(entry.answers for entry in ratings):
+        least, others = 3, [entry for entry in others if not is_a_label(entry, False)]
+    return len(ratings) >= least and len(ratings) > len(others)
+
+
+def identifying(sheet: Sheet, entries: Codebook) -> Codebook:
+    """The one column that may stand for a row in the results. It is never a personal one."""
+    is_survey = sheet.platform or sum(entry.why.kind in RATINGS for entry in entries.values()) > 2
+    for kind in ("response_id", "identifier") if is_survey else ("identifier", "text", "dates"):
+        counts = {
+            name: _count_different(sheet, entry)
+            for name, entry in entries.items()
+            if entry.why.kind == kind and not entry.is_read and not PERSONAL.search(name)
+        }
+        best = max(counts, key=counts.__getitem__, default=None)
+        if best and counts[best] > (0 if kind == "response_id" else len(sheet.body) / 2):
+            return {best: replace(entries[best], role=ID)}
+    return {}
+
+
+def _count_different(sheet: Sheet, entry: Entry) -> int:
+    """0 if the cells are sentences, or addresses of mail or of machines."""
+    column = sheet.columns[entry.column]
+    for text in list(column.counts)[:200]:
+        if "@" in text or len(text.split()) > 5 or re.fullmatch(r"(\d+\.){3}\d+", text):
+            return 0
+    return len(pd.unique(column.cells))

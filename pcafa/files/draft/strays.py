@@ -1,0 +1,83 @@
+"""Questions about the cells that an entry does not explain."""
+
+import re
+
+import numpy as np
+
+from pcafa.files.cells.columns import Column
+from pcafa.files.cells.sheets import Sheet
+from pcafa.files.cells.values import BEYOND_A_LIMIT, as_text, excerpt, number
+from pcafa.files.entries import Codebook, Question, resolved
+from pcafa.support.messages import Option, Part, listing, quoted
+
+MOST_EXAMPLES = 3
+BEYOND = "some cells are below a limit of detection, or above one"
+SUBSTITUTE = (
+    "They are no gaps. To count each as half its limit, so that '<0.5' is 0.25, use ",
+    Option("below_limit", 0.5),
+    ".",
+)
+GIVE_A_VALUE = ("They are no gaps. Give each a value in a codebook's 'answers', such as BDL=0.01.",)
+ONE_WAY = ("Write all the numbers one way, or give each a value with ", Option("levels"), ".")
+COULD_BE_AN_AMOUNT = re.compile(r".*\d|none|nil|never|not? |trace|zero", re.IGNORECASE)
+
+
+def stray_cells(column: Column, strays: np.ndarray, rows: "np.ndarray") -> dict[str, int]:
+    """Each different one, with the first row that holds it."""
+    texts, first = list(column.counts), dict[str, int]()
+    for place in np.flatnonzero(strays)[:10_000]:
+        code = column.word_codes[place]
+        first.setdefault(texts[code] if code >= 0 else as_text(column.numbers[place]), rows[place])
+    return first
+
+
+def examples(cells: dict[str, int]) -> str:
+    held = (f"row {row} holds '{excerpt(text)}'" for text, row in cells.items())
+    return listing(held, most=MOST_EXAMPLES)
+
+
+def with_strays_asked(sheet: Sheet, entries: Codebook) -> Codebook:
+    asked, odd = {}, dict[str, dict[str, int]]()
+    for name, entry in entries.items():
+        column = sheet.columns[name]
+        is_awaiting = entry.questions and None in entry.answers.values()
+        if not (entry.is_read and column.counts) or is_awaiting:
+            continue
+        strays = resolved(column, entry).strays & (column.word_codes >= 0)
+        cells = stray_cells(column, strays, sheet.body.index.to_numpy())
+        limits = {text: row for text, row in cells.items() if BEYOND_A_LIMIT.fullmatch(text)}
+        amounts = {text: row for text, row in cells.items() if number(text)}
+        if unstated := [text for text in limits if not re.search(r"\d", text)]:
+            fact = f"{quoted(unstated)} stands for values below a limit of detection"
+            entry = entry.asking(Question(fact, GIVE_A_VALUE))
+        if len(limits) > len(unstated):
+            entry = entry.asking(Question(BEYOND, SUBSTITUTE))
+        if amounts:
+            entry = entry.asking(_of_other_numbers(amounts, column.decimal))
+        if rest := {text: cells[text] for text in cells if text not in limits | amounts}:
+            odd[name] = rest
+        asked[name] = entry
+    remedy = _remedy({text for cells in odd.values() for text in cells})
+    return asked | {name: asked[name].asking(Question(examples(odd[name]), remedy)) for name in odd}
+
+
+def _of_other_numbers(cells: dict[str, int], decimal: str) -> Question:
+    units = {found.unit: text for text in reversed(cells) if (found := number(text))}
+    if any(units):
+        one_of_each = {text: cells[text] for text in units.values()}
+        return Question(f"the column mixes units: {examples(one_of_each)}", ONE_WAY)
+    remedy = "Write all the numbers one way, or set ", Option("decimal"), "."
+    return Question(f"{examples(cells)}, but the decimal mark is '{decimal}'", remedy)
+
+
+def _remedy(texts: set[str]) -> tuple[Part, ...]:
+    """An option with its value is pasted without a thought, so it is never given for 'None'."""
+    are_plain = all(text == excerpt(text) and not COULD_BE_AN_AMOUNT.match(text) for text in texts)
+    gaps = Option("na", sorted(texts) if are_plain and len(texts) <= MOST_EXAMPLES else None)
+    return (
+        "Correct any slip in the file. Where a word means no answer, use ",
+        gaps,
+        ". Where it is an answer, list all the answers in ",
+        Option("levels"),
+        ", lowest first, or give its value in a codebook.",
+    )
