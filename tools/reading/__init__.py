@@ -1,0 +1,1 @@
+"""How often the reader is wrong, on simulated files whose truth is known."""
