@@ -51,6 +51,7 @@ bench: | $(UV)
 	$(RUN) python -m benchmarks.retention
 
 sweep: | $(UV)
+	$(RUN) python -m tools.reading.study
 	$(RUN) --group sweep python -m tools.sweep
 
 notebooks: | $(UV)
