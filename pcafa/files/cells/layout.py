@@ -101,12 +101,12 @@ def find_layout(as_written: Grid, header: bool | None) -> Layout:
     rows = {i: row for i, row in enumerate(grid.top) if filled(row)}
     if not rows:
         raise InputError(f"{grid.path.name} is empty.")
-    if not (numeric := [row for row in list(rows.values())[:300] if count_numbers(row)]):
+    if not (numeric := [row for row in list(rows.values())[:300] if any(map(number, row))]):
         raise InputError(
             f"{grid.path.name} holds no numbers. If it should, check ", Option("sep"), "."
         )
     typical = Typical.of(numeric)
-    candidates = {i: row for i, row in rows.items() if typical.is_data(row) or not _is_comment(row)}
+    candidates = {i: row for i, row in rows.items() if not _is_comment(row) or typical.is_data(row)}
     start = next((i for i, row in candidates.items() if typical.is_data(row)), None)
     if start is None:
         raise InputError(f"No table of numbers was found in {grid.path.name}.")

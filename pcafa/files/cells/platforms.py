@@ -16,6 +16,7 @@ from pcafa.support.messages import Note
 
 MOST_HEADING_ROWS = 3
 MOST_TITLES = 8
+MOST_EXPORTED = 16_384  # columns, as many as a spreadsheet has
 NOTHING = "(?!)"
 OWN_KINDS = ("platform", "response_id", "status")
 # Qualtrics's own name for a question or a score, whatever its author called it.
@@ -229,6 +230,8 @@ def find_export(grid: Grid) -> Export | None:
 
 def _export_at(grid: Grid, places: list[int]) -> Export | None:
     width = max((len(grid.top[i]) for i in places[:MOST_HEADING_ROWS]), default=0)
+    if width > MOST_EXPORTED:
+        return None
     rows = [
         [*map(as_text, grid.top[i][:width]), *[""] * (width - len(grid.top[i]))]
         for i in places[: MOST_HEADING_ROWS + 1]

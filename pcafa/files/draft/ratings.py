@@ -31,6 +31,7 @@ LABELLED = Note("rating", "ratings, numbered as their labels are")
 UNCLEAR = Note("unclear", "on the scale of the ratings, but perhaps not one of them")
 RELATED = 0.3  # a correlation with some item
 CLEAR = 4  # standard errors, since the largest of many correlations is taken
+MOST_IN_TWO_SCALES = 100  # columns. Among more, some three would differ by chance
 RARE_END = 0.15  # of the answers beside it
 SETTLE_THE_CODE = (
     "Name a code for no answer in ",
@@ -80,7 +81,8 @@ def _codes_of(block: list[Item], labels: dict[float | None, str]) -> Parted:
     known = [v for v in tally if v in labels and (0 < v < 8 or _is_known(labels[v]))]
     codes, doubtful = parted(tally, known)
     # Two scales may stand side by side under like names, and one's code be the other's answer.
-    for j in range(len(block) - 2 if len(stem(block[0].name)) < 2 else 0):
+    could_be_two = len(stem(block[0].name)) < 2 and len(block) <= MOST_IN_TWO_SCALES
+    for j in range(len(block) - 2 if could_be_two else 0):
         some = pooled(block[j : j + 3])
         theirs = parted(some, known)
         doubtful += [v for v in theirs.codes if v not in codes and v < 10 and some[v] > 2]
