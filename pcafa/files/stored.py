@@ -203,7 +203,7 @@ def _entry(line: Line, drafted: Entry, decimal: str) -> Entry:
         if "answers" in fields:
             raise InputError(f"'{min(both)}' is under both 'answers' and 'missing'.")
         entry = entry.with_missing(*(text for text in entry.answers if normalised(text) in both))
-    if (role := ROLES.get(fields.get("role", entry.role).casefold())) is None:
+    if (role := ROLES.get(normalised(fields.get("role", entry.role)))) is None:
         raise InputError(f"The role is '{fields['role']}'. Give analyse, id, group or ignore.")
     if (reverse := fields.get("reverse", "").casefold()) not in YES + NO:
         raise InputError(f"'reverse' is '{reverse}'. Write yes, or leave it empty.")

@@ -53,3 +53,14 @@ def test_a_very_common_code_is_asked_about(read):
 def test_repeated_events_are_mentioned(read):
     before = {"record_id": np.arange(60) // 2, "redcap_event_name": ["before", "after"] * 30}
     assert any("more than one row" in note for note in read(STEPS + 1, before).attrs["notes"])
+
+
+@pytest.mark.parametrize(
+    "words", [SCALE, np.array([f"{i}. steg {'abcde'[i]}" for i in range(5)], object)]
+)
+def test_one_odd_cell_takes_no_item_out_of_its_block(read, words):
+    cells = words[STEPS]
+    cells[3, 0] = "see below"
+    with pytest.raises(pcafa.InputError, match="'Q0', row 5 holds 'see below'"):
+        read(cells)
+    assert read(cells, na=["see below"]).shape == (60, 5)

@@ -229,7 +229,8 @@ def _of_one_length(block: list[Answers], family: vocabulary.Family) -> list[list
 
 def like_a_block(found: dict[str, Answers], coded: Codebook) -> Codebook:
     """An item must not drop out of its block because of one odd answer, or of its name."""
-    blocks = {frozenset(map(normalised, e.answers)): e for e in coded.values() if e.limits}
+    models = (entry for entry in coded.values() if entry.limits or entry.why.kind == "labelled")
+    blocks = {frozenset(map(normalised, entry.answers)): entry for entry in models}
     entries = {}
     for name, each in found.items():
         share = {key: sum(each.words[w] for w in key) for key in blocks if len(key) > 2}
