@@ -431,3 +431,9 @@ def test_an_error_cell_is_no_gap_in_any_workbook(suffix):
 def test_another_programs_file_is_named(tmp_path, name, program):
     with pytest.raises(pcafa.InputError, match=f"a {program} file.*Export"):
         read(tmp_path, b"PK", name)
+
+
+def test_a_short_file_in_utf_8_is_not_taken_for_windows_1252(tmp_path):
+    content = (ROOT / "tests" / "stored" / "codebook-1" / "data.csv").read_text()
+    table = read(tmp_path, content.replace("-", "\N{MINUS SIGN}"), columns=["mood"])
+    assert table["mood"].tolist() == [-3, 0, 3, -1, 2]

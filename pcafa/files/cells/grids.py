@@ -132,14 +132,13 @@ def _decoded(path: Path, start: bytes, encoding: str | None) -> tuple[str, str]:
     from charset_normalizer import from_bytes
 
     # The threshold is raised because a table of digits and signs is not what it expects of text.
-    match = (
-        None
-        if encoding
-        else from_bytes(
-            start, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
-        ).best()
-    )
-    encoding = match.encoding if match else encoding
+    if not encoding:
+        found = from_bytes(start, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False)
+        # Bytes that are valid UTF-8 are that, though a few signs may look as well in Windows-1252.
+        is_utf_8 = b"\0" not in start and any(
+            "utf_8" in each.could_be_from_charset for each in found
+        )
+        encoding = "utf_8" if is_utf_8 or not found else found[0].encoding
     try:
         text = start.decode(encoding or "utf_8")
     except UnicodeError:
