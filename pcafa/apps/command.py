@@ -8,6 +8,7 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -17,6 +18,7 @@ from pcafa.apps.coursework.setting import assign
 from pcafa.apps.coursework.topics import DEFAULT_TOPIC, TOPICS
 from pcafa.apps.drafting import write_codebook
 from pcafa.apps.flags import with_flags
+from pcafa.apps.outputs import write_all
 from pcafa.apps.report.exports import write_report
 from pcafa.apps.report.settings import PCA, Settings
 from pcafa.datasets.files import notebooks
@@ -171,14 +173,19 @@ def _grade(given: argparse.Namespace) -> None:
     )
 
 
+def _is_cut_short(copy: Path, original: Path) -> bool:
+    start, whole = copy.read_bytes(), original.read_bytes()
+    return whole.startswith(start) and len(start) < len(whole.rstrip())
+
+
 def _notebooks(given: argparse.Namespace) -> None:
     tally = Counter[bool]()
     for name, notebook in notebooks().items():
         target = given.folder / name
-        tally[kept := target.exists()] += 1
+        tally[kept := target.exists() and not _is_cut_short(target, notebook)] += 1
         if not kept:
             target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(notebook, target)
+            write_all({target: partial(shutil.copyfile, notebook)})
     print(f"Copied {counted(tally[False], 'notebook')} to {given.folder}.")
     if tally[True]:
         print(f"Left {tally[True]} as they were, because they were already there.")

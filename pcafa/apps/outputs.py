@@ -4,7 +4,8 @@ import re
 import shutil
 import stat
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -78,16 +79,26 @@ def _copy_access(old: Path, new: Path) -> None:
     new.chmod(stat.S_IMODE(mode))
 
 
+@contextmanager
+def naming(target: Path) -> Iterator[None]:
+    """The error of a full disk names no file, or only a draft."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(target)) from None
+
+
 def write_all(writers: Mapping[Path, Writer]) -> None:
     """Write every file beside its place, and move them in only when all are complete."""
     drafts = {target: target.with_name(f".{uuid.uuid4().hex}.part") for target in writers}
     try:
         for target, write in writers.items():
-            if target.exists():  # until it has the old file's permissions, the new one is private
-                drafts[target].touch(mode=0o600)
-            write(drafts[target])
-            if target.exists():
-                _copy_access(target, drafts[target])
+            with naming(target):
+                if target.exists():  # until it has the old file's permissions, it is private
+                    drafts[target].touch(mode=0o600)
+                write(drafts[target])
+                if target.exists():
+                    _copy_access(target, drafts[target])
         for target, draft in drafts.items():
             draft.replace(target)
     finally:

@@ -13,7 +13,7 @@ from pcafa.apps.coursework.key import DEFAULT_NAME, Key, open_key
 from pcafa.apps.coursework.marking import Mark, mark, other_author
 from pcafa.apps.coursework.platforms import Platform, import_table, platform_of
 from pcafa.apps.coursework.submissions import Submission, merged
-from pcafa.apps.outputs import csv_writer, text_writer
+from pcafa.apps.outputs import csv_writer, naming, text_writer
 from pcafa.apps.pages import render
 from pcafa.files.cells.layout import distinct
 from pcafa.support.errors import InputError
@@ -72,7 +72,8 @@ def grade(
         for file in strays
     ]
     entries += [Entry("", "unknown", _why_unknown(file)) for file in files.unknown]
-    _write(key, entries, output, folder.resolve().name)
+    with naming(output):
+        _write(key, entries, output, folder.resolve().name)
     return output, entries
 
 

@@ -8,7 +8,6 @@ depends on drawing the same random numbers again.
 import hashlib
 import hmac
 import json
-import os
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +17,7 @@ import numpy as np
 
 from pcafa.apps.coursework.cases import Topic
 from pcafa.apps.coursework.topics import TOPICS
+from pcafa.apps.outputs import naming, write_all
 from pcafa.support.errors import InputError
 
 FORMAT, VERSION = "pcafa-key", 2
@@ -48,7 +48,7 @@ class Key:
 
     def add(self, record: dict[str, Any]) -> None:
         """A later line for the same student updates the fields that it has."""
-        with self.path.open("a", encoding="utf-8", newline="\n") as file:
+        with naming(self.path), self.path.open("a", encoding="utf-8", newline="\n") as file:
             # The newline comes first, so that a line cut short by a crash spoils no other.
             file.write("\n" + json.dumps(record))
         self.students.setdefault(record["id"], {}).update(record)
@@ -57,10 +57,13 @@ class Key:
 def create_key(path: Path, topic: str) -> Key:
     secret = secrets.token_hex(32)
     path.parent.mkdir(parents=True, exist_ok=True)
-    with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
-        file.write(
-            json.dumps({"format": FORMAT, "version": VERSION, "topic": topic, "secret": secret})
-        )
+    heading = json.dumps({"format": FORMAT, "version": VERSION, "topic": topic, "secret": secret})
+
+    def write(draft: Path) -> None:
+        draft.touch(mode=0o600)
+        draft.write_text(heading, encoding="utf-8")
+
+    write_all({path: write})
     return Key(path, secret, topic, {})
 
 

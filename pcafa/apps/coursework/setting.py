@@ -56,12 +56,15 @@ def assign(
             raise InputError(f"The key would be in the folder of '{student}', who could read it.")
         if (folder / student).is_file():
             raise InputError(f"The id '{student}' is already the name of a file in {folder}.")
-    if not key_path.exists() and any(folder.glob(f"*/{DATA}")):
+    has_key = (
+        key_path.exists() and key_path.stat().st_size > 0
+    )  # a full disk may have left it empty
+    if not has_key and any(folder.glob(f"*/{DATA}")):
         raise InputError(
             f"{folder} already holds an assignment, but there is no key at {key_path}. Name its "
             "key with --key, or choose another folder."
         )
-    key = open_key(key_path) if key_path.exists() else create_key(key_path, topic or DEFAULT_TOPIC)
+    key = open_key(key_path) if has_key else create_key(key_path, topic or DEFAULT_TOPIC)
     if topic not in (None, key.topic_name):
         raise InputError(
             f"{key_path} is the key of an assignment on {key.topic_name}. For one on {topic}, "

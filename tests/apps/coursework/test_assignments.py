@@ -400,3 +400,34 @@ def test_other_slips_of_form_are_accepted_or_named():
     assert judge(encode("v4"), {"text": "v04"})
     assert "cut off" in judge(encode([0.812, -0.345, 0.123]), expected, decimals=3).message
     assert "another order" in judge(encode([0.813, 0.124, -0.346]), expected, decimals=3).message
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [(["assign", "r.csv", "-o", "class"], "key.jsonl"), (["notebooks", "class"], ".ipynb")],
+)
+def test_a_full_disk_leaves_no_part_of_a_file(tmp_path, monkeypatch, capsys, arguments, named):
+    def cut_short(path, *_, **__):
+        path.write_bytes(b"{")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.chdir(tmp_path)
+    Path("r.csv").write_text("id\nann\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_text", cut_short)
+        patch.setattr(shutil, "copyfile", lambda _, path: cut_short(path))
+        assert main(arguments) == 1
+    assert f"{named}: No space left" in capsys.readouterr().err
+    assert contents(Path("class")) == {}
+    assert main(arguments) == 0
+
+
+def test_what_a_full_disk_once_left_is_mended(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["notebooks", "class"]) == 0
+    whole = (notebook := Path("class/09-houses.ipynb")).read_bytes()
+    notebook.write_bytes(whole[:4096])
+    Path("class/key.jsonl").touch(mode=0o600)
+    Path("r.csv").write_text("id\nann\n")
+    assert main(["notebooks", "class"]) == main(["assign", "r.csv", "-o", "class"]) == 0
+    assert notebook.read_bytes() == whole
