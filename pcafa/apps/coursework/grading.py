@@ -25,6 +25,8 @@ FOR_THE_STUDENT = {
     "missing": "No answers file was found for you.",
     "damaged": "Your answers file could not be read. Run the notebook and hand in a new one.",
     "duplicated": "More than one answers file was found for you, and the newest answers count.",
+    "outdated": "Your newest file could not be used, so an older one was marked. Please hand in "
+    "your answers again, or see your teacher.",
     "check": "These answers do not seem to come from your own data. Please see your teacher.",
 }
 
@@ -115,6 +117,10 @@ def _entry(
         how = f"differ: {chosen} was marked, with any blanks filled from the others"
         notes.append(f"{where} {'are the same' if same else how}")
         submission = merged([other for _, other in usable])
+    times = {file.name: file.rank[1] for file in files}
+    if any(times[name] >= times[chosen] for name in times.keys() - dict(usable).keys()):
+        status = "outdated"
+        notes.append(f"{chosen} was marked, but it may be an older draft")
     marks, note = mark(key, student, submission, folder)
     if author := other_author(key, student, submission):
         status = "check"

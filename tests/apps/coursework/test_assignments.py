@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import shutil
 from itertools import count, pairwise
 from pathlib import Path
@@ -431,3 +432,14 @@ def test_what_a_full_disk_once_left_is_mended(tmp_path, monkeypatch):
     Path("r.csv").write_text("id\nann\n")
     assert main(["notebooks", "class"]) == main(["assign", "r.csv", "-o", "class"]) == 0
     assert notebook.read_bytes() == whole
+
+
+@pytest.mark.parametrize(("age", "status"), [(-60, "graded"), (60, "outdated")])
+def test_a_damaged_newest_file_is_told_to_both(course, capsys, age, status):
+    draft = hand_in(course / "ann")
+    (final := draft.with_name("final.json")).write_bytes(draft.read_bytes()[:500])
+    os.utime(final, (draft.stat().st_mtime + age,) * 2)
+    assert main(["grade", "class"]) == 0
+    assert gradebook(course / "_grades")["ann"]["status"] == status
+    told = "an older one was marked" in page_of(course, "ann"), "older" in capsys.readouterr().out
+    assert told == (age > 0, age > 0)
