@@ -76,6 +76,9 @@ def read_roster(
     rows, heading = _table(path, encoding, id_column)
     given, platform = rows[heading], platform_of(rows[heading])
     column, *others = _id_column(given, id_column)
+    has_gaps = any(any(row) and not any(row[column : column + 1]) for row in rows[heading + 1 :])
+    if platform and platform.spare_id and id_column is None and has_gaps:
+        column, *others = _id_column(given, platform.spare_id) or [column, *others]
     if others:
         raise InputError(
             f"{path.name} has {len(others) + 1} columns named {given[column]}. Rename all but one."
@@ -113,7 +116,8 @@ def read_roster(
 def _is_no_student(row: list[str], column: int, platform: Platform, *, is_first: bool) -> bool:
     """Under its header Canvas has rows about the assignments, in the course's own language."""
     is_preamble = platform.has_points_row and is_first and not any(row[column : column + 1])
-    return is_preamble or any(folded(cell) in platform.not_students for cell in row)
+    names = [*row, ", ".join(row[:2])]  # the last name and the first may have a column each
+    return is_preamble or any(folded(name) in platform.not_students for name in names)
 
 
 def _check_id(student: str, row: int) -> None:

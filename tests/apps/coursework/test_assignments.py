@@ -20,7 +20,7 @@ from pcafa.apps.coursework.roster import read_roster
 from pcafa.apps.coursework.topics.components import make_case
 from tests.helpers import ROOT
 
-STORED = ROOT / "tests" / "stored"
+STORED, CLASSES = ROOT / "tests" / "stored", ROOT / "tests" / "cases" / "classes"
 
 
 def solve(data):
@@ -334,8 +334,8 @@ CLASS_LISTS = {
     "moodle": (
         "First name,Last name,ID number,Email address,Quiz (Real)\n"
         "A,Alder,501,a@example.org,3\nB,Birch,502,b@example.org,-\n",
-        "First name,Last name,ID number,Email address,class (pcafa)\n"
-        "A,Alder,501,a@example.org,10\nB,Birch,502,b@example.org,\n",
+        "First name,Last name,ID number,Email address,class (pcafa) %\n"
+        "A,Alder,501,a@example.org,100\nB,Birch,502,b@example.org,\n",
     ),
 }
 
@@ -443,3 +443,21 @@ def test_a_damaged_newest_file_is_told_to_both(course, capsys, age, status):
     assert gradebook(course / "_grades")["ann"]["status"] == status
     told = "an older one was marked" in page_of(course, "ann"), "older" in capsys.readouterr().out
     assert told == (age > 0, age > 0)
+
+
+def test_canvas_may_split_the_names(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["assign", str(CLASSES / "canvas_split_names.csv"), "-o", "class"]) == 0
+    hand_in(tmp_path / "class/101")
+    assert main(["grade", "class"]) == 0
+    assert Path("class/_grades/gradebook-canvas.csv").read_text().splitlines() == [
+        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section,class (pcafa)",
+        "Points Possible,,,,,,10",
+        "One,Student,101,S1,aa1,Sec A,10",
+        "Two,Student,102,S2,bb2,Sec A,",
+    ]
+
+
+def test_moodle_may_have_no_id_numbers():
+    students = read_roster(CLASSES / "moodle_blank_id_number.csv")
+    assert list(students) == ["one@example.org", "two@example.org"]
