@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pcafa.apps.coursework.key import Key
+from pcafa.apps.coursework.platforms import students_called, uploader
 from pcafa.apps.coursework.roster import folded
 from pcafa.apps.coursework.submissions import Submission, file_name, read_submission
 from pcafa.support.errors import InputError
@@ -19,6 +20,7 @@ class Handed(NamedTuple):
     name: str
     content: Submission | str
     rank: tuple[bool, float, bool]
+    uploader: tuple[str, str] | None
 
 
 class Collected(NamedTuple):
@@ -32,6 +34,7 @@ class Collected(NamedTuple):
 def collect(key: Key, source: Path) -> Collected:
     known = {folded(student): student for student in key.students}
     named = {folded(Path(file_name(student)).stem): student for student in key.students}
+    details = {student: record["details"] for student, record in key.students.items()}
     found = Collected(defaultdict(list), defaultdict(list), [])
     for path in sorted(source.rglob("*")):
         if not _could_be_answers(path, source) or path.samefile(key.path):
@@ -46,8 +49,12 @@ def collect(key: Key, source: Path) -> Collected:
         folder = next((known[f] for f in map(folded, relative.parts[-2::-1]) if f in known), None)
         by_name = named.get(folded(path.stem)) or known.get(folded(path.stem))
         rank = (folder is not None, path.stat().st_mtime, by_name is not None)
-        file, place = Handed(relative.as_posix(), content, rank), folder or by_name
-        author = known.get(folded(content.student)) if isinstance(content, Submission) else place
+        sender = uploader(relative)
+        file = Handed(relative.as_posix(), content, rank, sender)
+        author = known.get(folded(content.student)) if isinstance(content, Submission) else None
+        senders = students_called(*sender, details) if sender else []
+        place = author if author in senders else next(iter(senders), folder or by_name)
+        author = author if isinstance(content, Submission) else place
         if place and author != place:
             found.misplaced[place].append(file)
         elif author:

@@ -27,6 +27,7 @@ FOR_THE_STUDENT = {
     "duplicated": "More than one answers file was found for you, and the newest answers count.",
     "outdated": "Your newest file could not be used, so an older one was marked. Please hand in "
     "your answers again, or see your teacher.",
+    "disputed": "Somebody else handed in a file with your id. Please see your teacher.",
     "check": "These answers do not seem to come from your own data. Please see your teacher.",
 }
 
@@ -101,8 +102,11 @@ def _entry(
     key: Key, student: str, files: list[Handed], strays: list[Handed], folder: Path
 ) -> Entry:
     notes = [_why_misplaced(file, student) for file in strays]
+    if len({file.uploader[1] for file in files if file.uploader}) > 1:
+        where = listing(file.name for file in files)
+        return Entry(student, "disputed", f"{where} have this id, but came from different people")
     usable: list[tuple[str, Submission]] = []
-    for name, content, _ in sorted(files, key=lambda file: file.rank, reverse=True):
+    for name, content, *_ in sorted(files, key=lambda file: file.rank, reverse=True):
         if isinstance(content, Submission) and content.assignment == key.assignment:
             usable.append((name, content))
         else:

@@ -1,6 +1,10 @@
 """Learning platforms: how their class lists look, and the gradebook that each can import."""
 
+import re
+import unicodedata
 from collections.abc import Collection, Mapping
+from itertools import permutations
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
@@ -49,6 +53,35 @@ def platform_of(headings: Collection[str]) -> Platform | None:
     lower = {heading.casefold() for heading in headings}
     fitting = (p for p in PLATFORMS if p.signs <= lower and (not p.names or p.names & lower))
     return next(fitting, None)
+
+
+def uploader(file: Path) -> tuple[str, str] | None:
+    """The name and the number that a platform's download puts on a file, or on its folder."""
+    moodle = (re.match(r"(.+?)_(\d+)_assignsubmission_", part) for part in file.parts)
+    canvas = re.match(r"(\w+?)(?:_LATE)?_(\d+)_\d+_.", file.name)
+    found = next(filter(None, moodle), canvas)
+    return (found[1], found[2]) if found else None
+
+
+def students_called(name: str, number: str, details: Mapping[str, Mapping[str, str]]) -> list[str]:
+    """Canvas's number is the id in its class list. Moodle's is in no list, so there names count."""
+    numbered, named = [], []
+    for student, row in details.items():
+        fields = {heading.casefold(): cell for heading, cell in row.items()}
+        if (platform := platform_of(row)) and platform.has_points_row and fields["id"] == number:
+            numbered.append(student)
+        names = [
+            cell for heading, cell in fields.items() if "name" in heading or heading == "student"
+        ]
+        spellings = [*names, *map("".join, permutations(names, 2))]
+        spellings += ["".join(cell.split()[::-1]) for cell in names]
+        if _letters(name) in map(_letters, spellings):
+            named.append(student)
+    return numbered or named
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
 def import_table(

@@ -461,3 +461,29 @@ def test_canvas_may_split_the_names(tmp_path, monkeypatch):
 def test_moodle_may_have_no_id_numbers():
     students = read_roster(CLASSES / "moodle_blank_id_number.csv")
     assert list(students) == ["one@example.org", "two@example.org"]
+
+
+DOWNLOADS = {
+    "canvas": ("aldera_501_71_answers.json", "birchb_LATE_502_72_answers-501.json"),
+    "moodle": (
+        "A Alder_88_assignsubmission_file/a.json",
+        "B Birch_89_assignsubmission_file_a.json",
+    ),
+}
+
+
+@pytest.mark.parametrize("platform", DOWNLOADS)
+@pytest.mark.parametrize("has_names", [True, False])
+def test_an_upload_with_anothers_id_replaces_nothing(tmp_path, monkeypatch, platform, has_names):
+    monkeypatch.chdir(tmp_path)
+    Path("roster.csv").write_text(CLASS_LISTS[platform][0] if has_names else "id\n501\n502\n")
+    assert main(["assign", "roster.csv", "-o", "class"]) == 0
+    own, false = (Path("inbox", name) for name in DOWNLOADS[platform])
+    own.parent.mkdir(parents=True)
+    shutil.move(hand_in(tmp_path / "class/501"), own)
+    shutil.move(hand_in(tmp_path / "class/501", lambda a: a | {"k": 1, "kmo": 0.1}), false)
+    assert main(["grade", "class", "--submissions", "inbox"]) == 0
+    book = gradebook(Path("class/_grades"))
+    wanted = ("graded", "10") if has_names else ("disputed", "")
+    assert (book["501"]["status"], book["501"]["total"], book["502"]["total"]) == (*wanted, "")
+    assert false.name in book["502" if has_names else "501"]["note"]
