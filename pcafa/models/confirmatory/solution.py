@@ -269,9 +269,11 @@ def cfa(
     - `0.5*b` fixes a parameter, `NA*b` frees it, `start(0.5)*b` begins its search there, and
       parameters with one label, as in `s*a + s*b`, are equal.
 
-    A name may have spaces and accents. One that holds an operator goes in backticks. Other columns
-    of `data` are ignored. Each factor's variance is fixed at 1, or its residual variance if it
-    loads on another. The other factors correlate unless `orthogonal`, as a bifactor model needs.
+    A name may have spaces and accents. One that holds an operator goes in backticks. The text may
+    still be inside R's `model <- '...'`. Other columns of `data` are ignored.
+
+    Each factor's variance is fixed at 1, or its residual variance if it loads on another. The other
+    factors correlate unless `orthogonal`, as a bifactor model needs.
     So `1*a` is a constraint, unless `f ~~ NA*f` frees the variance.
 
     `estimator` is "ml", for normal data or a `Correlation`; "mlr", with the same estimates, and

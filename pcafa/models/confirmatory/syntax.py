@@ -16,7 +16,22 @@ OPERATOR = re.compile(r"=\s?~|~\*~|~~|<~|:=|==|[~|<>=]")
 NOT_HERE = {
     "~": "Regressions and intercepts (~) are not part of a factor model here.",
     "=": "Write =~ between a factor and its items.",
+    ":=": "Defined parameters (:=) are not supported.",
+    "<~": "Composites (<~) are not supported.",
+    "~*~": "Scaling factors (~*~) are not supported.",
+    "|": "Thresholds (|) are estimated, and cannot be set.",
+    "<": "Inequalities (<) are not supported.",
+    ">": "Inequalities (>) are not supported.",
 }
+# A model as R holds it, after any other lines of R: model <- '...'
+IN_R = re.compile(r"""(?ms)^[ \t]*[\w.]+[ \t]*(?:<-|=)\s*(['"])(?P<model>(?:(?!\1).)*=~.*?)\1""")
+# As a PDF or a word processor may have them.
+PLAIN = str.maketrans(
+    "\N{SMALL TILDE}\N{TILDE OPERATOR}\N{FULLWIDTH TILDE}\N{ASTERISK OPERATOR}", "~~~*"
+)
+CURLY = re.compile(
+    "(?<=<-)\\s*[\u2018\u2019\u201c\u201d](.*?)[\u2018\u2019\u201c\u201d]", re.DOTALL
+)
 QUOTE_IT = "A name that holds one of + * ~ = | < > ; # ! goes in `backticks`."
 
 
@@ -61,7 +76,10 @@ def statements(model: Model) -> list[Parameter]:
 class _Text:
     def __init__(self, text: str) -> None:
         self._quoted: list[str] = []
-        self._text = QUOTED.sub(self._hide, text)
+        text = CURLY.sub(r" '\1'", text.translate(PLAIN))
+        if len(in_r := [found["model"] for found in IN_R.finditer(text)]) > 1:
+            raise InputError(f"The text holds {len(in_r)} models. Give one of them.", kind="model")
+        self._text = QUOTED.sub(self._hide, in_r[0] if in_r else text)
 
     def _hide(self, match: re.Match[str]) -> str:
         self._quoted.append(match[1] or match[2] or match[3])
@@ -94,6 +112,8 @@ class _Text:
         found, equations = list[Parameter](), []
         for line in self._lines():
             operators = [operator.replace(" ", "") for operator in OPERATOR.findall(line)]
+            if ":=" in operators:
+                raise self._error(line, NOT_HERE[":="])
             if len(operators) != 1:
                 raise self._error(line, f"Each line needs one =~ or ~~. {QUOTE_IT}")
             left, right = OPERATOR.split(line)
@@ -102,8 +122,9 @@ class _Text:
             elif op in (MEASURES, COVARIES):
                 found += self._terms(line, left, op, right)
             else:
+                is_in_a_name = op in ("|", "<", ">")
                 raise self._error(
-                    line, NOT_HERE.get(op, f"Only =~, ~~ and == are known. {QUOTE_IT}")
+                    line, f"{NOT_HERE[op]} {QUOTE_IT}" if is_in_a_name else NOT_HERE[op]
                 )
         return self._equated(found, equations)
 
@@ -141,8 +162,10 @@ class _Text:
                 raise self._error(line, "== sets a label equal to another label, or to a number.")
             if right in now:
                 now = {old: now[left] if new == now[right] else new for old, new in now.items()}
+            elif any(p.label == left and p.value not in (None, _number(right)) for p in found):
+                raise self._error(line, f"'{left}' is already fixed at another value.")
             else:
-                found = [p._replace(value=float(right)) if p.label == left else p for p in found]
+                found = [p._replace(value=_number(right)) if p.label == left else p for p in found]
         return (
             [p._replace(label=now[p.label]) if p.label else p for p in found]
             if equations
