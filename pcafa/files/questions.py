@@ -28,7 +28,9 @@ def questions_of(draft: Draft, room: int = A_SCREEN) -> list[tuple[Part, ...]]:
 def _cases(facts: dict[str, list[str]], most: int) -> str:
     cases = [f"In {span(names)}, {fact}. " for fact, names in facts.items()]
     others = [name for names in list(facts.values())[most:] for name in names]
-    return "".join(cases[:most]) + (f"Likewise in {span(others)}. " if others else "")
+    return "".join(cases[:most]) + (
+        f"The codebook shows such a doubt for {span(others)} too. " if others else ""
+    )
 
 
 def message(draft: Draft) -> list[Part]:

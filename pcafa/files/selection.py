@@ -7,6 +7,7 @@ from itertools import groupby
 
 from pcafa.support.errors import InputError
 from pcafa.support.messages import quoted
+from pcafa.support.wording import shortened
 
 
 def as_list(names: Sequence[str | int] | int) -> list[str]:
@@ -17,7 +18,15 @@ def _exactly(name: str, names: Sequence[str]) -> str | None:
     if name in names:
         return name
     alike = [other for other in names if other.casefold() == " ".join(str(name).split()).casefold()]
+    # Messages shorten a long heading to its start, or to its row of a grid.
+    if not alike and name.endswith("…"):
+        alike = [other for other in names if name[:-1] in other]
+    alike = alike or [other for other in names if other.endswith((f"[{name}]", f" - {name}"))]
     return alike[0] if len(alike) == 1 else None
+
+
+def _all_of(names: Sequence[str]) -> str:
+    return f"The columns are {quoted(shortened(names))}."
 
 
 def find_name(name: str, names: Sequence[str]) -> str:
@@ -25,7 +34,7 @@ def find_name(name: str, names: Sequence[str]) -> str:
     if (found := _exactly(name, names)) is not None:
         return found
     close = get_close_matches(str(name), names)
-    hint = f"Did you mean {quoted(close[:1])}?" if close else f"The columns are {quoted(names)}."
+    hint = f"Did you mean {quoted(close[:1])}?" if close else _all_of(names)
     raise InputError(f"There is no column '{name}'. {hint}")
 
 
@@ -43,7 +52,7 @@ def matching(text: str, names: Sequence[str]) -> tuple[list[str], bool]:
         pattern = re.compile(".*".join(map(re.escape, text.strip().split("*"))), re.IGNORECASE)
         if found_all := [name for name in names if pattern.fullmatch(name)]:
             return found_all, False
-        raise InputError(f"No column matches '{text}'. The columns are {quoted(names)}.")
+        raise InputError(f"No column matches '{text}'. {_all_of(names)}")
     ends = text.split(":")
     is_range = len(ends) == 2 and any(_exactly(end, names) for end in ends)
     return [find_name(end, names) for end in (ends if is_range else [text])], True

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from pcafa.files.cells.values import (
 from pcafa.files.draft.codes import MOST_DIFFERENT
 from pcafa.files.draft.evidence import declared_gaps
 from pcafa.files.draft.strays import examples, stray_cells
+from pcafa.files.draft.vocabulary import are_degrees
 from pcafa.files.entries import (
     ANALYSE,
     GROUP,
@@ -65,6 +67,9 @@ def as_table(entries: Codebook, wording: Wording = in_python) -> pd.DataFrame:
             f"{q.fact[0].upper()}{q.fact[1:]}. {worded(q.remedy, wording)}" for q in entry.questions
         )
         is_text = not entry.is_read and entry.why.kind in ("text", "identifier", "excluded")
+        is_text &= not (
+            len(entry.answers) > 2 and entry.why.kind == "text" and are_degrees(list(entry.answers))
+        )
         is_text |= not entry.is_read and len(entry.answers) > MOST_DIFFERENT
         rows.append(
             (
@@ -83,10 +88,9 @@ def as_table(entries: Codebook, wording: Wording = in_python) -> pd.DataFrame:
 
 def _answers_of(entry: Entry) -> str:
     pairs = [f"{text}={OPEN if v is None else as_text(v)}" for text, v in entry.answers.items()]
-    if entry.limits and (
-        len(pairs) <= entry.limits[1] - entry.limits[0] or entry.limits != _ends(entry)
-    ):
-        pairs.insert(0, "..".join(as_text(float(end)) for end in entry.limits))
+    low, high = entry.limits or (0, 0)
+    if low < high and (len(pairs) <= high - low or entry.limits != _ends(entry)):
+        pairs.insert(0, "..".join(as_text(float(end)) for end in (low, high)))
     return _joined(pairs)
 
 
@@ -163,7 +167,7 @@ def lines_of(source: str | Path | pd.DataFrame) -> list[Line]:
     for table in _tables(source):
         rows = list(zip(table.index, table.to_numpy().tolist(), strict=True))
         for place, (_, cells) in enumerate(rows[:50]):
-            headings = [cell.casefold() for cell in cells]
+            headings = [_as_a_field(cell.casefold(), cells) for cell in cells]
             if "column" not in headings or len(set(headings) & set(FIELDS)) < 2:
                 continue
             for heading in headings:
@@ -177,6 +181,12 @@ def lines_of(source: str | Path | pd.DataFrame) -> list[Line]:
             )
             return [line for line in lines if any(line.fields.values())]
     raise InputError("The codebook needs the heading 'column', and others such as 'role'.")
+
+
+def _as_a_field(heading: str, others: list[str]) -> str:
+    """'reversed' or 'missing values' is not a column of the user's own, to be passed over."""
+    near = get_close_matches(heading.split(" ")[0], FIELDS, 1, 0.85)
+    return near[0] if near and near[0] not in map(str.casefold, others) else heading
 
 
 def _column_named(text: str, sheet: Sheet, names: list[str]) -> str:
@@ -193,7 +203,9 @@ def _entry(line: Line, drafted: Entry, decimal: str) -> Entry:
     if "answers" in fields:
         entry = _with_answers(replace(entry, questions=()), fields["answers"], decimal)
     if "missing" in fields:
-        entry = replace(entry, missing=tuple(_split(fields["missing"], decimal)))
+        parts = _split(fields["missing"], decimal)
+        ranges = [re.sub(r"^(-?\d+) ?(-|to|…) ?(-?\d+)$", r"\1..\3", part) for part in parts]
+        entry = replace(entry, missing=tuple(dict.fromkeys(parts + ranges)))
     else:
         given = set(map(normalised, entry.answers))
         entry = replace(

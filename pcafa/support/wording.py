@@ -24,9 +24,13 @@ def without_stems(texts: Sequence[str]) -> list[str]:
     ]
 
 
+def shortened(columns: Sequence[str]) -> list[str]:
+    return [name if len(name) <= SHORT else f"{name[:SHORT]}…" for name in without_stems(columns)]
+
+
 def span(columns: Sequence[str]) -> str:
     """A few columns by name, and more by their number and the first and the last."""
-    names = [n if len(n) <= SHORT else f"{n[:SHORT]}…" for n in without_stems(columns)]
+    names = shortened(columns)
     if len(names) < 4:
         return quoted(names)
     return f"the {len(names)} columns '{names[0]}' to '{names[-1]}'"

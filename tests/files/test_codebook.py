@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import pcafa
-from tests.exports import NUMBERS, WORDS, qualtrics, redcap, save
+from tests.exports import NUMBERS, WORDS, google_forms, qualtrics, redcap, save
 from tests.helpers import ROOT, assert_close
 
 STAFF = pcafa.datasets.path("staff_survey")
@@ -323,3 +323,73 @@ def test_a_date_in_any_format_is_a_date(tmp_path, rows, written_as):
     write = pyreadstat.write_dta if is_stata else pyreadstat.write_sav
     write(table, str(path), variable_format={"when": written_as})
     assert pcafa.read_table(path).attrs["left_out"] == {"when": "dates"}
+
+
+def test_the_reliability_of_a_matrix_is_that_of_its_rows(run, capsys):
+    NUMBERS.cov().to_csv("data.csv")
+    key = {name: {"scale": "strain"} for name in NUMBERS.columns[8:]}
+    edited("data.csv", **key).to_csv("book.csv", index=False)
+    found = run.report("data.csv", "--n", "150", "--codebook", "book.csv")
+    alpha = pcafa.reliability(NUMBERS.iloc[:, 8:]).alpha
+    assert_close(found["scales"]["strain"]["alpha"], alpha)
+    run.repeat()
+    assert f"{alpha:.3f}" in capsys.readouterr().out
+    assert all(
+        "alpha" in scale for scale in run.report("data.csv", "--n", "150")["scales"].values()
+    )
+
+
+@pytest.mark.parametrize("is_used", [True, False])
+def test_a_label_beyond_a_whole_scale_is_no_step_of_it(tmp_path, is_used):
+    import pyreadstat
+
+    words = [
+        "Never heard of it",
+        "Strongly disagree",
+        "Disagree",
+        "Neutral",
+        "Agree",
+        "Strongly agree",
+    ]
+    table, path = NUMBERS.mask(is_used & (NUMBERS.cumsum() < 9), 0), tmp_path / "a.sav"
+    labels = {name: dict(enumerate(words)) for name in table}
+    pyreadstat.write_sav(table, str(path), variable_value_labels=labels)
+    if is_used:
+        with pytest.raises(pcafa.InputError, match="'Never heard of it' adjoins"):
+            pcafa.read_table(path)
+    found = pcafa.read_table(path, na=["Never heard of it"] if is_used else [])
+    assert (set(found.attrs["limits"].values()), found.min().min()) == ({(1, 5)}, 1)
+
+
+def test_a_tick_between_two_boxes_takes_no_item_out_of_its_block(run):
+    table = NUMBERS.astype(float)
+    table.iloc[:3, 0] = [3.5, 9, 9]
+    table.to_csv("data.csv", index=False)
+    found = run.report("data.csv")
+    assert (found["columns"], found["gaps"]) == (list(table), {"9": 2})
+
+
+def test_a_draft_with_a_constant_among_ratings_reads_back(run):
+    NUMBERS.assign(Q4_5=0, Q4_6=0, Q4_7=0).to_csv("data.csv", index=False)
+    assert run("codebook", "data.csv", "-o", "book.csv") == 0
+    assert run.report("data.csv", "--codebook", "book.csv")["columns"] == list(NUMBERS)
+
+
+def test_slips_in_a_codebook_are_not_passed_over(run):
+    NUMBERS.assign(Q3_1=NUMBERS.Q3_1.replace(1, 98)).to_csv("data.csv", index=False)
+    book = edited("data.csv", Q3_1={"answers": "", "missing": "97-99"}, Q3_5={"reverse": "yes"})
+    book.rename(columns={"reverse": "Reversed"}).to_csv("book.csv", index=False)
+    assert pcafa.read_table("data.csv", codebook="book.csv").Q3_1.max() == 5
+    assert (
+        pcafa.read_table("data.csv", codebook=edited("data.csv"), keep_codes=True).Q3_1.max() == 98
+    )
+    book.loc[book.column == "Q3_1", "answers"] = "1..5"
+    book.rename(columns={"reverse": "Reversed"}).to_csv("book.csv", index=False)
+    scales = run.report("data.csv", "--codebook", "book.csv")["scales"].values()
+    assert {"Q3_5", "Q3_6"} <= {item for scale in scales for item in scale["reversed"]}
+
+
+def test_a_column_can_be_named_as_a_message_shortens_it(tmp_path):
+    path = save(google_forms(WORDS), tmp_path / "a.csv")
+    ends = "My manager listens to what I have to say:I get help from my manager when a task i…"
+    assert pcafa.read_table(path, exclude=[ends]).shape[1] == 10

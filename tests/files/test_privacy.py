@@ -83,3 +83,13 @@ def test_addresses_that_recur_are_no_scale_to_ask_about(run):
     staff = np.array([f"staff{i}@example.org" for i in range(4)])[NUMBERS.iloc[:, :3] % 4]
     NUMBERS.join(pd.DataFrame(staff).add_prefix("entered_")).to_csv("data.csv", index=False)
     assert run.report("data.csv")["columns"] == list(NUMBERS)
+
+
+@pytest.mark.parametrize("heading", ["Patient", "Participant", "employee"])
+@pytest.mark.parametrize("table", [NUMBERS, NUMBERS / 7], ids=["ratings", "measurements"])
+def test_of_people_a_code_is_an_id_and_a_name_is_not(run, heading, table):
+    names = [f"First{chr(97 + i % 26)} Last{chr(97 + i // 26)}" for i in range(150)]
+    for cells, is_copied in ((names, False), ([f"P{i:03}" for i in range(150)], True)):
+        table.assign(**{heading: cells}).to_csv("data.csv", index=False)
+        run.report("data.csv", "--scores", "s.csv")
+        assert (heading in pd.read_csv("s.csv")) == is_copied

@@ -177,6 +177,11 @@ def scales_code(scales: Sequence[Scale], settings: Settings) -> list[str]:
     lines, missing = [], f"missing={settings.missing!r}"
     for scale in (scale for scale in scales if scale.reliability):
         rows = f"data{'.dropna()' * (settings.missing == 'listwise')}[{scale.items!r}]"
+        if settings.n:
+            matrix = f"data.loc[{scale.items!r}, {scale.items!r}]"
+            lines.append(f"items = pcafa.Correlation.from_covariance({matrix}, {settings.n})")
+            lines.append(f"print(pcafa.reliability(items, reverse={scale.reversed!r}))")
+            continue
         lines.append(f"items, reverse = {rows}, {scale.reversed!r}")
         for item, (slope, intercept) in scale.rescaled.items():
             lines.append(

@@ -35,6 +35,7 @@ class Prepared:
     limits: dict[str, Limits] = field(default_factory=dict)
     weights: "pd.Series[float] | None" = None
     filled: pd.DataFrame | None = None  # the rows with their gaps imputed, if that was done
+    n: int | None = None  # the observations behind a matrix
 
     @property
     def analysed(self) -> pd.DataFrame:
@@ -71,7 +72,7 @@ def prepare(path: Path, settings: Settings) -> tuple[Prepared, Settings]:
         _check_vast(reading, settings)
     if reading.is_matrix:
         _check_matrix(path, settings)
-        return Prepared(reading, reading.numbers), settings
+        return Prepared(reading, reading.numbers, n=settings.n), settings
     if settings.n is not None:
         raise InputError(
             Option("n"), f" is for a correlation matrix, but {path.name} holds rows.", kind="option"

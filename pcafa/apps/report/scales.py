@@ -9,6 +9,7 @@ from pcafa.apps.report.preparation import Prepared
 from pcafa.assessment.reliability import Reliability, reliability
 from pcafa.assessment.scales import scale_scores
 from pcafa.files.entries import Limits
+from pcafa.inputs.correlation import Correlation
 from pcafa.inputs.estimation import correlation
 from pcafa.models.manuscript import sorted_order
 from pcafa.support.errors import InputError
@@ -18,7 +19,7 @@ MEMBER = 0.3  # the least loading that puts a variable on a scale
 
 @dataclass(frozen=True)
 class Scale:
-    """`items` are strongest first. Only ratings, or a codebook's scales, have a `reliability`.
+    """`items` are strongest first. Measurements have no `reliability`, unless a codebook asks.
 
     `limits` is the range of most of the items. Each of the others is `rescaled` to that, by a slope
     and an intercept.
@@ -59,7 +60,7 @@ def find_scales(
     for name in loadings.columns:
         is_member = (sizes.idxmax(axis=1) == name) & (sizes[name].round(2) >= MEMBER)
         own = ordered[name][sizes[name] > 0 if as_stated else is_member]
-        backwards = own.index[own.index.isin(declared) if declared else own < 0]
+        backwards = own.index[own.index.isin(declared) if declared & {*own.index} else own < 0]
         scales.append(_scale(str(name), list(own.index), list(backwards), prepared, missing))
     return tuple(scales)
 
@@ -77,7 +78,7 @@ def _scale(
             if (a, b) != (low, high)
         }
         scale = replace(scale, limits=(low, high), rescaled=rescaled)
-    if len(items) < 2 or not (scale.limits or prepared.reading.keys):
+    if len(items) < 2 or not (scale.limits or prepared.reading.keys or prepared.reading.is_matrix):
         return scale
     return replace(scale, reliability=_reliability(scale, prepared, missing))
 
@@ -85,6 +86,9 @@ def _scale(
 def _reliability(scale: Scale, prepared: Prepared, missing: str | None) -> Reliability | None:
     rows = scale.answers(prepared.rows.dropna() if missing == "listwise" else prepared.rows)
     try:
+        if prepared.reading.is_matrix:
+            matrix = Correlation.from_covariance(rows.loc[scale.items], prepared.n)
+            return reliability(matrix, reverse=scale.reversed)
         if prepared.weights is None:
             return reliability(rows, reverse=scale.reversed, missing=missing)
         weighted = correlation(rows, missing=missing, weights=prepared.weights)

@@ -59,7 +59,7 @@ def of_the_scales(scales: Sequence[Scale], prepared: Prepared, how: str) -> list
     if prepared.reading.keys:
         how = "The codebook gives these scales, and says which items are reversed."
     elif any(entry.reverse for entry in prepared.reading.entries.values()):
-        how += " The codebook says which items are reversed."
+        how += " Where the codebook names a scale's reversed items, those are the ones reversed."
     else:
         how += " An item with a negative loading is reversed: check that against its wording."
     section.add(

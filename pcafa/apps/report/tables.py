@@ -167,4 +167,9 @@ def item_statistics(scales: Sequence[Scale], prepared: Prepared) -> Table:
         "reversing."
     )
     headings = ["Item", "Scale", "Mean", "SD", "Item-rest", f"{ALPHA} if dropped"]
+    if prepared.reading.is_matrix:  # which has no answers to take the mean of
+        headings, rows = headings[:2] + headings[4:], [row[:2] + row[4:] for row in rows]
+        note = note.replace(
+            "The means and deviations are of the answers as given, without weights. ", ""
+        )
     return Table("Item statistics", headings, rows, note)

@@ -120,7 +120,7 @@ def _are_ratings(block: list[Item], is_named: bool, is_survey: bool) -> bool:
     matrix, name = correlations([item.values for item in block[:50]]), stem(block[0].name)
     if points <= 2 and len(block) > 3 and matrix.max() <= 0:
         return False  # dummies, of which each row has one
-    if len(name) > 1:
+    if len(name) > 1 or (is_survey and points > 2 and are_statements([i.name for i in block])):
         return True
     if points <= 2 and not (is_survey or name in ("q", "v", "")):
         return bool(np.median(np.abs(matrix)) > TOGETHER)

@@ -2,17 +2,19 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
+from pcafa.files.cells.columns import Column
 from pcafa.files.cells.sheets import Sheet
 from pcafa.files.draft.derived_columns import find_derived
 from pcafa.files.draft.equations import Equation
 from pcafa.files.draft.gaps import follow_ups
 from pcafa.files.draft.measurements import PERSONAL, is_a_label
 from pcafa.files.draft.ratings import RATINGS
-from pcafa.files.entries import ANALYSE, ID, Codebook, Entry, Question, resolved
+from pcafa.files.entries import ANALYSE, ID, Codebook, Question, resolved
 from pcafa.files.options import MOST_PAIRED, Purpose
 from pcafa.files.selection import chosen
 from pcafa.inputs.estimators import MOST_CATEGORIES
@@ -21,6 +23,11 @@ from pcafa.support.messages import Note, Option
 CONSTANT = Note("constant", "constant")
 BACKGROUND = Note("background", "background, and not in a block of ratings")
 CONTINUOUS = Note("continuous", "not ordered categories")
+A_PERSON = re.compile(
+    r"patient|participant|student|pupil|child|subject|athlete|player|respondent|employee|staff|"
+    r"person|customer|client|member|user|author|owner|teacher|doctor|donor|candidate|who",
+    re.IGNORECASE,
+)
 ITEM_OR_NOT = Question(
     "the values suit the ratings, but the rows are too few to show whether they go with them",
     ("If it is an item, name it with the others in ", Option("columns"), "."),
@@ -85,9 +92,9 @@ def _is_a_questionnaire(sheet: Sheet, entries: Codebook) -> bool:
 def identifying(sheet: Sheet, entries: Codebook) -> Codebook:
     """The one column that may stand for a row in the results. It is never a personal one."""
     is_survey = sheet.platform or sum(entry.why.kind in RATINGS for entry in entries.values()) > 2
-    for kind in ("response_id", "identifier") if is_survey else ("identifier", "text", "dates"):
+    for kind in ("response_id", "identifier", "text", "dates")[: 3 if is_survey else None]:
         counts = {
-            name: _count_different(sheet, entry)
+            name: _count_different(sheet.columns[name], bool(is_survey))
             for name, entry in entries.items()
             if entry.why.kind == kind and not entry.is_read and not PERSONAL.search(name)
         }
@@ -97,10 +104,14 @@ def identifying(sheet: Sheet, entries: Codebook) -> Codebook:
     return {}
 
 
-def _count_different(sheet: Sheet, entry: Entry) -> int:
-    """0 if the cells are sentences, or addresses of mail or of machines."""
-    column = sheet.columns[entry.column]
-    for text in list(column.counts)[:200]:
-        if "@" in text or len(text.split()) > 5 or re.fullmatch(r"(\d+\.){3}\d+", text):
-            return 0
+def _count_different(column: Column, is_survey: bool) -> int:
+    """0 if the cells are sentences or addresses. Of people, only a code such as P017 will do."""
+    texts = list(islice(column.counts, 200))
+    if any("@" in t or len(t.split()) > 5 or re.fullmatch(r"(\d+\.){3}\d+", t) for t in texts):
+        return 0
+    are_codes = (
+        sum(" " not in text and any(map(str.isdigit, text)) for text in texts) >= len(texts) / 2
+    )
+    if not are_codes and (is_survey or A_PERSON.search(column.name)):
+        return 0
     return len(pd.unique(column.cells))

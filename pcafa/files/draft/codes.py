@@ -19,6 +19,7 @@ FAR = 5  # times the largest of the other values
 THIN_SHARE, THIN = 0.03, (3, 10)
 RARE = 0.005  # of a block's answers. So rare a stray value is a code or a slip of the hand
 COMMON = 0.1
+BETWEEN = 0.04
 
 
 class Parted(NamedTuple):
@@ -29,13 +30,16 @@ class Parted(NamedTuple):
 
 
 def tally_of(values: Array) -> Counter[float] | None:
-    """How often each value occurs, if they are a few whole numbers."""
-    if np.any(values[:100] % 1 > 0):
+    """How often each whole number occurs, if there are few. A few ticks may be between two."""
+    if np.mean(values[:100] % 1 > 0) > 0.2:
         return None
     counts = pd.Series(values).value_counts(sort=False)
-    if len(counts) > MOST_DIFFERENT or np.any(counts.index.to_numpy() % 1):
+    is_whole = counts.index.to_numpy() % 1 == 0
+    if len(counts) > MOST_DIFFERENT or counts[~is_whole].sum() > BETWEEN * counts.sum():
         return None
-    return Counter(dict(zip(counts.index.tolist(), counts.tolist(), strict=True)))
+    return Counter(
+        dict(zip(counts.index[is_whole].tolist(), counts[is_whole].tolist(), strict=True))
+    )
 
 
 def main_run(tally: Counter[float]) -> tuple[float, float]:

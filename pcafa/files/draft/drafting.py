@@ -49,13 +49,13 @@ def drafted(sheet: Sheet, options: Options, purpose: Purpose | None) -> Draft:
         )
     sheet, notes = observations(sheet, options)
     entries = described(sheet, options)
-    if options.keep_codes:
-        entries = {name: _with_codes_kept(sheet, e, options) for name, e in entries.items()}
     entries |= _open_questions(sheet, entries)
     book = None if options.codebook is None else stored.read(options.codebook, sheet)
     declared = set[str]()
     if book is not None:
         entries, declared = stored.obeyed(book, entries, sheet, options), set(book)
+    if options.keep_codes:
+        entries = {name: _with_codes_kept(sheet, e, options) for name, e in entries.items()}
     for name, entry in entries.items():
         if sheet.columns[name].counts and not entry.limits and not entry.questions:
             entries[name] = with_substitutes(sheet.columns[name], entry, options.below_limit)

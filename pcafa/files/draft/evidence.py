@@ -7,6 +7,8 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
+
 from pcafa.files.cells.columns import Column
 from pcafa.files.cells.sheets import Sheet
 from pcafa.files.cells.values import as_text, is_missing, normalised
@@ -14,9 +16,9 @@ from pcafa.files.draft import words
 from pcafa.files.draft.blocks import as_item
 from pcafa.files.draft.labels import with_labels
 from pcafa.files.draft.measurements import TEXT, measured
-from pcafa.files.draft.ratings import RATINGS, with_ratings
+from pcafa.files.draft.ratings import LABELLED, RATINGS, with_ratings
 from pcafa.files.draft.stems import are_statements, stem
-from pcafa.files.draft.vocabulary import non_answers
+from pcafa.files.draft.vocabulary import are_degrees, non_answers
 from pcafa.files.entries import ANALYSE, MEASUREMENT, Codebook, Entry
 from pcafa.files.options import Options
 
@@ -126,6 +128,15 @@ def _by_itself(column: Column, entry: Entry, *, is_first: bool, is_survey: bool)
     kind = entry.why.kind
     if entry.why is words.LONE_WORDS:
         return replace(entry, why=words.KNOWN_WORDS) if is_survey else entry.ignored(TEXT)
+    steps = [value for value in entry.answers.values() if value is not None]
+    if (
+        is_survey
+        and column.counts
+        and np.isnan(column.numbers).all()
+        and len(steps) > 2
+        and are_degrees(list(entry.answers))
+    ):
+        return replace(entry, limits=(min(*steps, 1), max(steps)), why=LABELLED)
     is_mostly_words = 2 * column.counts.total() > len(column.numbers)
     if kind == "categories" or (kind == "in_order" and is_mostly_words):
         return entry.ignored(TEXT if column.counts else entry.why)

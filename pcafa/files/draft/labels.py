@@ -24,6 +24,13 @@ from pcafa.support.messages import Note, Option
 LABELLED = Note("labelled", "ratings, numbered as their labels are")
 IN_ORDER = Note("in_order", "numbers with labels, which are in order")
 CATEGORIES = Note("categories", "labelled with categories that have no known order")
+AN_ANSWER_OR_NOT = (
+    "If it means no answer, name it in ",
+    Option("na"),
+    ". If not, list all the answers in ",
+    Option("levels"),
+    ".",
+)
 _DASHES, _VALUE = r"-\N{EN DASH}\N{EM DASH}", r"(?P<value>[-+]?\d{1,4})"
 _LABEL = r"(?P<label>[^\W\d_]\D*?)"
 FORMS = (
@@ -116,6 +123,14 @@ def with_labels(columns: dict[str, Column], entries: Codebook) -> Codebook:
         answers = dict(sorted(spelling.items(), key=lambda pair: pair[1]))
         is_typed = bool(columns[block[0].entry.column].declared.labels)
         question = _out_of_turn(words, answers, must_be_even=is_typed)
+        if (extra := _beyond_the_scale(words)) is not None:
+            text = next(text for text in answers if answers[text] == extra)
+            if any(columns[each.entry.column].cells_like(text).any() for each in block):
+                question = Question(
+                    f"'{text}' adjoins a scale that is whole without it", AN_ANSWER_OR_NOT
+                )
+            else:
+                del answers[text]
         missing = [text for each in block for text in each.entry.missing]
         for each in block:
             entry, column = each.entry.with_missing(*missing), columns[each.entry.column]
@@ -146,6 +161,18 @@ def _alike(found: Iterator[Labelled]) -> list[list[Labelled]]:
         else:
             blocks.append((dict(each.words), [each]))
     return [block for _, block in blocks]
+
+
+def _beyond_the_scale(words: dict[float, str]) -> float | None:
+    """A code at either end of answers that run from 'strongly disagree' to 'strongly agree'."""
+    for end in (
+        (min(words), max(words)) if len(words) > 4 and not families_of(words.values()) else ()
+    ):
+        rest = [word for code, word in words.items() if code != end]
+        for family in map(FAMILIES.__getitem__, families_of(rest)):
+            if family.two_sided and sum(family.ranks[word] for word in rest) == 0:
+                return end
+    return None
 
 
 def _are_ordered(words: dict[float, str]) -> bool:

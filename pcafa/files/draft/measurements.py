@@ -52,6 +52,7 @@ def is_a_label(entry: Entry, is_one_of_many: bool) -> bool:
     """Whether the heading, or the question, asks who somebody is. A statement does not."""
     for text in (entry.wording, "" if is_one_of_many else entry.column):
         is_statement = len(text.split()) > 3 and not re.match(r"(?i)(what|which|how|please) ", text)
+        is_statement |= len(text.split()) > 10
         if not is_statement and " - " not in text and BACKGROUND_NAME.search(normalised(text)):
             return True
     return False

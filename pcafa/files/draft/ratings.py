@@ -59,7 +59,7 @@ def with_ratings(columns: dict[str, Column], entries: Codebook, *, is_survey: bo
         for block in find_blocks(left, list(columns), is_survey):
             rated |= _rated(block)
         graded = sum(np.ptp(entry.limits or 0) > 1 for entry in rated.values())
-        is_survey |= graded > max(3, len(entries) / 5)
+        is_survey |= graded > max(3, len(entries) / 5) or len(rated) > max(5, len(entries) / 2)
     if is_survey:
         rated |= _sliders(columns, {n: e for n, e in entries.items() if n not in items})
     limits = {name: entry.limits for name, entry in (entries | rated).items() if entry.limits}

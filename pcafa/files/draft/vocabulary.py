@@ -9,7 +9,8 @@ from pcafa.files.cells.values import normalised
 MOST_ANSWERS = 11  # different ones, as from 0 to 10
 NON_ANSWER = re.compile(
     r"(i )?(don'?t|do not|didn'?t) know.*|dk|dk ?/ ?(na|ref.*)|(not |in)applicable.*|n/?a|n/a\b.*|"
-    r".* \(n/a\)|iap|nap|(does|did) ?n[o']t apply.*|refus(ed|al).*|(system |user )?missing|"
+    r".* \(n/a\)|"
+    r"(iap|nap|nav)\b.*|(does|did) ?n[o']t apply.*|refus(ed|al).*|(system |user )?missing|"
     r"(no|not) (answer|response|answered|asked|stated|ascertained)\b.*|skipped|"
     r"(valid|legitimate) skip|"
     r"(i'd |i would |i )?((prefer|rather) not|declined?|can(no|'?)t|unable|no basis)( to)? "
