@@ -85,7 +85,7 @@ def examine(job: tuple[str, pd.DataFrame, str]) -> tuple[str, str]:
         if status:
             return (
                 "refused",
-                f"{name}, {method}: {said.getvalue().rpartition('pcafa: ')[2].strip()}",
+                f"{name}, {method}: {' '.join(said.getvalue().rpartition('pcafa: ')[2].split())}",
             )
         figures: dict[str, Any] = json.loads(Path("r.json").read_text(encoding="utf-8"))
         found = list(disagreements(table, figures, pd.read_csv("s.csv")))

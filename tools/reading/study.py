@@ -20,7 +20,6 @@ import pandas as pd
 from pcafa.files.options import Options, Purpose
 from pcafa.files.tables import read
 from pcafa.support.errors import InputError
-from tools.notebooks import ONE_THREAD
 from tools.reading.exports import export
 from tools.reading.surveys import Survey, simulated
 
@@ -82,7 +81,7 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--questions", action="store_true", help="list the needless ones too")
     given, tally = parser.parse_args(), Counter[tuple[bool, str]]()
-    os.environ.update(ONE_THREAD)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for the two workers
     with ProcessPoolExecutor(2, get_context("spawn")) as pool:
         for found in pool.map(outcome, range(given.first, given.first + given.files), chunksize=20):
             tally[found.is_doubtful, found.result] += 1

@@ -114,4 +114,4 @@ def _count_different(column: Column, is_survey: bool) -> int:
     )
     if not are_codes and (is_survey or A_PERSON.search(column.name)):
         return 0
-    return len(pd.unique(column.cells))
+    return len(pd.unique(np.asarray(column.cells)))
