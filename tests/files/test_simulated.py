@@ -18,6 +18,11 @@ def test_none_is_read_wrongly_and_few_are_asked_about_for_nothing(first):
     assert sum(plain) >= 0.95 * len(plain)
 
 
+@pytest.mark.parametrize("seed", [100_016, 100_661, 101_767])
+def test_one_scales_codes_do_not_spoil_its_neighbours(seed):
+    assert study.outcome(seed).result in ("right", "asked")
+
+
 def test_the_study_notices_a_wrong_reading(tmp_path):
     survey, path = study.made(1, tmp_path)
     table = pcafa.read_table(path, codebook=pcafa.codebook(path))

@@ -86,7 +86,7 @@ def _codes_of(block: list[Item], labels: dict[float | None, str]) -> Parted:
         some = pooled(block[j : j + 3])
         theirs = parted(some, known)
         doubtful += [v for v in theirs.codes if v not in codes and v < 10 and some[v] > 2]
-        doubtful += [v for v in theirs.doubtful if v in codes and v < 0]
+        doubtful += [v for v in codes if v < 0 and some[v] > 0 and v not in theirs.codes]
     if -1 in codes and 0 in tally and any(3 * i.tally[-1] > i.tally.total() for i in block):
         doubtful.append(-1)
     return Parted([code for code in codes if code not in doubtful], sorted(set(doubtful)))
@@ -104,8 +104,9 @@ def _rated(block: list[Item]) -> Codebook:
     fact = f"{listing(map(as_text, doubtful))} could be an answer, or a code for no answer"
     entries = {}
     for item in block:
-        spelling = {value: text for text, value in item.entry.answers.items()}
-        entry = item.entry.with_missing(*(spelling.get(code, as_text(code)) for code in codes))
+        worded = {text: value for text, value in item.entry.answers.items() if value in codes}
+        bare = [as_text(code) for code in codes if code not in worded.values()]
+        entry = item.entry.with_missing(*worded, *bare)
         own = [value for value in entry.answers.values() if value is not None]
         is_labelled = len(own) > 2 and min(own) <= 1 and item.tally.keys() <= {*own, *codes}
         limits = (min(own), max(own)) if is_labelled else (low, high)
