@@ -62,13 +62,12 @@ def with_ratings(columns: dict[str, Column], entries: Codebook, *, is_survey: bo
         is_survey |= graded > max(3, len(entries) / 5) or len(rated) > max(5, len(entries) / 2)
     if is_survey:
         rated |= _sliders(columns, {n: e for n, e in entries.items() if n not in items})
-    limits = {name: entry.limits for name, entry in (entries | rated).items() if entry.limits}
+    so_far = entries | rated
+    limits = {name: entry.limits for name, entry in so_far.items() if entry.limits}
     singles = [item for name, item in items.items() if name not in rated]
     singles = [item for item in singles if item.entry.why.kind != "categories"]
     if limits and singles:
-        others = [
-            resolved(columns[n], (entries | rated)[n]).values[:ROWS_LOOKED_AT] for n in limits
-        ]
+        others = [resolved(columns[n], so_far[n]).values[:ROWS_LOOKED_AT] for n in limits]
         matrix = correlations([item.values for item in singles] + others[:MOST_PAIRED])
         ties = np.abs(matrix[: len(singles), len(singles) :]).max(axis=1)
         for item, tie in zip(singles, ties, strict=True):
