@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -66,7 +67,8 @@ def test_back_and_the_link_both_return_to_the_chapter(lab):
         .endswith("09-houses.html#exercises")
     )
     page.go_back()
-    assert page.url.endswith("/book/09-houses.html")
+    # go_back also returns if JupyterLite rewrites its address meanwhile, before the page has left.
+    expect(page).to_have_url(re.compile(r"/book/09-houses\.html$"), timeout=30_000)
 
 
 def test_a_new_edition_is_offered_and_the_work_is_kept(lab):
