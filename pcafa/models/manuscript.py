@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pcafa.support.checks import check_number
+from pcafa.support.display import Cell, Table, in_html
 
 SALIENT = 0.4
 LATEX = str.maketrans(
@@ -25,49 +26,52 @@ class ManuscriptTable(pd.DataFrame):
     number of `variables`. Whatever is computed from the table is a plain DataFrame.
     """
 
-    def cells(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The figures as text, and whether each is marked."""
+    def for_display(self) -> Table:
+        salient = self.attrs["salient"]
         values = self.to_numpy(dtype=float)
-        text = [["" if np.isnan(value) else f"{value:z.2f}" for value in row] for row in values]
-        marked = np.abs(values).round(2) >= self.attrs["salient"]
+        marked = np.abs(values).round(2) >= salient
         marked[self.attrs["variables"] :] = marked[:, -1] = False
-        return pd.DataFrame(text, self.index, self.columns), pd.DataFrame(
-            marked, self.index, self.columns
+        texts = np.where(np.isnan(values), "", np.vectorize("{:z.2f}".format)(values))
+        rows = [
+            [Cell(str(name)), *map(Cell, figures, marks)]
+            for name, figures, marks in zip(
+                self.index, texts.tolist(), marked.tolist(), strict=True
+            )
+        ]
+        return Table(
+            self.attrs["caption"],
+            ["Variable", *map(str, self.columns)],
+            rows,
+            self.attrs["note"],
+            marked=f"Loadings of {salient:.2f} or more in size",
         )
-
-    def _marked(self, before: str, after: str, plain: str = "") -> pd.DataFrame:
-        text, marked = self.cells()
-        return (text + plain).mask(marked, before + text + after)
 
     def to_latex(self, *arguments: Any, **options: Any) -> Any:
         """As pandas writes it, with the caption, and the salient loadings in bold."""
-
-        def literal(name: object) -> str:
-            return str(name).translate(LATEX)
-
-        table = self._marked(r"\textbf{", "}").rename(index=literal, columns=literal)
         defaults: dict[str, Any] = {
-            "caption": literal(self.attrs["caption"]),
+            "caption": self.attrs["caption"].translate(LATEX),
             "column_format": "l" + "r" * self.shape[1],
         }
+        table = self.for_display().frame(_in_latex)
         return table.to_latex(*arguments, **{**defaults, **options, "escape": False})
 
     def to_html(self, *arguments: Any, **options: Any) -> Any:
-        def literal(name: object) -> str:
-            return escape(str(name))
-
-        table = self._marked("<b>", "</b>").rename(index=literal, columns=literal)
+        table = self.for_display().frame(in_html)
         with pd.option_context("display.max_colwidth", None):
             return table.to_html(*arguments, **{**options, "escape": False})
 
     def _repr_html_(self) -> str:
-        caption, note = (escape(self.attrs[part]) for part in ("caption", "note"))
-        body = f"<p><strong>{caption}</strong></p>\n{self.to_html()}\n<p><small>{note}</small></p>"
+        table = self.for_display()
+        body = f"{table.to_html()}\n<p><small>{escape(table.full_note())}</small></p>"
         return f'<div class="pcafa-result tex2jax_ignore mathjax_ignore">\n{body}\n</div>'
 
     def __repr__(self) -> str:
-        text = self._marked("", "*", " ").to_string()
-        return f"{self.attrs['caption']}\n\n{text}\n\n{self.attrs['note']}"
+        return self.for_display().to_text()
+
+
+def _in_latex(cell: Cell) -> str:
+    text = cell.text.translate(LATEX)
+    return rf"\textbf{{{text}}}" if cell.is_marked else text
 
 
 def sorted_order(loadings: pd.DataFrame) -> "pd.Index[Any]":
@@ -87,7 +91,8 @@ def manuscript_table(
     salient: float,
     labels: Mapping[Any, str] | None,
 ) -> ManuscriptTable:
-    salient, order = check_number("salient", salient), sorted_order(loadings)
+    salient = check_number("salient", salient)
+    order = sorted_order(loadings)
     parts = [np.column_stack([loadings.loc[order], communalities[order]])]
     names = [*((labels or {}).get(name, name) for name in order), *below.index]
     parts.append(np.column_stack([below, np.full(len(below), np.nan)]))
@@ -98,7 +103,6 @@ def manuscript_table(
     table = ManuscriptTable(
         np.vstack(parts), pd.Index(names, tupleize_cols=False), [*loadings.columns, "Communality"]
     )
-    note = f"{note} Loadings of {salient:.2f} or more in size are marked."
     table.attrs.update(caption=caption, note=note, salient=salient, variables=len(order))
     return table
 

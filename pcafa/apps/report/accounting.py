@@ -7,11 +7,12 @@ import pandas as pd
 
 from pcafa.apps.flags import with_flags
 from pcafa.apps.report import tables
-from pcafa.apps.report.document import Section, Table
+from pcafa.apps.report.document import Section
 from pcafa.apps.report.preparation import Prepared
 from pcafa.apps.report.settings import Settings
 from pcafa.files.cells.platforms import OWN_KINDS
 from pcafa.files.draft.ratings import INFERRED
+from pcafa.support.display import Table
 from pcafa.support.messages import Note, listing, quoted
 from pcafa.support.wording import counted, span
 

@@ -1,15 +1,17 @@
 """A report as plain data, from which both the page and the Word file are made."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
-MOST_COLUMNS = 11  # of figures, that fit beside their names on a sheet of A4
-LONG_NAME = 14
+from pcafa.support.display import Table
 
 
 class Text(NamedTuple):
-    """A paragraph. `lead` opens it in bold."""
+    """A paragraph. `lead` opens it in bold.
+
+    A "command" follows a paragraph of its own that introduces it. Word has neither of the two.
+    """
 
     text: str
     kind: Literal["plain", "caution", "heading", "code", "command"] = "plain"
@@ -18,40 +20,6 @@ class Text(NamedTuple):
 
 class Items(NamedTuple):
     lines: Sequence[str]
-
-
-class Cell(NamedTuple):
-    text: str
-    is_marked: bool = False
-
-
-@dataclass(frozen=True)
-class Table:
-    """Each row begins with its name. `wordy` columns hold text, and the others figures."""
-
-    caption: str
-    headings: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
-    note: str = ""
-    wordy: tuple[int, ...] = ()
-    label: str = ""
-
-    @property
-    def has_long_names(self) -> bool:
-        return any(len(row[0].text) > LONG_NAME for row in self.rows)
-
-    def in_parts(self) -> Iterator["Table"]:
-        count = len(self.headings) - 1
-        parts = -(-count // MOST_COLUMNS)
-        size = -(-count // parts)
-        for first in range(1, count + 1, size):
-            yield replace(
-                self,
-                label=self.label + " (continued)" * (first > 1),
-                headings=[self.headings[0], *self.headings[first : first + size]],
-                rows=[[row[0], *row[first : first + size]] for row in self.rows],
-                note=self.note * (first + size > count),
-            )
 
 
 @dataclass(frozen=True)
@@ -94,7 +62,8 @@ def numbered(title: str, summary: Section, sections: list[Section]) -> Document:
     """The tables and figures get their numbers, and a table too wide for paper is divided."""
     tables = figures = 0
     for section in (summary, *sections):
-        blocks, section.blocks = section.blocks, []
+        blocks = section.blocks
+        section.blocks = []
         for block in blocks:
             if isinstance(block, Table):
                 tables += 1

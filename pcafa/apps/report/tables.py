@@ -1,18 +1,19 @@
 """A report's tables, as a journal wants them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import starmap
 from math import isnan
 from typing import Any
 
 import pandas as pd
 
-from pcafa.apps.report.document import Cell, Table
 from pcafa.apps.report.numbers import p_figure
 from pcafa.apps.report.preparation import Prepared
 from pcafa.apps.report.scales import Scale
 from pcafa.models.fit_statistics import FitStatistics
 from pcafa.models.manuscript import ManuscriptTable
+from pcafa.support.display import Cell, Table
 from pcafa.support.messages import Note, listing
 from pcafa.support.result import three_decimals
 from pcafa.support.wording import span
@@ -55,16 +56,9 @@ def of_lines(caption: str, headings: list[str], lines: Sequence[Sequence[str]]) 
 def loadings(
     table: ManuscriptTable, caption: str = "", names: Mapping[str, str] | None = None
 ) -> Table:
-    text, marked = table.cells()
-    rows = [
-        [Cell(str(name)), *map(Cell, texts, marks)]
-        for name, texts, marks in zip(
-            table.index, text.to_numpy().tolist(), marked.to_numpy().tolist(), strict=True
-        )
-    ]
-    headings = ["Variable", *((names or {}).get(name, name) for name in table.columns[:-1]), "h²"]
-    note = table.attrs["note"].replace("are marked.", "are in bold. h² is the communality.")
-    return Table(caption or table.attrs["caption"], headings, rows, note)
+    shown = table.for_display()
+    headings = [(names or {}).get(name, name) for name in shown.headings]
+    return replace(shown, caption=caption or shown.caption, headings=headings)
 
 
 def eigenvalues(values: "pd.Series[float]", noise: "pd.Series[float] | None", k: int) -> Table:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from pcafa.apps.outputs import Writer
-from pcafa.apps.report.document import Block, Document, Items, Picture, Table
+from pcafa.apps.report.document import Block, Document, Items, Picture
+from pcafa.support.display import Table
 
 TEXT_WIDTH, TEXT_HEIGHT = 6.3, 8.3  # inches, on both A4 and Letter
 ROWS_ON_A_PAGE = 36
@@ -102,14 +103,15 @@ def _add_table(made: Any, table: Table) -> None:
             cell.width, paragraph = Inches(widths[j]), cell.paragraphs[0]
             paragraph.paragraph_format.space_after = paragraph.paragraph_format.space_before = Pt(1)
             paragraph.paragraph_format.keep_with_next = len(rows) <= ROWS_ON_A_PAGE
-            if j and j not in table.wordy:
+            if table.holds_figures(j):
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
             _shrink(run := paragraph.add_run(_clean(text)))
             run.bold = is_bold
             if lines:  # python-docx has no public way to rule a cell, or to repeat a heading
                 cell._tc.get_or_add_tcPr().append(_element(f"<w:tcBorders>{lines}</w:tcBorders>"))  # noqa: SLF001
     grid.rows[0]._tr.get_or_add_trPr().append(_element("<w:tblHeader/>"))  # noqa: SLF001
-    _shrink(made.add_paragraph().add_run(_clean(f"Note. {table.note}") if table.note else ""))
+    note = table.full_note()
+    _shrink(made.add_paragraph().add_run(_clean(f"Note. {note}") if note else ""))
 
 
 def _widths(table: Table) -> list[float]:
