@@ -14,7 +14,7 @@ from pcafa.inputs.table import Rows, as_index, matched
 from pcafa.models.manuscript import SALIENT, ManuscriptTable, manuscript_table
 from pcafa.models.rotations import NONE, TARGET, Rotation, check_rotation, find_rotation
 from pcafa.models.scoring import component_weights, standardised, weighted_sums
-from pcafa.models.targets import Target, checked_target
+from pcafa.models.targets import Target, checked_target, following_first_items
 from pcafa.support.checks import check_choice, check_count
 from pcafa.support.errors import ConvergenceWarning, InputError, warn
 from pcafa.support.messages import Note
@@ -158,7 +158,8 @@ class Solution(Result):
         "bifactor" is orthogonal: a general factor first, and then k - 1 group factors, as
         GPArotation's `bifactorT`. "target" is oblique, and comes as near as it can to `target`, as
         `targetQ` does. That is a p x k table with NaN for each free cell, or `{factor: [items]}`,
-        which leaves those cells free and aims the others at 0. Its order and names are kept.
+        which leaves those cells free and aims the others at 0. Its order and names are kept, and
+        a factor points the way of its first item, or against one that is written "-A1".
 
         >>> import pcafa
         >>> fit = pcafa.pca(pcafa.datasets.load("weather"), 4).rotate("varimax")
@@ -188,6 +189,8 @@ class Solution(Result):
             )
         if wanted is not None:
             report = replace(report, target=tuple(map(tuple, wanted.tolist())))
+            variables = self.spectrum.correlation.names
+            transform *= following_first_items(target, variables, self._unrotated @ transform)
         return replace(self, _transform=transform, _names=names, rotation=report)
 
     def flip(self, *columns: str) -> Self:

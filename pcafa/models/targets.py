@@ -55,6 +55,18 @@ def checked_target(
     return cells, tuple(map(str, table.columns)) if is_named else ()
 
 
+def following_first_items(
+    target: Target | None, variables: Sequence[Hashable], pattern: Array
+) -> Array:
+    """1 or -1 for each column, so that it points the way of the first item listed for it."""
+    signs = np.ones(pattern.shape[1])
+    if isinstance(target, Mapping):
+        for column, (factor, items) in enumerate(target.items()):
+            first, sign = next(iter(signed_items(factor, items, variables).items()))
+            signs[column] = np.copysign(1, sign * pattern[variables.index(first), column])
+    return signs
+
+
 def _from_lists(
     lists: Mapping[str, Sequence[Hashable]], variables: Sequence[Hashable]
 ) -> pd.DataFrame:

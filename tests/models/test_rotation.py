@@ -106,3 +106,12 @@ def test_alignment_undoes_order_and_signs(weather):
     scrambled = loadings.iloc[::-1, [2, 0, 3, 1]] * [1, -1, -1, 1]
     assert pcafa.align(scrambled, loadings).equals(loadings)
     assert_close(pcafa.congruence(loadings * 3, loadings), np.eye(4))
+
+
+@pytest.mark.parametrize(("first", "sign"), [("A1", 1), ("-A1", -1)])
+def test_a_named_target_follows_its_first_item(items, first, sign):
+    target = {"a": [first, "A2", "A3", "A4", "A5"], "n": ["N1", "N2", "N3", "N4", "N5"]}
+    rows = items.filter(regex="A|N")
+    fit = pcafa.fa(rows, 2).rotate("target", target=target)
+    assert sign * fit.loadings.a["A1"] > 0.3
+    assert sign * fit.scores(rows).a.corr(rows.A1) > 0.3
