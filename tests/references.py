@@ -50,4 +50,4 @@ def missing(name, estimator):
 @cache
 def fitted(name, model, estimator):
     options = {"estimator": estimator, "missing": missing(name, estimator)}
-    return pcafa.cfa(table(name), MODELS[model], **options)
+    return pcafa.cfa(table(name), MODELS[model], std_lv=True, **options)

@@ -13,10 +13,10 @@ from pcafa.core import descent
 from pcafa.core.descent import Sample
 from pcafa.inputs.correlation import Correlation
 from pcafa.inputs.table import Rows, aligned, as_frame
-from pcafa.models.confirmatory import modification, output, samples
+from pcafa.models.confirmatory import modification, output, samples, scaling
 from pcafa.models.confirmatory.comparison import difference
 from pcafa.models.confirmatory.estimation import Estimates, estimate
-from pcafa.models.confirmatory.problems import doubly_scaled, problems
+from pcafa.models.confirmatory.problems import problems
 from pcafa.models.confirmatory.syntax import COVARIES, MEAN, MEASURES, Model, Parameter, spelling
 from pcafa.models.confirmatory.table import ParameterTable, parameter_table
 from pcafa.models.confirmatory.testing import confirmatory_fit
@@ -83,6 +83,7 @@ def invariance(
     estimator: str = "ml",
     missing: str | None = None,
     orthogonal: bool = False,
+    std_lv: bool = False,
     free: Sequence[str] = (),
 ) -> Invariance:
     """Fit `model` to each group, with more and more of its parameters equal across them.
@@ -94,7 +95,7 @@ def invariance(
 
     `group` is a column's name, or a Series. The first group is the first to appear, and rows
     without one are left out. The items are taken as continuous, by "ml" or "mlr". The rest is as
-    in `cfa`. R: `lavaan::cfa(std.lv = TRUE, group = , group.equal = )`, and `lavTestScore`.
+    in `cfa`. R: `lavaan::cfa(group = , group.equal = )`, and `lavTestScore`.
 
     >>> from pcafa import datasets
     >>> model = "visual =~ perception + cubes + lozenges; verbal =~ paragraphs + sentences + words"
@@ -110,10 +111,17 @@ def invariance(
             ".",
             kind="option",
         )
-    frame, orthogonal = as_frame(data), check_flag("orthogonal", orthogonal)
-    base = parameter_table(model, frame.columns.tolist(), orthogonal=orthogonal, with_means=True)
+    frame = as_frame(data)
+    base = parameter_table(
+        model,
+        frame.columns.tolist(),
+        orthogonal=check_flag("orthogonal", orthogonal),
+        std_lv=check_flag("std_lv", std_lv),
+        with_means=True,
+    )
     codes, names = _groups(frame, group)
-    notes, found = doubly_scaled(base), list[Sample]()
+    notes: list[Note] = []
+    found: list[Sample] = []
     if lost := np.count_nonzero(codes < 0):
         notes.append(Note("incomplete_rows", f"Rows with no group were left out: {lost:,}."))
     for code, name in enumerate(names):
@@ -179,13 +187,11 @@ def _at_level(
     base: ParameterTable, equal_from: dict[Parameter, int], step: int, position: int
 ) -> ParameterTable:
     rows = []
+    by_variance = scaling.scaled_by_variance(base.rows, base.factors)
     for place, row in enumerate(base.rows):
-        is_unit = (
-            row.op == COVARIES and row.lhs == row.rhs and row.lhs in base.factors and row.value
-        )
         if equal_from.get(row, len(LEVELS)) <= step:
             rows.append(row._replace(label=row.label or f" {place}"))
-        elif is_unit and position and step >= 1:
+        elif scaling.is_variance(row, by_variance) and position and step >= 1:
             rows.append(row._replace(value=None, label=row.label and f"{row.label} {position}"))
         else:  # the model's own equalities hold within each group
             rows.append(row._replace(label=row.label and f"{row.label} {position}"))

@@ -52,7 +52,8 @@ def test_the_group_may_be_a_name_a_series_or_a_list(rows):
 
 @pytest.mark.parametrize(("model", "df"), [("four_higher", 150), ("four_constrained", 156)])
 def test_other_kinds_of_model(model, df):
-    found = pcafa.invariance(table("skewed"), MODELS[model], "school", estimator="mlr").table
+    options = {"estimator": "mlr", "std_lv": True}
+    found = pcafa.invariance(table("skewed"), MODELS[model], "school", **options).table
     assert found.df["configural"] == df
     assert (found.delta_pvalue[1:] > 0.001).all()
 

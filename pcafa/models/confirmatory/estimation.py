@@ -261,8 +261,11 @@ def _filled(sample: WithGaps) -> Complete:
 
 
 def _oriented(groups: Sequence[Group], point: Point) -> Array:
-    """Turn each factor so that its loadings have a positive sum, where the constraints allow."""
+    """Turn each factor the way of its first item, where the constraints allow."""
     unknowns, p, size = point.unknowns, len(groups[0].sample.mean), groups[0].size
+    cells, first_item = groups[0].cells, np.arange(size)
+    for cell in np.flatnonzero(cells.is_loading & (groups[0].values(unknowns) != 0))[::-1]:
+        first_item[cells.column[cell]] = cells.row[cell]
 
     def backwards() -> Mask:
         implied = [part.implied for part in point.parts]
@@ -274,8 +277,8 @@ def _oriented(groups: Sequence[Group], point: Point) -> Array:
                 for at in implied
             ]
         )
-        # Later groups follow the first, since the sum of a balanced scale's loadings is near zero.
-        wanted = standard[0] * np.where(standard[0].sum(axis=0) < 0, -1, 1)
+        # Later groups follow the first one's whole pattern, in case the first item is weak.
+        wanted = standard[0] * np.where(standard[0][first_item, np.arange(size)] < 0, -1, 1)
         return np.asarray(np.sum(standard * wanted, axis=1) < 0)
 
     if not backwards().any():

@@ -24,7 +24,11 @@ class Figures(NamedTuple):
 def figures(fit: Estimates, position: int = 0) -> Figures:
     group, implied = fit.point.parts[position][:2]
     values, errors = group.values(fit.point.unknowns), np.zeros(len(group.fixed))
-    errors[group.is_free] = np.sqrt(group.sharing @ fit.covariance.diagonal())
+    # Under wlsmv the loading of a factor's only item is exactly 1, and its variance is rounding.
+    is_exact = fit.covariance.diagonal() < 1e-14 * fit.point.unknowns**2 / fit.n
+    errors[group.is_free] = np.sqrt(
+        group.sharing @ np.where(is_exact, 0, fit.covariance.diagonal())
+    )
     standardised, jacobian = implied.standardised(group.cells, values)
     moves = jacobian[:, group.is_free] @ group.sharing
     variances = np.sum(moves @ fit.covariance * moves, axis=1)

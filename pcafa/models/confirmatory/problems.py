@@ -9,10 +9,9 @@ from pcafa.core import descent
 from pcafa.core.eigen import is_positive_definite
 from pcafa.core.paths import Implied
 from pcafa.models.confirmatory.estimation import Estimates
-from pcafa.models.confirmatory.syntax import COVARIES, MEASURES
 from pcafa.models.confirmatory.table import ParameterTable
 from pcafa.support.errors import ConvergenceWarning, HeywoodWarning, warn
-from pcafa.support.messages import Note, quoted
+from pcafa.support.messages import Note
 
 ROUNDING = 1e-9
 ALL_BUT_NONE = 0.03  # of a factor's variance
@@ -32,27 +31,6 @@ def problems(fit: Estimates, where: str = "", groups: Sequence[Hashable] = ()) -
         for place, table, part in zip(places, fit.tables, fit.point.parts, strict=True)
         for message in _improper(table, part.implied)
     ]
-
-
-def doubly_scaled(table: ParameterTable) -> list[Note]:
-    """A model that was written for lavaan's default scaling says more here than was meant."""
-    fixed = {
-        row.lhs
-        for row in table.rows
-        if row.op == COVARIES and row.lhs == row.rhs and row.value == 1
-    }
-    loadings = [row for row in table.rows if row.op == MEASURES and row.lhs in fixed]
-    free = {row.lhs for row in loadings if row.value is None}
-    if not (
-        marked := list(dict.fromkeys(r.lhs for r in loadings if r.value == 1 and r.lhs in free))
-    ):
-        return []
-    message = (
-        f"Both a loading and the variance are fixed at 1 for {quoted(marked)}, which constrains "
-        "the model. If 1* was meant only to set the scale, remove it, or add "
-        f"'{marked[0]} ~~ NA*{marked[0]}'."
-    )
-    return [Note("scale", message)]
 
 
 def _runaway(fit: Estimates) -> str:

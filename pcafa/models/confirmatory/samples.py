@@ -1,7 +1,8 @@
 """The estimators of a confirmatory model, and the sample that each makes of a user's data."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,8 @@ from pcafa.inputs.estimation import estimate
 from pcafa.inputs.estimators import MISSING, MOST_CATEGORIES, Recipe, first_pair
 from pcafa.inputs.spectrum import spectrum_of
 from pcafa.inputs.table import as_table, chosen, counted
-from pcafa.models.confirmatory.syntax import COVARIES, MEASURES
+from pcafa.models.confirmatory.scaling import is_variance
+from pcafa.models.confirmatory.syntax import MEASURES
 from pcafa.models.confirmatory.table import ParameterTable
 from pcafa.support.checks import check_choice
 from pcafa.support.errors import InputError, MissingValuesError
@@ -90,26 +92,23 @@ def missing_error(gaps: Mapping[Hashable, int], estimator: Estimator) -> Missing
     )
 
 
-def for_ordinal_items(table: ParameterTable) -> ParameterTable:
+def check_for_ordinal_items(table: ParameterTable) -> None:
     """A hidden response has variance 1, so its residual variance is whatever its factors leave.
 
-    A factor's only item, which has no residual, therefore gets a loading of 1 instead.
+    A factor's only item has none, and its loading or its factor's variance makes up the 1.
     """
-    rows = list(table.rows)
-    for place, row in enumerate(table.rows):
-        is_residual = row.op == COVARIES and row.lhs == row.rhs and row.lhs in table.items
-        own = [i for i, other in enumerate(rows) if other.op == MEASURES and other.rhs == row.lhs]
-        if is_residual and row.value == 0 and len(own) == 1:
-            rows[place] = row._replace(value=None)
-            if rows[own[0]].value is None:
-                rows[own[0]] = rows[own[0]]._replace(value=1.0)
-        elif is_residual and (row.label or row.value is not None):
+    loadings = [row for row in table.rows if row.op == MEASURES]
+    sizes = Counter(row.lhs for row in loadings)
+    alone = [row.rhs for row in loadings if sizes[row.lhs] == 1]
+    for row in table.rows:
+        if not is_variance(row, table.items) or (row.value == 0 and row.lhs in alone):
+            continue
+        if row.label or row.value is not None:
             raise InputError(
                 f"Under wlsmv, '{row}' is what the factors leave of a variance of 1, so it cannot "
                 "be fixed or made equal. Constrain the loading instead.",
                 kind="model",
             )
-    return replace(table, rows=tuple(rows))
 
 
 def numbered(frame: pd.DataFrame) -> pd.DataFrame:

@@ -12,11 +12,11 @@ import pandas as pd
 from pcafa.core import Array
 from pcafa.inputs.correlation import Correlation
 from pcafa.inputs.table import Rows, as_frame, chosen, matched
-from pcafa.models.confirmatory import output, samples, scoring, testing
+from pcafa.models.confirmatory import output, samples, scaling, scoring, testing
 from pcafa.models.confirmatory.comparison import Comparison, check_same_data, nested_test
 from pcafa.models.confirmatory.estimation import Estimates, estimate
 from pcafa.models.confirmatory.modification import modification_indices
-from pcafa.models.confirmatory.problems import doubly_scaled, problems
+from pcafa.models.confirmatory.problems import problems
 from pcafa.models.confirmatory.syntax import COVARIES, MEASURES, Model
 from pcafa.models.confirmatory.table import ParameterTable, parameter_table
 from pcafa.models.confirmatory.testing import ConfirmatoryFit
@@ -33,7 +33,7 @@ COMPARED = ["chi_square", "df", "cfi", "rmsea", "srmr", "aic", "bic"]
 class Confirmatory(Result):
     """The result of `cfa`. If it has not `converged`, it has no standard errors and no test.
 
-    Each factor's loadings have a positive sum, unless a constraint decides its sign.
+    Each factor points the way of its first item, unless a constraint decides its sign.
     """
 
     estimator: str
@@ -49,6 +49,11 @@ class Confirmatory(Result):
     def n(self) -> int:
         """The number of rows that were used."""
         return self.estimates.n
+
+    @property
+    def scaling(self) -> str:
+        """A sentence that says what was fixed to give the factors their units."""
+        return scaling.description(self._table.rows, self._table.factors)
 
     @property
     def loadings(self) -> pd.DataFrame:
@@ -240,7 +245,7 @@ class Confirmatory(Result):
         table = table[is_link & (table["free"] | (table["estimate"] != 0))]
         shown = table[["estimate", "standard_error", "standardised", "standardised_error"]]
         shown = shown.set_axis([" ".join(map(str, row)) for row in table.to_numpy()[:, :3]])
-        shown.columns = pd.Index(["estimate", "error", "standardised", "its error"])
+        shown.columns = pd.Index(["estimate", "SE", "standardised", "standardised SE"])
         tables = [shown.iloc[start : start + 60] for start in range(0, len(shown), 60)]
         remarks = []
         if not isnan(statistics.pvalue):
@@ -259,6 +264,7 @@ def cfa(
     estimator: str = "ml",
     missing: str | None = None,
     orthogonal: bool = False,
+    std_lv: bool = False,
 ) -> Confirmatory:
     """Fit and test a model that says in advance which items measure which factors.
 
@@ -272,14 +278,17 @@ def cfa(
     A name may have spaces and accents. One that holds an operator goes in backticks. The text may
     still be inside R's `model <- '...'`. Other columns of `data` are ignored.
 
-    Each factor's variance is fixed at 1, or its residual variance if it loads on another. The other
-    factors correlate unless `orthogonal`, as a bifactor model needs.
-    So `1*a` is a constraint, unless `f ~~ NA*f` frees the variance.
+    A text means what it means to lavaan, where a factor's first loading is 1 unless `NA*` frees it.
+    If nothing is fixed or shared in the factors' units, a variance of 1 gives the same fit, and is
+    used instead. A factor also has no such marker if the text fixes its variance and none of its
+    loadings, and one that is left without a scale gets a variance of 1. `std_lv=True` fixes every
+    factor's variance, or residual variance, at 1, so that `1*a` is then a constraint.
+    The factors correlate unless `orthogonal`, as a bifactor model needs.
 
     `estimator` is "ml", for normal data or a `Correlation`; "mlr", with the same estimates, and
     errors and a test that allow for other distributions; or "wlsmv", for ordered categories.
     `missing` is "listwise", "em" for full-information ml and mlr, or "pairwise" for wlsmv.
-    R: `lavaan::cfa(model, data, std.lv = TRUE)`.
+    R: `lavaan::cfa(model, data)`.
 
     >>> from pcafa import datasets
     >>> model = '''visual =~ perception + cubes + lozenges
@@ -296,10 +305,14 @@ def cfa(
     source = data if isinstance(data, Correlation) else as_frame(data)
     columns = source.names if isinstance(source, Correlation) else source.columns.tolist()
     table = parameter_table(
-        model, columns, orthogonal=check_flag("orthogonal", orthogonal), with_means=with_means
+        model,
+        columns,
+        orthogonal=check_flag("orthogonal", orthogonal),
+        std_lv=check_flag("std_lv", std_lv),
+        with_means=with_means,
     )
     if how.correlation == "polychoric":
-        table = samples.for_ordinal_items(table)
+        samples.check_for_ordinal_items(table)
     if isinstance(source, Correlation):
         correlation, sample = samples.of_matrix(source, table.items)
     else:
@@ -307,9 +320,7 @@ def cfa(
         correlation, sample = samples.of_rows(frame, how, missing, with_means)
     fit = estimate([table], [sample], how.is_robust)
     notes = [note for note in correlation.notes if note.kind != "repair"]
-    return Confirmatory(
-        estimator, correlation, (*notes, *doubly_scaled(table), *problems(fit)), fit
-    )
+    return Confirmatory(estimator, correlation, (*notes, *problems(fit)), fit)
 
 
 def _as_given(

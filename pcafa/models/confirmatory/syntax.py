@@ -13,6 +13,7 @@ MEASURES, COVARIES, MEAN = "=~", "~~", "~1"
 # A quotation mark opens a name only where a name begins, so that an apostrophe is just a letter.
 QUOTED = re.compile(r"""`([^`\n]+)`|(?<![^\s+*~(;])(?:"([^"\n]+)"|'([^'\n]+)')(?![^\s+*~)=;])""")
 OPERATOR = re.compile(r"=\s?~|~\*~|~~|<~|:=|==|[~|<>=]")
+EQUAL = re.compile(r"equal\((.+?)(=~|~~)(.+)\)")
 NOT_HERE = {
     "~": "Regressions and intercepts (~) are not part of a factor model here.",
     "=": "Write =~ between a factor and its items.",
@@ -112,7 +113,7 @@ class _Text:
         found, equations = list[Parameter](), []
         for line in self._lines():
             operators = [operator.replace(" ", "") for operator in OPERATOR.findall(line)]
-            if ":=" in operators:
+            if ":=" in operators:  # what it defines may hold other operators
                 raise self._error(line, NOT_HERE[":="])
             if len(operators) != 1:
                 raise self._error(line, f"Each line needs one =~ or ~~. {QUOTE_IT}")
@@ -135,9 +136,15 @@ class _Text:
                 if not lhs.strip() or not rhs.strip():
                     raise self._error(line, f"A name is missing. {QUOTE_IT}")
                 parameter = Parameter(self._name(lhs), op, self._name(rhs))
-                for modifier in modifiers:
-                    parameter = self._modified(parameter, self._name(modifier), line)
-                yield parameter
+                others = []
+                for modifier in map(self._name, modifiers):
+                    if same := EQUAL.fullmatch(modifier):
+                        other = Parameter(spelling(same[1]), same[2], spelling(same[3]))
+                        others.append(other._replace(label=str(other)))
+                        parameter = parameter._replace(label=str(other))
+                    else:
+                        parameter = self._modified(parameter, modifier, line)
+                yield from (parameter, *others)
 
     def _modified(self, parameter: Parameter, modifier: str, line: str) -> Parameter:
         if modifier == "NA":

@@ -10,6 +10,7 @@ import numpy as np
 
 from pcafa.core.descent import FIXED, Group, Sample
 from pcafa.core.paths import COVARIANCE, INTERCEPT, LOADING, Cells
+from pcafa.models.confirmatory.scaling import scaled
 from pcafa.models.confirmatory.syntax import (
     COVARIES,
     MEAN,
@@ -55,9 +56,9 @@ def identity(row: Parameter) -> Hashable:
 
 
 def parameter_table(
-    model: Model, columns: Sequence[Hashable], *, orthogonal: bool, with_means: bool
+    model: Model, columns: Sequence[Hashable], *, orthogonal: bool, std_lv: bool, with_means: bool
 ) -> ParameterTable:
-    """What the model says, and then lavaan's defaults for `std.lv = TRUE`."""
+    """What the model says, and then lavaan's defaults."""
     said = statements(model)
     if not (factors := list(dict.fromkeys(row.lhs for row in said if row.op == MEASURES))):
         raise InputError(
@@ -76,16 +77,17 @@ def parameter_table(
     top = [factor for factor in factors if factor not in parents]
     defaults = [
         *(Parameter(item, COVARIES, item, 0.0 if item in alone else None) for item in items),
-        *(Parameter(factor, COVARIES, factor, 1.0) for factor in factors),
+        *(Parameter(factor, COVARIES, factor) for factor in factors),
         *(Parameter(a, COVARIES, b, 0.0 if orthogonal else None) for a, b in combinations(top, 2)),
         *(Parameter(item, MEAN, item) for item in items if with_means),
     ]
     for row in defaults:
-        own = rows.setdefault(identity(row), row)
-        if row.value == 1 and own.value is None and not own.is_freed:  # only NA* frees this one
-            rows[identity(row)] = own._replace(value=1.0)
-    ordered = sorted(rows.values(), key=lambda row: KINDS[row.op])
-    return ParameterTable(tuple(items), _lower_first(factors, loadings), _fixed_by_label(ordered))
+        rows.setdefault(identity(row), row)
+    ordered = _fixed_by_label(sorted(rows.values(), key=lambda row: KINDS[row.op]))
+    lower_first = _lower_first(factors, loadings)
+    return ParameterTable(
+        tuple(items), lower_first, _fixed_by_label(scaled(ordered, lower_first, std_lv))
+    )
 
 
 def _with_columns(
@@ -135,7 +137,8 @@ def _fixed_by_label(rows: list[Parameter]) -> tuple[Parameter, ...]:
 def _lower_first(factors: list[Hashable], loadings: list[Parameter]) -> tuple[Hashable, ...]:
     below: dict[Hashable, list[Hashable]] = {factor: [] for factor in factors}
     for row in loadings:
-        below[row.lhs] += [row.rhs] * (row.rhs in below)
+        if row.rhs in below:
+            below[row.lhs].append(row.rhs)
     depth: dict[Hashable, int] = {}
     try:
         for factor in TopologicalSorter(below).static_order():

@@ -102,7 +102,7 @@ def test_nested_models(case):
 def test_invariance(case):
     name, estimator = case["table"], case["estimator"]
     options = {"estimator": estimator, "missing": missing(name, estimator)}
-    found = pcafa.invariance(table(name), MODELS[case["model"]], "school", **options)
+    found = pcafa.invariance(table(name), MODELS[case["model"]], "school", std_lv=True, **options)
     for (_, ours), theirs in zip(found.table.iterrows(), case["fits"], strict=True):
         assert_same_fit(ours, theirs)
     assert_close(found.table.delta_chi_square[1:], case["changes"], 0, 1e-4)

@@ -142,7 +142,6 @@ def test_labels_and_equations_say_the_same(pupils):
         ("cubes =~ cubes + words + addition", "Rename the factor"),
         ("f =~ school + words + cubes", "Not numeric: 'school'"),
         ("f =~ cubes + words", "not identified: 'f =~ cubes', 'f =~ words', 'cubes ~~ cubes' and"),
-        (f"{THREE}\nspeed ~~ NA*speed", "identified: 'speed =~ addition'.*'speed ~~ speed'"),
         (f"{THREE}\ng =~ visual + verbal\ng ~~ 0*speed", "'g =~ visual' and 'g =~ verbal'"),
         (
             MODELS["three"]
@@ -200,13 +199,6 @@ def test_improper_estimates_are_said_plainly():
     assert fit.fit_statistics.chi_square < 1e-6
 
 
-def test_a_model_written_for_markers_is_not_misread_in_silence(pupils):
-    fit = pcafa.cfa(pupils, THREE.replace("=~ ", "=~ 1*"), estimator="MLR")
-    assert "add 'visual ~~ NA*visual'" in fit.notes[0]
-    assert not pcafa.cfa(pupils, MODELS["three_markers"]).notes
-    assert pcafa.cfa(pupils, f"{THREE}\nspeed ~~ speed").fit_statistics.df == 24
-
-
 def test_a_scale_near_zero_does_not_blow_up_a_difference(pupils):
     simple, full = (
         pcafa.cfa(pupils, THREE + end, estimator="mlr") for end in ("", "\naddition ~~ counting")
@@ -219,6 +211,7 @@ def test_a_scale_near_zero_does_not_blow_up_a_difference(pupils):
 def test_an_ordinal_factor_may_have_one_item(items):
     fit = pcafa.cfa(items, "n =~ N1 + N2 + N3; tidy =~ C1", estimator="wlsmv")
     assert_close(fit.loadings.tidy["C1"], 1)
+    assert fit.parameters.query("op == '=~'").z.isna().tolist() == [False, False, False, True]
 
 
 def test_a_fit_that_does_not_converge_gives_no_test():
