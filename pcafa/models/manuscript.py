@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from html import escape
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,21 +10,18 @@ import pandas as pd
 
 from pcafa.support.checks import check_number
 from pcafa.support.display import Cell, Table, in_html
+from pcafa.support.latex import to_latex
 
 SALIENT = 0.4
-LATEX = str.maketrans(
-    {mark: rf"\{mark}" for mark in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"}
-)
+SHORT_NAME = 4
 
 
 class ManuscriptTable(pd.DataFrame):
     """A DataFrame of unrounded figures that shows itself with two decimals, and the salient marked.
 
-    `to_latex` and `to_html` put those in bold, escape the names, and add the caption. As text they
-    have a star. `attrs` holds the `caption`, the `note` on the method, the `salient` size and the
-    number of `variables`. Whatever is computed from the table is a plain DataFrame.
+    `to_latex` and `to_html` escape the names and put those in bold. As text they have a star.
+    `attrs` holds the `caption`, the `note` on the method, the `salient` size and the number of
+    `variables`. Whatever is computed from the table is a plain DataFrame.
     """
 
     def for_display(self) -> Table:
@@ -38,22 +36,34 @@ class ManuscriptTable(pd.DataFrame):
                 self.index, texts.tolist(), marked.tolist(), strict=True
             )
         ]
+        factors = list(map(str, self.columns[:-1]))
+        if max(map(len, factors)) > SHORT_NAME:
+            factors = [str(number) for number in range(1, len(factors) + 1)]
         return Table(
             self.attrs["caption"],
             ["Variable", *map(str, self.columns)],
             rows,
             self.attrs["note"],
             marked=f"Loadings of {salient:.2f} or more in size",
+            summary_rows=len(self) - self.attrs["variables"],
+            short_headings=["Variable", *factors, "h²"],
         )
 
-    def to_latex(self, *arguments: Any, **options: Any) -> Any:
-        """As pandas writes it, with the caption, and the salient loadings in bold."""
-        defaults: dict[str, Any] = {
-            "caption": self.attrs["caption"].translate(LATEX),
-            "column_format": "l" + "r" * self.shape[1],
-        }
-        table = self.for_display().frame(_in_latex)
-        return table.to_latex(*arguments, **{**defaults, **options, "escape": False})
+    def to_latex(self, buf: Any = None, **options: Any) -> Any:
+        """With the caption and the note, and the salient loadings in bold. Options are pandas's.
+
+        The table is fitted to the page. Long names wrap, and factors whose names are too wide get
+        numbers, which the note explains. A long table runs over several pages, and a wide one is
+        set sideways. The first line names the packages that it needs.
+        """
+        text = to_latex(self.for_display(), **options)
+        if buf is None:
+            return text
+        if hasattr(buf, "write"):
+            buf.write(text)
+        else:
+            Path(buf).expanduser().write_text(text, encoding=options.get("encoding") or "utf-8")
+        return None
 
     def to_html(self, *arguments: Any, **options: Any) -> Any:
         table = self.for_display().frame(in_html)
@@ -67,11 +77,6 @@ class ManuscriptTable(pd.DataFrame):
 
     def __repr__(self) -> str:
         return self.for_display().to_text()
-
-
-def _in_latex(cell: Cell) -> str:
-    text = cell.text.translate(LATEX)
-    return rf"\textbf{{{text}}}" if cell.is_marked else text
 
 
 def sorted_order(loadings: pd.DataFrame) -> "pd.Index[Any]":

@@ -131,7 +131,8 @@ class Solution(Result):
             below,
             self.phi if self._oblique else None,
             caption=f"{'Pattern' if self._oblique else 'Loadings'} of the {self._KIND}s, {how}",
-            note=f"{self._title()}. {self.rotation or 'Not rotated.'}",
+            note=f"{self._title()}. {self.rotation or 'Not rotated.'} Share is the proportion of "
+            "the total variance.",
             salient=salient,
             labels=labels,
         )

@@ -1,14 +1,17 @@
 """A table for display. It is written as text or HTML here, and elsewhere as LaTeX or Word."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from html import escape
-from typing import NamedTuple
+from itertools import starmap
+from typing import NamedTuple, TypeVar
 
 import pandas as pd
 
-MOST_COLUMNS = 11  # of figures, that fit beside their names on a sheet of A4
+MINUS = "\N{MINUS SIGN}"
 LONG_NAME = 14
+T = TypeVar("T")
 
 
 class Cell(NamedTuple):
@@ -21,6 +24,8 @@ class Table:
     """Each row begins with its name. `wordy` columns hold text, and the others figures.
 
     `marked` says which cells are, as in "Loadings over 0.4". Each output adds how it shows them.
+    The last `summary_rows` stand under a rule. `short_headings` may replace the headings on a
+    narrow page, and the full ones are then their `meanings`.
     """
 
     caption: str
@@ -30,9 +35,18 @@ class Table:
     wordy: tuple[int, ...] = ()
     label: str = ""
     marked: str = ""
+    summary_rows: int = 0
+    short_headings: Sequence[str] = ()
+    meanings: Sequence[str] = ()
 
     def full_note(self, how: str = "are in bold") -> str:
-        return f"{self.note} {self.marked} {how}.".strip() if self.marked else self.note
+        pairs = zip(self.headings, self.meanings, strict=False)
+        sentences = [self.note]
+        if self.marked:
+            sentences.append(f"{self.marked} {how}.")
+        if key := "; ".join(f"{short} = {full}" for short, full in pairs if short != full):
+            sentences.append(f"{key}.")
+        return " ".join(filter(None, sentences))
 
     def holds_figures(self, column: int) -> bool:
         return column > 0 and column not in self.wordy
@@ -45,17 +59,29 @@ class Table:
             [written(Cell(heading)) for heading in self.headings[1:]],
         )
 
-    def in_parts(self) -> Iterator["Table"]:
-        count = len(self.headings) - 1
-        parts = -(-count // MOST_COLUMNS)
-        size = -(-count // parts)
-        for first in range(1, count + 1, size):
-            part = replace(
-                self,
-                headings=[self.headings[0], *self.headings[first : first + size]],
-                rows=[[row[0], *row[first : first + size]] for row in self.rows],
-            )
-            yield replace(part, label=f"{self.label} (continued)") if first > 1 else part
+    def with_columns(self, first: int, stop: int) -> "Table":
+        """These columns, beside the names."""
+
+        def part(row: Sequence[T]) -> list[T]:
+            return [*row[:1], *row[first:stop]]
+
+        return replace(
+            self,
+            headings=part(self.headings),
+            rows=list(map(part, self.rows)),
+            short_headings=part(self.short_headings),
+            meanings=part(self.meanings),
+        )
+
+    def with_minus_signs(self) -> "Table":
+        """In print a hyphen is too short for a sign, and a line may break after it."""
+
+        def signed(column: int, cell: Cell) -> Cell:
+            if self.holds_figures(column):
+                return cell._replace(text=re.sub(r"-(?=\.?\d)", MINUS, cell.text))
+            return cell
+
+        return replace(self, rows=[list(starmap(signed, enumerate(row))) for row in self.rows])
 
     def to_text(self) -> str:
         body = self.frame(lambda cell: cell.text + ("*" if cell.is_marked else " ")).to_string()

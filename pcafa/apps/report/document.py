@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias
 
+from pcafa.support import paper
 from pcafa.support.display import Table
+
+ROOM = 50  # for a table on a sheet of A4, in ems
 
 
 class Text(NamedTuple):
     """A paragraph. `lead` opens it in bold.
 
-    A "command" follows a paragraph of its own that introduces it. Word has neither of the two.
+    A "command" is left out of Word, with the paragraph before it if that ends in a colon.
     """
 
     text: str
@@ -67,7 +70,9 @@ def numbered(title: str, summary: Section, sections: list[Section]) -> Document:
         for block in blocks:
             if isinstance(block, Table):
                 tables += 1
-                section.add(*replace(block, label=f"Table {tables}").in_parts())
+                first, *rest = paper.in_parts(paper.abbreviated(block, ROOM), ROOM)
+                section.add(replace(first, label=f"Table {tables}"))
+                section.add(*(replace(part, label=f"Table {tables} (continued)") for part in rest))
             elif isinstance(block, Picture):
                 figures += 1
                 section.add(replace(block, label=f"Figure {figures}"))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import starmap
-from math import isnan
 from typing import Any
 
 import pandas as pd
@@ -18,8 +17,25 @@ from pcafa.support.messages import Note, listing
 from pcafa.support.result import three_decimals
 from pcafa.support.wording import span
 
-ALPHA, OMEGA, CHI_SQUARE = "\N{GREEK SMALL LETTER ALPHA}", "ω", "χ²"
+ALPHA = "\N{GREEK SMALL LETTER ALPHA}"
+OMEGA = "ω"
+CHI_SQUARE = "χ²"
 MOST_EIGENVALUES = 30
+MEASURES: dict[str, tuple[str, Callable[[float], str]]] = {
+    "chi_square": (CHI_SQUARE, "{:z,.2f}".format),
+    "df": ("Degrees of freedom", "{:,.0f}".format),
+    "pvalue": ("p", p_figure),
+    "rmsea": ("RMSEA", three_decimals),
+    "rmsea_low": ("RMSEA 90% CI", three_decimals),
+    "rmsea_robust": ("Robust RMSEA", three_decimals),
+    "cfi": ("CFI", three_decimals),
+    "cfi_robust": ("Robust CFI", three_decimals),
+    "tli": ("TLI", three_decimals),
+    "srmr": ("SRMR", three_decimals),
+    "rmsr": ("RMSR", three_decimals),
+    "aic": ("AIC", "{:z,.1f}".format),
+    "bic": ("BIC", "{:z,.1f}".format),
+}
 
 
 def two_decimals(value: float) -> str:
@@ -64,39 +80,41 @@ def loadings(
 def eigenvalues(values: "pd.Series[float]", noise: "pd.Series[float] | None", k: int) -> Table:
     shares = 100 * values / values.sum()
     columns = {"Eigenvalue": values, "% of variance": shares.map("{:z.1f}".format)}
-    columns |= {"Cumulative %": shares.cumsum().map("{:z.1f}".format)}
-    shown = pd.DataFrame(columns | ({} if noise is None else {"Noise": noise}))
-    shown = shown.head(min(max(10, k + 3), max(MOST_EIGENVALUES, k)))
-    note = f"The first {len(shown)} of {len(values):,}. " * (len(shown) < len(values))
-    note += "Noise is the 95th percentile in parallel analysis." * (noise is not None)
-    return of_frame("Eigenvalues, before any rotation", "Component", shown, note)
+    columns["Cumulative %"] = shares.cumsum().map("{:z.1f}".format)
+    count = min(max(10, k + 3), max(MOST_EIGENVALUES, k))
+    notes = []
+    if count < len(values):
+        notes.append(f"The first {count} of {len(values):,} are shown.")
+    if noise is not None:
+        columns["Random data"] = noise
+        notes.append("For random data it is the 95th percentile in parallel analysis.")
+    shown = pd.DataFrame(columns).head(count)
+    return of_frame("Eigenvalues, before any rotation", "Component", shown, " ".join(notes))
 
 
 def fit(statistics: FitStatistics, caption: str) -> Table:
     """One measure in each row, so that all of them show on a phone."""
-    found = statistics.table
-    interval = f"{found['rmsea_low']:.3f} to {found['rmsea_high']:.3f}"
-    lines = [
-        (CHI_SQUARE, found["chi_square"], f"{found['chi_square']:z,.2f}"),
-        ("Degrees of freedom", 0, f"{statistics.df:,}"),
-        ("p", found["pvalue"], p_figure(found["pvalue"])),
-        ("RMSEA", found["rmsea"], three_decimals(found["rmsea"])),
-        ("Its 90% interval", found["rmsea"], interval),
-        *((n.upper(), found[n], three_decimals(found[n])) for n in ("cfi", "tli", "srmr", "rmsr")),
-        *((n.upper(), found[n], f"{found[n]:z,.1f}") for n in ("aic", "bic") if n in found),
-    ]
-    rows = [[Cell(name), Cell(text)] for name, value, text in lines if not isnan(value)]
+    found = statistics.table.dropna()
+    rows = []
+    for name, (title, written) in MEASURES.items():
+        if name == "rmsea_low" and name in found:
+            interval = f"[{written(found[name])}, {written(found['rmsea_high'])}]"
+            rows.append([Cell(title), Cell(interval)])
+        elif name in found:
+            rows.append([Cell(title), Cell(written(found[name]))])
     return Table(caption, ["Measure", "Value"], rows)
 
 
 def left_out(columns: Mapping[str, Note], rows: Mapping[int, Note]) -> Table | None:
-    names, numbers = dict[str, list[str]](), dict[str, list[int]]()
+    names: dict[str, list[str]] = {}
+    numbers: dict[str, list[int]] = {}
     for name, reason in columns.items():
         names.setdefault(reason, []).append(f"'{name}'")
     for row, reason in rows.items():
         numbers.setdefault(reason, []).append(row)
     lines = [
-        (why, f"Column{'s' * (len(each) > 1)} {listing(each, 500)}") for why, each in names.items()
+        (why, f"{'Columns' if len(each) > 1 else 'Column'} {listing(each, 500)}")
+        for why, each in names.items()
     ]
     lines += [(why, f"Row {listing(each, 2_000)}") for why, each in numbers.items()]
     return of_lines("What was left out", ["Reason", "Left out"], lines)
@@ -129,7 +147,7 @@ def reliabilities(scales: Sequence[Scale]) -> Table:
         scale.name: {
             "Items": len(scale.items),
             ALPHA: found.alpha,
-            "95% interval": f"{found.alpha_low:z.2f} to {found.alpha_high:z.2f}",
+            "95% CI": f"[{found.alpha_low:z.2f}, {found.alpha_high:z.2f}]",
             OMEGA: found.omega_total,
         }
         for scale in scales
@@ -145,25 +163,27 @@ def reliabilities(scales: Sequence[Scale]) -> Table:
 
 
 def item_statistics(scales: Sequence[Scale], prepared: Prepared) -> Table:
-    rows, titles = [], prepared.titles
+    has_answers = not prepared.reading.is_matrix
+    titles = prepared.titles
+    names, rows = [], []
     for scale in scales:
-        for item in scale.items if scale.reliability else ():
-            assert scale.reliability
-            own, answers = scale.reliability.items.loc[item], prepared.rows[item]
-            figures = (answers.mean(), answers.std(), own["item_rest"], own["alpha_if_dropped"])
-            name = titles[item] + " (R)" * (item in scale.reversed)
+        if not scale.reliability:
+            continue
+        for item in scale.items:
+            names.append(f"{titles[item]} (R)" if item in scale.reversed else titles[item])
+            row: dict[str, object] = {"Scale": scale.name}
+            if has_answers:
+                row |= {"Mean": prepared.rows[item].mean(), "SD": prepared.rows[item].std()}
+            own = scale.reliability.items.loc[item]
             rows.append(
-                [Cell(name), Cell(scale.name), *(Cell(_written(x, two_decimals)) for x in figures)]
+                row
+                | {"Item-rest r": own["item_rest"], f"{ALPHA} if dropped": own["alpha_if_dropped"]}
             )
     note = (
-        "(R) marks a reversed item. The means and deviations are of the answers as given, without "
-        "weights. Item-rest is the correlation with the sum of the scale's other items, after "
-        "reversing."
+        "(R) marks a reversed item. Item-rest r is the correlation with the sum of the scale's "
+        "other items, after reversing."
     )
-    headings = ["Item", "Scale", "Mean", "SD", "Item-rest", f"{ALPHA} if dropped"]
-    if prepared.reading.is_matrix:  # which has no answers to take the mean of
-        headings, rows = headings[:2] + headings[4:], [row[:2] + row[4:] for row in rows]
-        note = note.replace(
-            "The means and deviations are of the answers as given, without weights. ", ""
-        )
-    return Table("Item statistics", headings, rows, note)
+    if has_answers:
+        note += " The means and SDs are of the answers as given, without weights."
+    frame = pd.DataFrame(rows, names)
+    return of_frame("Item statistics", "Item", frame, note, figure=two_decimals, wordy=(1,))

@@ -172,7 +172,9 @@ def test_a_word_file_has_real_tables_and_keeps_text_as_text(tmp_path):
     rows = {row.cells[0].text: row.cells[1:] for row in made.tables[0].rows}
     cells = rows[f"My manager {odd} to what I have to say".replace("\x07", " ")]
     wanted = pcafa.fa(NUMBERS, 3, method="ml", rotation="oblimin").loadings.loc["Q3_1"]
-    assert [cell.text for cell in cells[:3]] == [f"{value:z.2f}" for value in wanted]
+    assert [cell.text.replace("\N{MINUS SIGN}", "-") for cell in cells[:3]] == [
+        f"{value:z.2f}" for value in wanted
+    ]
     assert [cell.paragraphs[0].runs[0].bold for cell in cells[:3]] == list(wanted > 0.4)
     assert len(made.inline_shapes) == 6
     assert any("factor analysis by maximum likelihood" in each.text for each in made.paragraphs)
