@@ -33,7 +33,11 @@ class Collected(NamedTuple):
 
 def collect(key: Key, source: Path) -> Collected:
     known = {folded(student): student for student in key.students}
-    named = {folded(Path(file_name(student)).stem): student for student in key.students}
+    named = known | {
+        folded(Path(file_name(student, assignment)).stem): student
+        for student in key.students
+        for assignment in (key.assignment, key.code)
+    }
     details = {student: record["details"] for student, record in key.students.items()}
     found = Collected(defaultdict(list), defaultdict(list), [])
     for path in sorted(source.rglob("*")):
@@ -47,7 +51,7 @@ def collect(key: Key, source: Path) -> Collected:
                 continue
             content = str(error)
         folder = next((known[f] for f in map(folded, relative.parts[-2::-1]) if f in known), None)
-        by_name = named.get(folded(path.stem)) or known.get(folded(path.stem))
+        by_name = named.get(folded(path.stem))
         rank = (folder is not None, path.stat().st_mtime, by_name is not None)
         sender = uploader(relative)
         file = Handed(relative.as_posix(), content, rank, sender)

@@ -54,7 +54,8 @@ def grade(
     output: Path | None = None,
 ) -> tuple[Path, list[Entry]]:
     """Grade every answers file under `submissions`, into a new folder."""
-    key, source = open_key(key_path or folder / DEFAULT_NAME), submissions or folder
+    key = open_key(key_path or folder / DEFAULT_NAME)
+    source = submissions or folder
     if not source.is_dir():
         raise InputError(f"There is no folder {source}.")
     if output is None:
@@ -76,7 +77,7 @@ def grade(
     ]
     entries += [Entry("", "unknown", _why_unknown(file)) for file in files.unknown]
     with naming(output):
-        _write(key, entries, output, folder.resolve().name)
+        _write(key, entries, output, key.assignment if key.title else folder.resolve().name)
     return output, entries
 
 
@@ -107,16 +108,18 @@ def _entry(
         return Entry(student, "disputed", f"{where} have this id, but came from different people")
     usable: list[tuple[str, Submission]] = []
     for name, content, *_ in sorted(files, key=lambda file: file.rank, reverse=True):
-        if isinstance(content, Submission) and content.assignment == key.assignment:
+        if isinstance(content, Submission) and key.owns(content.assignment):
             usable.append((name, content))
         else:
             why = content if isinstance(content, str) else "it is for another assignment"
             notes.append(f"{name}: {why}")
     if not usable:
         return Entry(student, "damaged" if files else "missing", "; ".join(notes))
-    status, (chosen, submission) = "graded", usable[0]
+    status = "graded"
+    chosen, submission = usable[0]
     if len(usable) > 1:
-        status, same = "duplicated", all(other.answers == submission.answers for _, other in usable)
+        status = "duplicated"
+        same = all(other.answers == submission.answers for _, other in usable)
         where = listing(name for name, _ in usable)
         how = f"differ: {chosen} was marked, with any blanks filled from the others"
         notes.append(f"{where} {'are the same' if same else how}")

@@ -1,13 +1,14 @@
 """The teacher's private key file.
 
-It is JSON Lines: a heading with the format, its version, a topic and a secret, and then one line
-for each student. Lines are only ever added. Each holds that student's answers, so grading never
-depends on drawing the same random numbers again.
+It is JSON Lines: a heading with the format, its version, a topic, a title and a secret, and then
+one line for each student. Lines are only ever added. Each holds that student's answers, so grading
+never depends on drawing the same random numbers again.
 """
 
 import hashlib
 import hmac
 import json
+import re
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +21,7 @@ from pcafa.apps.coursework.topics import TOPICS
 from pcafa.apps.outputs import naming, write_all
 from pcafa.support.errors import InputError
 
-FORMAT, VERSION = "pcafa-key", 2
+FORMAT, VERSION = "pcafa-key", 3
 DEFAULT_NAME = "key.jsonl"
 
 
@@ -29,6 +30,7 @@ class Key:
     path: Path
     secret: str
     topic_name: str
+    title: str  # empty before version 3
     students: dict[str, dict[str, Any]]
 
     def _digest(self, purpose: str) -> str:
@@ -39,9 +41,20 @@ class Key:
         return TOPICS[self.topic_name]
 
     @property
-    def assignment(self) -> str:
-        """A public name for this assignment, from which the secret cannot be recovered."""
+    def code(self) -> str:
+        """Public, since the secret cannot be recovered from it."""
         return self._digest("assignment")[:12]
+
+    @property
+    def assignment(self) -> str:
+        """The name on its files. The code tells apart two assignments that have one title."""
+        # An underscore could make a name look like one that Canvas gives to an upload.
+        words = re.findall(r"[^\W_]+", self.title[:30]) or [self.topic_name]
+        return "-".join([*words, self.code[:6]])
+
+    def owns(self, assignment: str) -> bool:
+        """Notebooks from before version 3 give the code alone."""
+        return assignment in (self.assignment, self.code)
 
     def generator(self, student: str) -> np.random.Generator:
         return np.random.default_rng(int(self._digest(f"student {student}"), 16))
@@ -54,17 +67,23 @@ class Key:
         self.students.setdefault(record["id"], {}).update(record)
 
 
-def create_key(path: Path, topic: str) -> Key:
+def create_key(path: Path, topic: str, title: str) -> Key:
     secret = secrets.token_hex(32)
     path.parent.mkdir(parents=True, exist_ok=True)
-    heading = json.dumps({"format": FORMAT, "version": VERSION, "topic": topic, "secret": secret})
+    heading = {
+        "format": FORMAT,
+        "version": VERSION,
+        "topic": topic,
+        "title": title,
+        "secret": secret,
+    }
 
     def write(draft: Path) -> None:
         draft.touch(mode=0o600)
-        draft.write_text(heading, encoding="utf-8")
+        draft.write_text(json.dumps(heading), encoding="utf-8")
 
     write_all({path: write})
-    return Key(path, secret, topic, {})
+    return Key(path, secret, topic, title, {})
 
 
 def open_key(path: Path) -> Key:
@@ -79,7 +98,7 @@ def open_key(path: Path) -> Key:
     topic = "components" if heading["version"] == 1 else str(heading.get("topic"))
     if topic not in TOPICS:
         raise InputError(f"{path} is for the topic '{topic}', which is not known. Upgrade pcafa.")
-    key = Key(path, heading["secret"], topic, {})
+    key = Key(path, heading["secret"], topic, str(heading.get("title", "")), {})
     for record in map(_record, lines):
         # A damaged line is passed over: `assign` makes it again from the secret.
         if "expected" in record or record.get("id") in key.students:

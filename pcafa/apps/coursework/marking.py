@@ -12,7 +12,7 @@ from pcafa.apps.coursework.answers import Encoded, encode
 from pcafa.apps.coursework.cases import Question
 from pcafa.apps.coursework.judging import judge
 from pcafa.apps.coursework.key import Key
-from pcafa.apps.coursework.setting import DATA
+from pcafa.apps.coursework.setting import files_of
 from pcafa.apps.coursework.submissions import Submission
 from pcafa.support.messages import listing
 
@@ -28,20 +28,23 @@ class Mark(NamedTuple):
 
 def mark(key: Key, student: str, submission: Submission, folder: Path) -> tuple[list[Mark], str]:
     """The marks, and a note for the teacher."""
-    expected, answers = key.students[student]["expected"], submission.answers
-    marks, questions = [], key.topic.questions
+    expected = key.students[student]["expected"]
+    answers = submission.answers
+    questions = key.topic.questions
+    marks = []
     for question in questions:
-        wanted, axes = expected[question.name], question.name == "loadings"
+        wanted = expected[question.name]
+        axes = question.name == "loadings"
         given = answers.get(question.name)
         verdict = judge(given, wanted["answer"], wanted["mistakes"], axes=axes, decimals=DECIMALS)
-        marks.append(Mark(question, question.marks * verdict.correct, verdict.message))
+        marks.append(Mark(question, question.marks if verdict else 0, verdict.message))
     wrong = [m.question.name for m in marks if not m.earned and answers.get(m.question.name)]
     if not any(
         set(question.rests_on) & set(wrong) for question in questions if question.name in wrong
     ):
         return marks, ""
     if (table := _data(key, student, folder)) is None:
-        return marks, f"no follow-through marks, because {DATA} is lost or changed"
+        return marks, "no follow-through marks, because the data file is lost or changed"
     found = key.topic.own_results(table, answers, expected)
     follows = {name: [encode(value) for value in values] for name, values in found.items()}
     numbers = {q.name: i for i, q in enumerate(questions, start=1) if q.name in wrong}
@@ -57,7 +60,8 @@ def _followed_through(
     slips = [number for name, number in wrong.items() if name in question.rests_on]
     if mark.earned or not slips:
         return mark
-    given, axes = submission.answers.get(question.name), question.name == "loadings"
+    given = submission.answers.get(question.name)
+    axes = question.name == "loadings"
     verdicts = [
         judge(given, own, axes=axes, decimals=DECIMALS)
         for own in follows.get(question.name, [])
@@ -77,7 +81,8 @@ def _followed_through(
 
 def _data(key: Key, student: str, folder: Path) -> pd.DataFrame | None:
     """The student's table as it was set: from their folder, or else drawn again from the secret."""
-    path, wanted = folder / student / DATA, key.students[student]["sha256"]
+    path = files_of(key, folder / student).data
+    wanted = key.students[student]["sha256"]
     content = path.read_bytes() if path.is_file() else b""
     if hashlib.sha256(content).hexdigest() != wanted:
         content = key.topic.make_case(key.generator(student)).csv.encode()

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from pcafa.support.errors import InputError
 from pcafa.support.messages import quoted
 from pcafa.support.progress import tracked
 
-DATA, NOTEBOOK = "data.csv", "assignment.ipynb"
+ANY_DATA = re.compile(r"(.+-[0-9a-f]{6}-)?data\.csv")
 INSTALL = """\
 import sys
 from importlib.util import find_spec
@@ -39,6 +40,21 @@ class Assigned(NamedTuple):
     unchanged: list[str]
 
 
+class Files(NamedTuple):
+    data: Path
+    notebook: Path
+    assignment: str  # as the notebook names it
+
+
+def files_of(key: Key, place: Path) -> Files:
+    """A student who was given files without the assignment's name keeps those."""
+    plain = Files(place / "data.csv", place / "assignment.ipynb", key.code)
+    if not key.title and (plain.data.exists() or plain.notebook.exists()):
+        return plain
+    name = key.assignment
+    return Files(place / f"{name}-data.csv", place / f"{name}.ipynb", name)
+
+
 def assign(
     roster: str | Path,
     folder: Path,
@@ -48,7 +64,8 @@ def assign(
     topic: str | None = None,
 ) -> Assigned:
     """Write what each student on the roster lacks. Nothing that exists is ever replaced."""
-    students, key_path = read_roster(roster, encoding, id_column), key_path or folder / DEFAULT_NAME
+    students = read_roster(roster, encoding, id_column)
+    key_path = key_path or folder / DEFAULT_NAME
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give a folder to write to.")
     for student in students:
@@ -56,15 +73,17 @@ def assign(
             raise InputError(f"The key would be in the folder of '{student}', who could read it.")
         if (folder / student).is_file():
             raise InputError(f"The id '{student}' is already the name of a file in {folder}.")
-    has_key = (
-        key_path.exists() and key_path.stat().st_size > 0
-    )  # a full disk may have left it empty
-    if not has_key and any(folder.glob(f"*/{DATA}")):
+    # A full disk may have left it empty.
+    has_key = key_path.exists() and key_path.stat().st_size > 0
+    if not has_key and any(ANY_DATA.fullmatch(path.name) for path in folder.glob("*/*.csv")):
         raise InputError(
             f"{folder} already holds an assignment, but there is no key at {key_path}. Name its "
             "key with --key, or choose another folder."
         )
-    key = open_key(key_path) if has_key else create_key(key_path, topic or DEFAULT_TOPIC)
+    if has_key:
+        key = open_key(key_path)
+    else:
+        key = create_key(key_path, topic or DEFAULT_TOPIC, folder.resolve().name)
     if topic not in (None, key.topic_name):
         raise InputError(
             f"{key_path} is the key of an assignment on {key.topic_name}. For one on {topic}, "
@@ -85,18 +104,24 @@ def _check_belongs(key: Key, students: dict[str, dict[str, str]], folder: Path) 
         raise InputError(
             f"The roster has {quoted(respelt)}, but the key has {known}. Use one spelling."
         )
-    for student in students.keys() - key.students.keys():
-        data = folder / student / DATA
-        if (
-            data.exists()
-            and data.read_bytes() != key.topic.make_case(key.generator(student)).csv.encode()
-        ):
-            raise InputError(f"{data} was not made with this key. Choose another folder.")
+    for student in students:
+        own = files_of(key, folder / student).data
+        if not own.exists():
+            foreign = [path for path in own.parent.glob("*.csv") if ANY_DATA.fullmatch(path.name)]
+        elif student in key.students:
+            continue
+        else:
+            drawn = key.topic.make_case(key.generator(student)).csv.encode()
+            foreign = [] if own.read_bytes() == drawn else [own]
+        if foreign:
+            raise InputError(f"{foreign[0]} was not made with this key. Choose another folder.")
 
 
 def _provide(key: Key, student: str, details: dict[str, str], place: Path) -> bool:
-    record, files = key.students.get(student), {}
-    if record is None or not (place / DATA).exists():
+    record = key.students.get(student)
+    files = files_of(key, place)
+    texts = {}
+    if record is None or not files.data.exists():
         case = key.topic.make_case(key.generator(student))
         digest = hashlib.sha256(case.csv.encode()).hexdigest()
         if record is None:
@@ -106,33 +131,34 @@ def _provide(key: Key, student: str, details: dict[str, str], place: Path) -> bo
         elif record["sha256"] != digest:
             raise InputError(
                 f"This version of pcafa or NumPy would give '{student}' other data than before. "
-                f"Restore {place / DATA} from a copy. Grading is not affected."
+                f"Restore {files.data} from a copy. Grading is not affected."
             )
-        files[place / DATA] = case.csv
+        texts[files.data] = case.csv
     if record is not None and record["details"] != details:
         key.add({"id": student, "details": details})
-    files[place / NOTEBOOK] = json.dumps(_notebook(student, key.assignment, key.topic), indent=1)
+    texts[files.notebook] = json.dumps(_notebook(student, files, key.topic), indent=1)
     place.mkdir(parents=True, exist_ok=True)
-    lacking = {path: text_writer(text) for path, text in files.items() if not path.exists()}
+    lacking = {path: text_writer(text) for path, text in texts.items() if not path.exists()}
     write_all(lacking)
     return bool(lacking)
 
 
-def _notebook(student: str, assignment: str, topic: Topic) -> dict[str, Any]:
+def _notebook(student: str, files: Files, topic: Topic) -> dict[str, Any]:
+    answers_file = file_name(student, files.assignment)
     cells = [
         (
             "markdown",
             f"# Assignment: {topic.title}\n\nThis notebook is for `{student}`. The file "
-            f"`{DATA}` holds {topic.data} that nobody else has, so another student's "
+            f"`{files.data.name}` holds {topic.data} that nobody else has, so another student's "
             "answers will not fit it.\n\nReplace each `None` by your answer: a name in quotes, a "
             "number, a list or a table. Leave numbers unrounded, or give three decimals at least. "
-            f"Then run the whole notebook, and hand in `{file_name(student)}`. If an answer is "
+            f"Then run the whole notebook, and hand in `{answers_file}`. If an answer is "
             "wrong, later ones that rightly follow from it still get their marks.",
         ),
         (
             "code",
             f"{INSTALL}import numpy as np\nimport pandas as pd\n\nimport pcafa\n\n"
-            f'data = pd.read_csv("{DATA}", index_col="id")\nanswers = {{}}\ndata.head()',
+            f'data = pd.read_csv("{files.data.name}", index_col="id")\nanswers = {{}}\ndata.head()',
         ),
     ]
     for number, question in enumerate(topic.questions, start=1):
@@ -146,7 +172,7 @@ def _notebook(student: str, assignment: str, topic: Topic) -> dict[str, Any]:
         ),
         ("code", 'answers["interpretation"] = """\n\n"""'),
         ("markdown", "## Hand in\n\nRun this cell last. It writes your answers file."),
-        ("code", f"pcafa.save_answers({student!r}, {assignment!r}, answers)"),
+        ("code", f"pcafa.save_answers({student!r}, {files.assignment!r}, answers)"),
     ]
     unexecuted: dict[str, dict[str, Any]] = {
         "code": {"execution_count": None, "outputs": []},

@@ -1,6 +1,7 @@
 """The small answers file that a student hands in. It is JSON, and nothing in it is ever run."""
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -24,16 +25,20 @@ class Submission:
     answers: dict[str, Encoded]
 
 
-def file_name(student: str) -> str:
-    return f"answers-{student}.json"
+def file_name(student: str, assignment: str) -> str:
+    """A notebook that names its assignment by a bare code has told the student the shorter name."""
+    if re.fullmatch("[0-9a-f]{12}", assignment):
+        return f"answers-{student}.json"
+    return f"{assignment}-answers-{student}.json"
 
 
 def save_answers(student: str, assignment: str, answers: dict[str, object]) -> None:
     """Write the file that is handed in for an assignment. The notebook's last cell calls this.
 
-    An answer that was saved before is replaced only by a new one, and never by a blank.
+    It is `ASSIGNMENT-answers-STUDENT.json`, in the current folder. An answer that was saved before
+    is replaced only by a new one, and never by a blank.
     """
-    path = Path(file_name(Path(student).name))
+    path = Path(file_name(Path(student).name, Path(assignment).name))
     given = {name: encode(answer) for name, answer in answers.items()}
     kept = _filling_blanks(given, _saved_before(path, student, assignment))
     content = {"format": FORMAT, "version": VERSION, "id": student, "assignment": assignment}

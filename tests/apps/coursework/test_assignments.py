@@ -79,19 +79,27 @@ def course(tmp_path, monkeypatch):
     return tmp_path / "class"
 
 
+def notebook_in(folder):
+    (path,) = folder.glob("*.ipynb")
+    return path
+
+
+def data_in(folder):
+    (path,) = folder.glob("*data.csv")
+    return path
+
+
 def hand_in(folder, change=lambda answers: answers, data_of=None):
     """Run the student's notebook, with their work put in before its last cell."""
-    notebook = nbformat.read(folder / "assignment.ipynb", 4)
+    notebook = nbformat.read(notebook_in(folder), 4)
     nbformat.validate(notebook)
     *cells, last = (cell.source for cell in notebook.cells if cell.cell_type == "code")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         exec("\n".join(cells), names := {})
-        names["answers"] |= change(
-            solve(pd.read_csv((data_of or folder) / "data.csv", index_col="id"))
-        )
+        names["answers"] |= change(solve(pd.read_csv(data_in(data_of or folder), index_col="id")))
         exec(last, names)
-    return folder / f"answers-{folder.name}.json"
+    return next(folder.glob(f"*answers-{folder.name}.json"))
 
 
 def gradebook(folder):
@@ -109,7 +117,7 @@ def test_from_roster_to_gradebook(course):
     hand_in(course / "007", lambda answers: answers | {"interpretation": "<script>x</script>"})
     hand_in(course / "ann", lambda a: a | {"k": None, "communalities": 100 * a["communalities"]})
     hand_in(course / "bo", data_of=course / "007")
-    shutil.copy(course / "007/answers-007.json", course / "cy")
+    shutil.copy(next(course.glob("007/*.json")), course / "cy")
     (damaged := hand_in(course / "di")).write_bytes(damaged.read_bytes()[:200])
     shutil.copy(hand_in(course / "ed"), course / "ed/old.json")
     hand_in(course / "ed", lambda answers: answers | {"k": 9})
@@ -180,7 +188,7 @@ def test_files_from_a_download_folder(course):
 
 
 def test_nothing_is_ever_overwritten(course):
-    (course / "ann/assignment.ipynb").write_text("my work")
+    notebook_in(course / "ann").write_text("my work")
     main(["grade", "class"])
     before = contents(course)
     Path("roster.csv").write_text("id\nlate\nann\n")
@@ -267,7 +275,7 @@ def test_a_file_in_anothers_folder_is_nobodys(course, capsys, has_own):
     book = gradebook(course / "_grades")
     assert (book["ann"]["total"], book["bo"]["total"]) == ("", "10" if has_own else "")
     assert book[""]["status"] == "misplaced"
-    assert "bo/answers-ann.json is filed under 'bo'" in capsys.readouterr().out
+    assert "-answers-ann.json is filed under 'bo'" in capsys.readouterr().out
     assert not any(b"Private" in content for content in contents(course / "_grades").values())
     assert "ann" not in page_of(course, "bo").split("<main>")[1]
 
@@ -286,7 +294,7 @@ def after_a_slip(data, **slip):
 @pytest.mark.parametrize("slip", ["redundant", "outlier", "k"])
 @pytest.mark.parametrize("data_file", ["as set", "changed"])
 def test_one_slip_costs_one_mark(course, slip, data_file):
-    data = pd.read_csv(course / "ann/data.csv", index_col="id")
+    data = pd.read_csv(data_in(course / "ann"), index_col="id")
     right = solve(data)
     total = data[right["redundant"]]
     addend = next(a for a in data for b in data if np.allclose(data[a] + data[b], total, atol=0.02))
@@ -294,7 +302,7 @@ def test_one_slip_costs_one_mark(course, slip, data_file):
     wrong = {"redundant": addend, "outlier": other_row, "k": right["k"] + 1}[slip]
     hand_in(course / "ann", lambda _: after_a_slip(data, **{slip: wrong}))
     if data_file == "changed":
-        (course / "ann/data.csv").write_text("id\n")
+        data_in(course / "ann").write_text("id\n")
     main(["grade", "class"])
     row = gradebook(course / "_grades")["ann"]
     assert row["total"] == "9"
@@ -349,7 +357,8 @@ def test_a_platforms_class_list_gives_a_gradebook_that_it_can_import(
     assert main(["assign", "roster.csv", "-o", "class"]) == 0
     hand_in(tmp_path / "class/501")
     assert main(["grade", "class"]) == 0
-    assert Path(f"class/_grades/gradebook-{platform}.csv").read_text() == CLASS_LISTS[platform][1]
+    wanted = CLASS_LISTS[platform][1].replace("class", notebook_in(Path("class/501")).stem)
+    assert Path(f"class/_grades/gradebook-{platform}.csv").read_text() == wanted
 
 
 def test_the_id_may_have_another_heading(tmp_path, capsys):
@@ -451,7 +460,8 @@ def test_canvas_may_split_the_names(tmp_path, monkeypatch):
     hand_in(tmp_path / "class/101")
     assert main(["grade", "class"]) == 0
     assert Path("class/_grades/gradebook-canvas.csv").read_text().splitlines() == [
-        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section,class (pcafa)",
+        "LastName,FirstName,ID,SIS User ID,SIS Login ID,Section,"
+        f"{notebook_in(Path('class/101')).stem} (pcafa)",
         "Points Possible,,,,,,10",
         "One,Student,101,S1,aa1,Sec A,10",
         "Two,Student,102,S2,bb2,Sec A,",

@@ -11,7 +11,7 @@ import pytest
 import pcafa
 from pcafa.apps.command import main
 from pcafa.apps.coursework.topics.factors import make_case
-from tests.apps.coursework.test_assignments import STORED, gradebook, right
+from tests.apps.coursework.test_assignments import STORED, data_in, gradebook, notebook_in, right
 
 pytestmark = pytest.mark.filterwarnings("ignore::pcafa.PcafaWarning")
 
@@ -54,12 +54,12 @@ def test_each_case_has_one_answer_and_it_is_not_the_neighbours():
 
 
 def hand_in(folder, data_of=None, **steps):
-    cells = json.loads((folder / "assignment.ipynb").read_text(encoding="utf-8"))["cells"]
+    cells = json.loads(notebook_in(folder).read_text(encoding="utf-8"))["cells"]
     *cells, last = (cell["source"] for cell in cells if cell["cell_type"] == "code")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         exec("\n".join(cells), names := {})
-        data = pd.read_csv(data_of / "data.csv", index_col="id") if data_of else names["data"]
+        data = pd.read_csv(data_in(data_of), index_col="id") if data_of else names["data"]
         names["answers"] |= solve(data, **steps)
         exec(last, names)
 
@@ -86,7 +86,7 @@ def test_from_roster_to_gradebook(tmp_path, monkeypatch, capsys):
     )
     Path("roster.csv").write_text("id\nann\nlate\n")
     assert main(["assign", "roster.csv", "-o", "class"]) == 0
-    assert "factor analysis" in Path("class/late/assignment.ipynb").read_text(encoding="utf-8")
+    assert "factor analysis" in notebook_in(Path("class/late")).read_text(encoding="utf-8")
     assert main(["assign", "roster.csv", "-o", "class", "--topic", "components"]) == 1
     assert "an assignment on factors" in capsys.readouterr().err
 
