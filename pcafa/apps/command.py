@@ -164,7 +164,7 @@ def _grade(given: argparse.Namespace) -> None:
     statuses = Counter(entry.status for entry in entries)
     print(", ".join(f"{status}: {count}" for status, count in statuses.items()))
     for entry in entries:
-        if entry.status not in ("graded", "missing", "damaged"):
+        if entry.status not in ("graded", "missing"):
             print(f"  {entry.student or entry.status}: {entry.note}.")
     for path in output.glob("gradebook-*.csv"):
         print(f"Wrote {path}, for the platform to import.")

@@ -1,6 +1,9 @@
 """Finding the answers files, and deciding whose each one is."""
 
+import json
+import re
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +12,8 @@ from pcafa.apps.coursework.platforms import students_called, uploader
 from pcafa.apps.coursework.roster import folded
 from pcafa.apps.coursework.submissions import Submission, file_name, read_submission
 from pcafa.support.errors import InputError
+
+COPY = re.compile(r"( ?\(\d+\)|-\d+)$")  # what a browser or a platform adds to a repeated name
 
 
 class Handed(NamedTuple):
@@ -38,27 +43,29 @@ def collect(key: Key, source: Path) -> Collected:
         for student in key.students
         for assignment in (key.assignment, key.code)
     }
-    details = {student: record["details"] for student, record in key.students.items()}
+    details = key.details
     found = Collected(defaultdict(list), defaultdict(list), [])
     for path in sorted(source.rglob("*")):
         if not _could_be_answers(path, source) or path.samefile(key.path):
             continue
         relative = path.relative_to(source)
+        sender = uploader(relative)
         try:
             content: Submission | str = read_submission(path)
         except (InputError, OSError) as error:
-            if not _claims_to_be_answers(path, is_loose=path.parent == source):
+            if not _claims_to_be_answers(path, is_upload=bool(sender) or path.parent == source):
                 continue
             content = str(error)
         folder = next((known[f] for f in map(folded, relative.parts[-2::-1]) if f in known), None)
         by_name = named.get(folded(path.stem))
         rank = (folder is not None, path.stat().st_mtime, by_name is not None)
-        sender = uploader(relative)
         file = Handed(relative.as_posix(), content, rank, sender)
         author = known.get(folded(content.student)) if isinstance(content, Submission) else None
         senders = students_called(*sender, details) if sender else []
         place = author if author in senders else next(iter(senders), folder or by_name)
-        author = author if isinstance(content, Submission) else place
+        if not isinstance(content, Submission):
+            copy_of = named.get(folded(COPY.sub("", path.stem)))
+            author = place = place or known.get(folded(_id_in_damaged(path))) or copy_of
         if place and author != place:
             found.misplaced[place].append(file)
         elif author:
@@ -68,12 +75,20 @@ def collect(key: Key, source: Path) -> Collected:
     return found
 
 
+def _id_in_damaged(path: Path) -> str:
+    """It comes near the start, so a file that was cut short may still have it."""
+    with suppress(OSError, ValueError), path.open("rb") as file:
+        if found := re.search(rb'"pcafa-answers",.*?"id": (".*?")', file.read(1000), re.DOTALL):
+            return str(json.loads(found[1]))
+    return ""
+
+
 def _could_be_answers(path: Path, source: Path) -> bool:
     is_hidden = any(part.startswith((".", "__MACOSX")) for part in path.relative_to(source).parts)
     return path.is_file() and not is_hidden
 
 
-def _claims_to_be_answers(path: Path, *, is_loose: bool) -> bool:
+def _claims_to_be_answers(path: Path, *, is_upload: bool) -> bool:
     """An unreadable file is worth a word if a student may have meant to hand it in."""
-    is_wrong_kind = path.suffix.lower() == ".zip" or (is_loose and path.suffix.lower() == ".ipynb")
+    is_wrong_kind = path.suffix.lower() == ".zip" or (is_upload and path.suffix.lower() == ".ipynb")
     return ".json" in path.name.lower() or is_wrong_kind

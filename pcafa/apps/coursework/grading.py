@@ -23,7 +23,8 @@ from pcafa.support.progress import tracked
 # What the student is told. The gradebook's note, which may name others, is for the teacher alone.
 FOR_THE_STUDENT = {
     "missing": "No answers file was found for you.",
-    "damaged": "Your answers file could not be read. Run the notebook and hand in a new one.",
+    "damaged": "What you handed in could not be read as this assignment's answers file. Run the "
+    "notebook, and hand in the file that its last cell writes.",
     "duplicated": "More than one answers file was found for you, and the newest answers count.",
     "outdated": "Your newest file could not be used, so an older one was marked. Please hand in "
     "your answers again, or see your teacher.",
@@ -124,7 +125,8 @@ def _entry(
         how = f"differ: {chosen} was marked, with any blanks filled from the others"
         notes.append(f"{where} {'are the same' if same else how}")
         submission = merged([other for _, other in usable])
-    times = {file.name: file.rank[1] for file in files}
+    # A notebook that is handed in too is saved later than its answers, and is no newer draft.
+    times = {f.name: f.rank[1] for f in files if f.name == chosen or not f.name.endswith(".ipynb")}
     if any(times[name] >= times[chosen] for name in times.keys() - dict(usable).keys()):
         status = "outdated"
         notes.append(f"{chosen} was marked, but it may be an older draft")

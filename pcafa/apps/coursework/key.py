@@ -41,6 +41,11 @@ class Key:
         return TOPICS[self.topic_name]
 
     @property
+    def details(self) -> dict[str, dict[str, str]]:
+        """Each student's row of the class list."""
+        return {student: record["details"] for student, record in self.students.items()}
+
+    @property
     def code(self) -> str:
         """Public, since the secret cannot be recovered from it."""
         return self._digest("assignment")[:12]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Mapping
 from itertools import permutations
 from pathlib import Path
@@ -57,10 +58,33 @@ def platform_of(headings: Collection[str]) -> Platform | None:
 
 def uploader(file: Path) -> tuple[str, str] | None:
     """The name and the number that a platform's download puts on a file, or on its folder."""
-    moodle = (re.match(r"(.+?)_(\d+)_assignsubmission_", part) for part in file.parts)
-    canvas = re.match(r"(\w+?)(?:_LATE)?_(\d+)_\d+_.", file.name)
-    found = next(filter(None, moodle), canvas)
-    return (found[1], found[2]) if found else None
+    # The student chooses what follows the platform's part, so the match that ends first counts.
+    found = [re.match(r"(.+?)_(\d+)_assignsubmission_", part) for part in file.parts]
+    if not any(found[:-1]):
+        found.append(re.match(r"(\w+?)(?:_LATE)?_(\d+)_\d+_.", file.name))
+        found.sort(key=lambda match: match.end(2) if match else 0)
+    first = next(filter(None, found), None)
+    return (first[1], first[2]) if first else None
+
+
+def with_known_ids(
+    students: dict[str, dict[str, str]], known: Mapping[str, Mapping[str, str]]
+) -> dict[str, dict[str, str]]:
+    """A newer list may go by the spare id where the first did not. Nobody's id changes for that."""
+    spares = Counter(map(_spare_id, students.values()))
+    ids = {_spare_id(row): student for student, row in known.items()}
+    renamed = {}
+    for student, row in students.items():
+        spare = _spare_id(row)
+        is_known = spare and spares[spare] == 1 and spare in ids and ids[spare] not in students
+        renamed[ids[spare] if is_known else student] = row
+    return renamed
+
+
+def _spare_id(row: Mapping[str, str]) -> str:
+    platform = platform_of(row)
+    fields = {heading.casefold(): cell.casefold() for heading, cell in row.items()}
+    return fields[platform.spare_id] if platform and platform.spare_id else ""
 
 
 def students_called(name: str, number: str, details: Mapping[str, Mapping[str, str]]) -> list[str]:
@@ -91,19 +115,17 @@ def import_table(
     title: str,
     possible: int,
 ) -> pd.DataFrame:
-    """The class list's own identifying columns, and one new column of marks."""
-    marks: dict[str, object] = {student: "" if t is None else t for student, t in totals.items()}
+    """The class list's own identifying columns, and one new column of marks.
+
+    A student with no mark has no row: a blank would erase an earlier mark, or count as a zero.
+    """
+    table = pd.DataFrame(list(details.values()), list(details)).fillna("")
+    table = table[[name for name in table.columns if name.casefold() in platform.identifying]]
+    marks = {student: total for student in details if (total := totals[student]) is not None}
+    table = table.loc[list(marks)]
     if not platform.has_points_row:
-        title += " %"
-        marks |= {s: f"{100 * t / possible:.4g}" for s, t in totals.items() if t is not None}
-    rows: list[dict[str, object]] = [
-        {name: cell for name, cell in row.items() if name.casefold() in platform.identifying}
-        | {title: marks[student]}
-        for student, row in details.items()
-    ]
-    if platform.has_points_row:
-        rows.insert(
-            0,
-            dict.fromkeys(rows[0], "") | {next(iter(rows[0])): "Points Possible", title: possible},
-        )
-    return pd.DataFrame(rows).fillna("")
+        shares = [f"{100 * total / possible:.4g}" for total in marks.values()]
+        return table.assign(**{f"{title} %": shares}).reset_index(drop=True)
+    points = dict.fromkeys(table.columns, "") | {table.columns[0]: "Points Possible"}
+    table = pd.concat([pd.DataFrame([points]), table], ignore_index=True)
+    return table.assign(**{title: [possible, *marks.values()]})

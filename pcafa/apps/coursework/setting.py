@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from pcafa.apps.coursework.cases import Topic
 from pcafa.apps.coursework.key import DEFAULT_NAME, Key, create_key, open_key
+from pcafa.apps.coursework.platforms import with_known_ids
 from pcafa.apps.coursework.roster import folded, read_roster
 from pcafa.apps.coursework.submissions import file_name
 from pcafa.apps.coursework.topics import DEFAULT_TOPIC
@@ -89,6 +90,7 @@ def assign(
             f"{key_path} is the key of an assignment on {key.topic_name}. For one on {topic}, "
             "choose another folder and another key."
         )
+    students = with_known_ids(students, key.details)
     _check_belongs(key, students, folder)
     result = Assigned(key_path, [], [])
     for student in tracked(students, "Writing assignments"):

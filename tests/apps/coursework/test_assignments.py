@@ -337,13 +337,13 @@ CLASS_LISTS = {
         "    Points Possible,,,,20\n"
         '"Alder, A",501,aa1,S1,17\n"Birch, B",502,bb2,S1,\n"Student, Test",9,x,S1,\n',
         "Student,ID,SIS Login ID,Section,class (pcafa)\nPoints Possible,,,,10\n"
-        '"Alder, A",501,aa1,S1,10\n"Birch, B",502,bb2,S1,\n',
+        '"Alder, A",501,aa1,S1,10\n',
     ),
     "moodle": (
         "First name,Last name,ID number,Email address,Quiz (Real)\n"
         "A,Alder,501,a@example.org,3\nB,Birch,502,b@example.org,-\n",
         "First name,Last name,ID number,Email address,class (pcafa) %\n"
-        "A,Alder,501,a@example.org,100\nB,Birch,502,b@example.org,\n",
+        "A,Alder,501,a@example.org,100\n",
     ),
 }
 
@@ -464,7 +464,6 @@ def test_canvas_may_split_the_names(tmp_path, monkeypatch):
         f"{notebook_in(Path('class/101')).stem} (pcafa)",
         "Points Possible,,,,,,10",
         "One,Student,101,S1,aa1,Sec A,10",
-        "Two,Student,102,S2,bb2,Sec A,",
     ]
 
 

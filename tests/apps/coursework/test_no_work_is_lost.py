@@ -1,6 +1,7 @@
 """Several assignments side by side, folders from earlier releases, and files as they arrive."""
 
 import json
+import os
 import shutil
 from itertools import count
 from pathlib import Path
@@ -9,12 +10,14 @@ import pytest
 
 from pcafa.apps.command import main
 from tests.apps.coursework.test_assignments import (
+    CLASS_LISTS,
     STORED,
     contents,
     data_in,
     gradebook,
     hand_in,
     notebook_in,
+    page_of,
 )
 
 
@@ -84,3 +87,65 @@ def test_a_folder_from_a_release_grades_and_takes_a_late_student(release):
 def test_a_key_of_format_version_3_opens():
     shutil.copytree(STORED / "version-3", "class")
     assert graded("class") == {"007": ("graded", "10")}
+
+
+def arrives(name, content, age=0):
+    path = Path("inbox", name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    os.utime(path, (2e9 - age, 2e9 - age))
+
+
+@pytest.mark.parametrize(
+    ("name", "kept"),
+    [("{} (1).json", 0), ("{}(2).json", 0), ("{}-1.json", 0), ("final.json", 500)],
+)
+def test_a_damaged_copy_under_another_name_is_told_to_both(capsys, name, kept):
+    assign("class")
+    draft = hand_in(Path("class/ann").resolve())
+    arrives(draft.name, draft.read_bytes(), age=60)
+    arrives(name.format(draft.stem), draft.read_bytes()[:kept])
+    assert graded("class", "--submissions", "inbox") == {"ann": ("outdated", "10")}
+    assert "an older one was marked" in page_of(Path("class"), "ann")
+    assert "may be an older draft" in capsys.readouterr().out
+
+
+def test_a_notebook_beside_the_answers_is_no_damaged_file():
+    assign("class", CLASS_LISTS["canvas"][0])
+    answers = hand_in(Path("class/501").resolve())
+    arrives("aldera_501_71_answers.json", answers.read_bytes(), age=60)
+    arrives("aldera_501_72_work.ipynb", notebook_in(answers.parent).read_bytes())
+    assert graded("class", "--submissions", "inbox")["501"] == ("graded", "10")
+
+
+def test_a_notebook_in_place_of_the_answers_is_told_to_both(capsys):
+    assign("class", CLASS_LISTS["moodle"][0])
+    notebook = notebook_in(Path("class/501"))
+    arrives(f"A Alder_88_assignsubmission_file/{notebook.name}", notebook.read_bytes())
+    assert graded("class", "--submissions", "inbox")["501"] == ("damaged", "")
+    assert "501: A Alder_88" in capsys.readouterr().out
+
+
+def test_only_the_platforms_part_of_a_name_says_who_uploaded():
+    assign("class", CLASS_LISTS["canvas"][0])
+    folder = Path("class/501").resolve()
+    arrives("aldera_501_71_answers.json", hand_in(folder).read_bytes(), age=60)
+    other = hand_in(folder, lambda answers: answers | {"k": 1}).read_bytes()
+    arrives("birchb_502_72_A Alder_501_assignsubmission_file_a.json", other)
+    assert graded("class", "--submissions", "inbox")["501"] == ("graded", "10")
+
+
+def test_a_late_student_without_an_id_number_changes_no_other_id():
+    roster = CLASS_LISTS["moodle"][0]
+    assign("class", roster)
+    assert assign("class", roster + "C,Cedar,,c@example.org,-\n") == 0
+    assert list(graded("class")) == ["501", "502", "c@example.org"]
+    assert assign("class", roster + "C,Cedar,503,c@example.org,-\n") == 0
+    assert len(list(Path("class").glob("*/*.ipynb"))) == 3
+
+
+@pytest.mark.parametrize(("platform", "lines"), [("canvas", 2), ("moodle", 1)])
+def test_students_without_a_mark_are_not_imported(platform, lines):
+    assign("class", CLASS_LISTS[platform][0])
+    graded("class")
+    assert len(Path(f"class/_grades/gradebook-{platform}.csv").read_text().splitlines()) == lines
