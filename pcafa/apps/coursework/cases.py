@@ -1,5 +1,6 @@
 """What an assignment is made of: its topic's questions, and a case for each student."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -70,5 +71,7 @@ def with_mistakes(
 
 def own_count(answer: Encoded) -> int | None:
     """The number of components or factors that a student gave, if later answers can follow it."""
-    values = np.ravel((answer or {}).get("values", []))
+    given = answer or {}
+    text = given.get("text", "").strip()
+    values = np.ravel(int(text) if re.fullmatch(r"\d", text) else given.get("values", []))
     return int(values[0]) if len(values) == 1 and values[0] in range(1, MOST_COLUMNS + 1) else None

@@ -27,6 +27,10 @@ class Handed(NamedTuple):
     rank: tuple[bool, float, bool]
     uploader: tuple[str, str] | None
 
+    @property
+    def time(self) -> float:
+        return self.rank[1]
+
 
 class Collected(NamedTuple):
     """Each student's own files; those whose id and place disagree, by place; and all the rest."""

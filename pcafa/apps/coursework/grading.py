@@ -125,9 +125,8 @@ def _entry(
         how = f"differ: {chosen} was marked, with any blanks filled from the others"
         notes.append(f"{where} {'are the same' if same else how}")
         submission = merged([other for _, other in usable])
-    # A notebook that is handed in too is saved later than its answers, and is no newer draft.
-    times = {f.name: f.rank[1] for f in files if f.name == chosen or not f.name.endswith(".ipynb")}
-    if any(times[name] >= times[chosen] for name in times.keys() - dict(usable).keys()):
+    marked = next(file for file in files if file.name == chosen)
+    if any(_may_be_newer(file, marked) for file in files):
         status = "outdated"
         notes.append(f"{chosen} was marked, but it may be an older draft")
     marks, note = mark(key, student, submission, folder)
@@ -136,6 +135,14 @@ def _entry(
         notes.append(f"these answers fit the data of {author}")
     words = (submission.answers.get("interpretation") or {}).get("text", "").strip()
     return Entry(student, status, "; ".join(filter(None, [*notes, note])), marks, words)
+
+
+def _may_be_newer(file: Handed, marked: Handed) -> bool:
+    """Unpacking a download may give all its files one time, so a damaged one wins a tie."""
+    if isinstance(file.content, Submission):
+        return file.time > marked.time and file.content != marked.content
+    # A notebook that is handed in too is saved after its answers, and is no draft of them.
+    return file.time >= marked.time and not file.name.endswith(".ipynb")
 
 
 def _gradebook(key: Key, entries: list[Entry]) -> pd.DataFrame:

@@ -6,12 +6,14 @@ import shutil
 from itertools import count
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from pcafa.apps.command import main
 from tests.apps.coursework.test_assignments import (
     CLASS_LISTS,
     STORED,
+    after_a_slip,
     contents,
     data_in,
     gradebook,
@@ -149,3 +151,20 @@ def test_students_without_a_mark_are_not_imported(platform, lines):
     assign("class", CLASS_LISTS[platform][0])
     graded("class")
     assert len(Path(f"class/_grades/gradebook-{platform}.csv").read_text().splitlines()) == lines
+
+
+def test_a_newer_file_outside_the_students_folder_is_told_of():
+    assign("class")
+    folder = Path("class/ann").resolve()
+    final = hand_in(folder).rename("class/final.json")
+    os.utime(hand_in(folder, lambda answers: answers | {"k": 1}), (1e9, 1e9))
+    assert graded("class") == {"ann": ("outdated", "9")}
+    assert final.name in gradebook(Path("class/_grades"))["ann"]["note"]
+
+
+def test_a_wrong_count_in_quotes_is_followed_through():
+    assign("class")
+    folder = Path("class/ann").resolve()
+    answers = after_a_slip(pd.read_csv(data_in(folder), index_col="id"), k=6)
+    hand_in(folder, lambda _: answers | {"k": "6"})
+    assert graded("class") == {"ann": ("graded", "9")}
