@@ -1,15 +1,16 @@
 """How much of a sum of items is due to one general factor, and how much to all the factors?"""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import isnan, nan
 
 import numpy as np
 import pandas as pd
 
-from pcafa.assessment.reliability import common_factors, keyed, keying
+from pcafa.assessment.reliability import as_answered, common_factors, keyed, keying
 from pcafa.core import Array, extraction, orientation
 from pcafa.inputs.estimation import Data
-from pcafa.inputs.spectrum import decompose
+from pcafa.inputs.spectrum import Spectrum, decompose
 from pcafa.rules.retention import resolve_k
 from pcafa.support.errors import ConvergenceWarning, HeywoodWarning, warn
 from pcafa.support.messages import Note
@@ -29,12 +30,18 @@ class Omega(Result):
     `hierarchical` is that of the general factor, and `total` that of all the factors. `loadings`
     are Schmid and Leiman's, for the items as keyed: the general factor, and then what is left of
     each group factor. All these columns are uncorrelated.
+
+    As in `Reliability`, both omegas describe the items as answered, so they come from Pearson
+    correlations whatever the estimator of the `loadings`. Polychoric ones also give
+    `hierarchical_ordinal` and `total_ordinal`, for a sum of the hidden continuous variables.
     """
 
     hierarchical: float
     total: float
     loadings: pd.DataFrame
     notes: tuple[Note, ...]
+    hierarchical_ordinal: float = nan
+    total_ordinal: float = nan
 
     @property
     def common_share(self) -> float:
@@ -43,7 +50,10 @@ class Omega(Result):
         return float(squares[GENERAL] / squares.sum())
 
     def _display(self) -> Display:
-        figures = {name: getattr(self, name) for name in ("hierarchical", "total", "common_share")}
+        names = ["hierarchical", "total", "common_share"]
+        if not isnan(self.total_ordinal):
+            names += ["hierarchical_ordinal", "total_ordinal"]
+        figures = {name: getattr(self, name) for name in names}
         tables = [pd.DataFrame(figures, ["sum of the items"]), self.loadings]
         return Display("Omega, and the Schmid-Leiman loadings", tables, list(self.notes))
 
@@ -61,7 +71,8 @@ def omega(
     k minres factors are rotated by oblimin without normalisation, to a pattern P. One factor of
     their correlations has loadings g. The items then load P g on the general factor, and
     P sqrt(1 - g^2) on the group factors. Omega hierarchical is (the sum of P g)^2 over the sum of
-    all correlations. R: `psych::omega(data, k, flip = FALSE)`.
+    all correlations, and omega total is that of `reliability` for the same k.
+    R: `psych::omega(data, k, flip = FALSE)`.
 
     >>> from pcafa import datasets
     >>> found = omega(datasets.load("pupils").drop(columns="school"), 3)
@@ -71,18 +82,33 @@ def omega(
     spectrum = decompose(data, True, missing, correlation, "correlation")
     k, notes = resolve_k(spectrum, k)
     signs, miskeyed = keying(spectrum, reverse)
-    fit = common_factors(spectrum, k, [*notes, *miskeyed]).rotate("oblimin", normalize=False)
-    notes, pattern = list(fit.notes), fit.loadings.to_numpy() * signs[:, None]
+    found = _schmid_leiman(spectrum, k, signs, [*notes, *miskeyed])
+    if (method := spectrum.correlation.method) == "pearson":
+        return found
+    answered = _schmid_leiman(as_answered(spectrum), k, signs, [])
+    if method == "polychoric":
+        found = replace(found, hierarchical_ordinal=found.hierarchical, total_ordinal=found.total)
+    note = Note("estimator", f"The loadings are {method}, and the two omegas are of the answers.")
+    return replace(
+        found,
+        hierarchical=answered.hierarchical,
+        total=answered.total,
+        notes=tuple(dict.fromkeys([*found.notes, *answered.notes, note])),
+    )
+
+
+def _schmid_leiman(spectrum: Spectrum, k: int, signs: Array, notes: list[Note]) -> Omega:
+    fit = common_factors(spectrum, k, notes).rotate("oblimin", normalize=False)
+    notes = list(fit.notes)
+    pattern = fit.loadings.to_numpy() * signs[:, None]
     on_general = _second_order(fit.phi.to_numpy(), notes)
     columns = np.column_stack([pattern @ on_general, pattern * np.sqrt(1 - on_general**2)])
     columns = columns[:, : 1 if k == 1 else None]
     columns *= orientation.column_signs(columns)
     if k in REMARKS:
         notes.append(Note("general_factor", REMARKS[k]))
-    if (estimate := spectrum.correlation).method != "pearson":
-        shares = estimate.estimator.variance_of.format(p=len(signs))
-        notes.append(Note("estimator", f"These describe a sum of {shares}, not of the answers."))
-    variance, labels = keyed(spectrum, signs).sum(), [GENERAL, *fit.loadings.columns]
+    variance = keyed(spectrum, signs).sum()
+    labels = [GENERAL, *fit.loadings.columns]
     return Omega(
         float(columns[:, 0].sum() ** 2 / variance),
         float(1 - fit.uniquenesses.sum() / variance),

@@ -80,7 +80,7 @@ def reliability(
     0.72
     """
     given, k = decompose(items, True, missing, correlation, "correlation"), check_count("k", k)
-    estimate, answered = given.correlation, _as_answered(given)
+    estimate, answered = given.correlation, as_answered(given)
     signs, notes = keying(answered, reverse)
     matrix, deviations = keyed(answered, signs), answered.correlation.moments.deviations
     covariance = matrix * np.outer(deviations / deviations.max(), deviations / deviations.max())
@@ -143,7 +143,7 @@ def _interval(alpha: float, items: Data, spectrum: Spectrum, signs: Array) -> tu
     return consistency.alpha_interval(alpha, correlation.n, len(signs), complete)
 
 
-def _as_answered(spectrum: Spectrum) -> Spectrum:
+def as_answered(spectrum: Spectrum) -> Spectrum:
     estimate = spectrum.correlation
     if estimate.method == "pearson":
         return spectrum
