@@ -58,6 +58,7 @@ models <- list(
                         "speed ~~ NA*speed", sep = "\n"),
   five = five,
   four = four,
+  four_related = paste(four, "y1 ~~ y2", sep = "\n"),
   four_crossed = paste(four, "f1 =~ y9", "y2 ~~ y5", sep = "\n"),
   four_constrained = paste("f1 =~ y1 + y2 + y3", "f2 =~ a*y4 + y5 + y6", "f3 =~ a*y7 + y8 + y9",
                            "f4 =~ 0.8*y10 + y11 + y12", "f1 ~~ r*f2 + r*f3", "f3 ~~ 0.4*f4", sep = "\n"),
@@ -72,12 +73,15 @@ fitted <- function(table, model, estimator, ...) {
   cfa(models[[model]], rows, std.lv = TRUE, estimator = toupper(estimator), missing = gaps,
       ordered = if (estimator == "wlsmv") names(rows), ...)
 }
+robust <- c(cfi_robust = "cfi.robust", tli_robust = "tli.robust", rmsea_robust = "rmsea.robust",
+            rmsea_robust_low = "rmsea.ci.lower.robust", rmsea_robust_high = "rmsea.ci.upper.robust")
 measures <- function(fit, estimator) {
   tested <- c(chi_square = "chisq", pvalue = "pvalue", cfi = "cfi", tli = "tli", rmsea = "rmsea",
               rmsea_low = "rmsea.ci.lower", rmsea_high = "rmsea.ci.upper")
   if (estimator != "ml") tested[] <- paste0(tested, ".scaled")
   wanted <- c(tested, df = "df", srmr = "srmr", unscaled = "chisq",
-              if (estimator != "wlsmv") c(aic = "aic", bic = "bic"))
+              if (estimator != "wlsmv") c(aic = "aic", bic = "bic"),
+              if (estimator != "ml") robust)
   setNames(as.list(unclass(fitMeasures(fit))[wanted]), names(wanted))
 }
 single <- function(table, model, estimator) {
@@ -91,6 +95,9 @@ single <- function(table, model, estimator) {
     parameters = as.list(cbind(name = trimws(paste(raw$lhs, raw$op, raw$rhs)), raw[c("est", "se")],
                                std = standard$est.std, std_se = standard$se)[kept, ]),
     changes = list(name = paste(changes$lhs, changes$op, changes$rhs), mi = changes$mi, epc = changes$epc),
+    omega = if (model %in% c("three", "four", "four_related")) {
+      unname(sapply(semTools::compRelSEM(fit, obs.var = FALSE), as.numeric))
+    },
     scores = plain(head(lavPredict(fit), 8)),
     bartlett = if (estimator != "wlsmv" && !grepl("higher|bifactor", model)) {
       plain(head(lavPredict(fit, method = "Bartlett"), 8))
@@ -155,7 +162,7 @@ each <- function(work, rows) unname(do.call(Map, c(list(work), rows)))
 version <- function(name) format(packageVersion(name))
 reference <- list(
   versions = c(list(R = paste(R.version$major, R.version$minor, sep = ".")),
-               sapply(c("lavaan", "psych", "GPArotation"), version, simplify = FALSE)),
+               sapply(c("lavaan", "semTools", "psych", "GPArotation"), version, simplify = FALSE)),
   models = models, fits = each(single, cases), nested = each(nested, pairs),
   invariance = each(across, groups),
   exploratory = each(explored, data.frame(table = c("items", "ratings", "ratings_gaps"), k = c(5, 2, 3))),

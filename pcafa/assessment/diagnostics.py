@@ -30,12 +30,15 @@ LABELS = (
 class Sphericity(Result):
     """Bartlett's chi-square `statistic`, with its `df` and `pvalue`, and the log determinant.
 
-    Where the test does not apply, the statistic and the p-value are NaN, and `notes` says why.
+    Where the test does not apply, the statistic and the p-value are NaN, and `notes` says why. With
+    few rows for the columns the statistic runs high, and `pvalue_corrected` allows for that.
+    Otherwise the two are equal.
     """
 
     statistic: float
     df: int
     pvalue: float
+    pvalue_corrected: float
     log_determinant: float
     notes: tuple[Note, ...]
 
@@ -111,13 +114,16 @@ def bartlett(data: Data, *, missing: str | None = None) -> Sphericity:
 
 
 def sphericity(spectrum: Spectrum) -> Sphericity:
-    statistic, pvalue, how = chi_square(spectrum, 0, "Bartlett's test")
+    test = chi_square(spectrum, 0, "Bartlett's test")
     logarithms = np.log(spectrum.eigen.values) if spectrum.has_inverse else np.array([-np.inf])
-    df, notes = (
+    return Sphericity(
+        test.value,
         degrees_of_freedom(len(spectrum.correlation.names), 0),
-        (*spectrum.correlation.notes, *how),
+        test.pvalue,
+        test.pvalue_corrected,
+        min(float(logarithms.sum()), 0.0),
+        (*spectrum.correlation.notes, *test.notes),
     )
-    return Sphericity(statistic, df, pvalue, min(float(logarithms.sum()), 0.0), notes)
 
 
 def kmo(data: Data, *, missing: str | None = None) -> Adequacy:

@@ -26,7 +26,11 @@ from pcafa.support.messages import Note, Option, listing, quoted
 from pcafa.support.result import Display, Result
 
 LEVELS = ("configural", "metric", "scalar", "strict")
-MEASURES_OF_FIT = ["chi_square", "df", "pvalue", "cfi", "tli", "rmsea", "srmr", "aic", "bic"]
+MEASURES_OF_FIT = [
+    *("chi_square", "df", "pvalue", "pvalue_corrected", "cfi", "tli", "rmsea", "srmr"),
+    *("cfi_robust", "rmsea_robust", "aic", "bic"),
+]
+CHANGING = ("cfi", "rmsea", "srmr", "cfi_robust", "rmsea_robust")
 MOST_GROUPS = 50
 
 
@@ -35,7 +39,8 @@ class Invariance(Result):
     """Four nested models of the same groups, whose `sizes` are in the order that was used.
 
     `table` has the fit of each. The columns that begin with `delta_` give the change from the row
-    above, and `delta_pvalue` tests it. Under mlr, `delta_chi_square` is the scaled difference.
+    above, and `delta_pvalue` tests it. Under mlr, `delta_chi_square` is the scaled difference,
+    and `cfi_robust` and `rmsea_robust` are the indices to judge by.
 
     `constraints` has a row for each equality, at the `level` that adds it, the costliest first.
     Its `chi_square` is a score test: about what would be gained by letting that one differ.
@@ -63,8 +68,11 @@ class Invariance(Result):
         return table[["group", *table.columns.drop(["group", "label"])]]
 
     def _display(self) -> Display:
-        fits = self.table[["chi_square", "df", "cfi", "rmsea", "srmr", "bic"]]
-        changes = self.table.filter(like="delta_")[1:].astype({"delta_df": int})
+        is_robust = self.table["cfi_robust"].notna().any()
+        indices = ["cfi_robust", "rmsea_robust", "srmr"] if is_robust else ["cfi", "rmsea", "srmr"]
+        fits = self.table[["chi_square", "df", *indices, "bic"]]
+        changes = self.table[[f"delta_{name}" for name in ("chi_square", "df", "pvalue", *indices)]]
+        changes = changes[1:].astype({"delta_df": int})
         changes = changes.rename(columns=lambda name: name.removeprefix("delta_"))
         tables = [
             fits.rename_axis(columns="fit"),
@@ -219,7 +227,7 @@ def _table(fits: dict[str, Estimates], notes: list[Note]) -> pd.DataFrame:
         delta_chi_square=[nan, *(test.value for test in tests)],
         delta_df=table["df"].diff(),
         delta_pvalue=[nan, *(test.pvalue for test in tests)],
-        **{f"delta_{name}": table[name].diff() for name in ("cfi", "rmsea", "srmr")},
+        **{f"delta_{name}": table[name].diff() for name in CHANGING},
     )
 
 

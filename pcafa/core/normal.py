@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,13 @@ from pcafa.core.paths import Implied, Slope, Tangents
 
 BLOCK = 4096
 LOG_TWO_PI = float(np.log(2 * np.pi))
+
+
+class Ratio(NamedTuple):
+    """A likelihood-ratio statistic, and its mean if the model is true."""
+
+    value: float
+    by_chance: float
 
 
 def _whitener(covariance: Array) -> Array | None:
@@ -191,18 +199,28 @@ class WithGaps:
     def independent_misfit(self) -> float:
         return float(self._counts @ (np.log(np.nanvar(self.rows, axis=0)) + 1 + LOG_TWO_PI) / 2)
 
-    def effective_count(self) -> float:
-        p, (i, j) = len(self.mean), np.triu_indices(len(self.mean))
-        unit, none = np.eye(p), np.zeros((p, p))
-        every = Tangents(
-            np.hstack([none, unit[:, i]]),
-            np.hstack([none, unit[:, j] * np.where(i == j, 0.5, 1)]),
-            np.eye(p, p + len(i)),
+    def free_model(self) -> tuple[Array, Array]:
+        """The information in all the means and covariances, and the variability of their scores."""
+        return (
+            self._information(self.mean, self.covariance, True),
+            self._variability(self.mean, self.covariance, every_moment(len(self.mean))),
         )
-        information = self._information(self.mean, self.covariance, True)
-        variability = self._variability(self.mean, self.covariance, every)
+
+    def effective_count(self) -> float:
+        information, variability = self.free_model()
         scale = np.sqrt(np.outer(information.diagonal(), information.diagonal()))
         return float(np.linalg.solve(information / scale, variability / scale).trace())
+
+
+def every_moment(p: int) -> Tangents:
+    """The p means, and then the covariances on and above the diagonal."""
+    i, j = np.triu_indices(p)
+    unit, none = np.eye(p), np.zeros((p, p))
+    return Tangents(
+        np.hstack([none, unit[:, i]]),
+        np.hstack([none, unit[:, j] * np.where(i == j, 0.5, 1)]),
+        np.eye(p, p + len(i)),
+    )
 
 
 def independent_count(sample: Complete | WithGaps) -> float:

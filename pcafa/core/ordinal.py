@@ -10,6 +10,8 @@ import numpy as np
 from scipy.special import ndtr
 
 from pcafa.core import Array, polychoric
+from pcafa.core.eigen import cholesky
+from pcafa.core.normal import Ratio
 from pcafa.core.paths import Implied, Slope, Tangents
 
 if TYPE_CHECKING:
@@ -70,28 +72,58 @@ def sampling_root(rows: Array, tables: Array, matrix: Array) -> Array:
     return np.asarray(np.linalg.cholesky(covariance), dtype=float)
 
 
-def absorbed(moves: "Array | csr_array", errors: Array) -> Array:
-    """The part of each column of errors that a model absorbs, in orthonormal coordinates."""
+def _orthonormalising(moves: "Array | csr_array") -> Array:
+    """B, such that moves @ B is an orthonormal basis of the moves."""
     products = moves.T @ moves
     gram = products if isinstance(products, np.ndarray) else products.toarray()
     scale = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1))
     values, vectors = np.linalg.eigh(gram / np.outer(scale, scale))
     kept = values > 1e-10
-    return np.asarray(
-        (vectors[:, kept] / np.sqrt(values[kept]) / scale[:, None]).T @ (moves.T @ errors)
-    )
+    return np.asarray(vectors[:, kept] / np.sqrt(values[kept]) / scale[:, None])
+
+
+def unabsorbed(moves: "Array | csr_array", errors: Array) -> Array:
+    """What a model that can move in these directions leaves of each column of errors."""
+    basis = _orthonormalising(moves)
+    return np.asarray(errors - moves @ (basis @ (basis.T @ (moves.T @ errors))))
 
 
 def adjusted(statistic: float, df: int, left: Array) -> float:
     """A sum of squares, scaled and shifted to the mean and variance of a chi-square.
 
-    Under the model it is a sum of squared normals, weighted by the eigenvalues of `left`.
+    Under the model it is the squared length of `left` times a vector of standard normals.
     """
-    return float(df + (statistic - left.trace()) * np.sqrt(df / np.vdot(left, left)))
+    products = left.T @ left
+    return float(df + (statistic - products.trace()) * np.sqrt(df / np.vdot(products, products)))
 
 
-def exploratory_test(matrix: Array, root: Array, loadings: Array, df: int) -> tuple[float, float]:
-    """The adjusted unweighted statistics of these least-squares loadings, and of no factors."""
+def ratio(n: int, matrix: Array, implied: Array, left: Array) -> Ratio | None:
+    """The likelihood ratio as if the hidden responses had been seen (Savalei, 2021).
+
+    `left` is a root of the covariance of the residual correlations. None unless both matrices
+    are positive definite.
+    """
+    factors = cholesky(matrix), cholesky(implied)
+    if factors[0] is None or factors[1] is None:
+        return None
+    p, (i, j) = len(matrix), np.triu_indices(len(matrix), 1)
+    whitener = np.linalg.inv(factors[1])
+    white = whitener @ factors[0]
+    discrepancy = np.vdot(white, white) - 2 * np.log(white.diagonal()).sum() - p
+    # Near the model the discrepancy is half the sum of the squares of the whitened residuals.
+    squares, size = 0.0, max(CELLS_IN_A_BLOCK // p**2, 1)
+    for start in range(0, left.shape[1], size):
+        block = left[:, start : start + size].T
+        residuals = np.zeros((len(block), p, p))
+        residuals[:, i, j] = residuals[:, j, i] = block
+        squares += np.sum((whitener @ residuals @ whitener.T) ** 2)
+    return Ratio(float(n * discrepancy), float((n - 1) * squares / 2))
+
+
+def exploratory_test(
+    matrix: Array, root: Array, loadings: Array, df: int
+) -> tuple[float, float, Array]:
+    """The adjusted statistics of these least-squares loadings and of no factors, and `left`."""
     from scipy.sparse import csr_array
 
     (p, k), (i, j) = loadings.shape, np.triu_indices(len(matrix), 1)
@@ -104,13 +136,13 @@ def exploratory_test(matrix: Array, root: Array, loadings: Array, df: int) -> tu
         ),
         shape=(len(i), p * k),
     )
-    residuals, whole = (matrix - loadings @ loadings.T)[i, j], root.T @ root
-    taken = absorbed(moves, np.column_stack([residuals, root]))
+    residuals = (matrix - loadings @ loadings.T)[i, j]
     # A fit on the floor stops short of the least squares. What it left to absorb is not misfit.
-    statistic = float(residuals @ residuals - taken[:, 0] @ taken[:, 0])
+    left = unabsorbed(moves, np.column_stack([residuals, root]))
     return (
-        adjusted(statistic, df, whole - taken[:, 1:].T @ taken[:, 1:]),
-        adjusted(float(np.sum(matrix[i, j] ** 2)), len(i), whole),
+        adjusted(float(left[:, 0] @ left[:, 0]), df, left[:, 1:]),
+        adjusted(float(np.sum(matrix[i, j] ** 2)), len(i), root),
+        left[:, 1:],
     )
 
 

@@ -11,10 +11,12 @@ import numpy as np
 from pcafa.core import Array, likelihood_ratio
 from pcafa.core.extraction import FLOOR, Extraction, degrees_of_freedom
 from pcafa.core.gaps import Observed
+from pcafa.core.normal import LOG_TWO_PI
 from pcafa.inputs.correlation import Correlation
 from pcafa.inputs.spectrum import Spectrum
 from pcafa.models.extractions import EXTRACTIONS
 from pcafa.support.messages import Note, Option, Part, listing
+from pcafa.support.result import p_value
 
 ON_THE_FLOOR = Note(
     "test",
@@ -29,15 +31,50 @@ SPARE_ROWS = 4
 
 
 class Statistic(NamedTuple):
-    """NaN if it is withheld. The notes say why, or how it was found."""
+    """NaN if it is withheld. The notes say why, or how it was found.
+
+    `inflation` is how many times too high it runs with so few rows, where that matters.
+    """
 
     value: float
-    pvalue: float
+    df: int
     notes: tuple[Note, ...] = ()
+    inflation: float = 1.0
+    log_likelihood: float = nan
+
+    @property
+    def pvalue(self) -> float:
+        return _upper_tail(self.value, self.df)
+
+    @property
+    def pvalue_corrected(self) -> float:
+        return _upper_tail(self.value / self.inflation, self.df)
+
+
+def _upper_tail(value: float, df: int) -> float:
+    from scipy.special import chdtrc  # SciPy is slow to import
+
+    return nan if isnan(value) or not df else float(chdtrc(df, max(value, 0)))
+
+
+def with_few_rows(test: Statistic, inflation: float, harmless_shift: float) -> Statistic:
+    """Corrected, if the bias is `harmless_shift` standard deviations or more."""
+    if isnan(inflation):
+        note = Note("test", "The test cannot be trusted: the rows are too few to correct it.")
+        return test._replace(inflation=nan, notes=(*test.notes, note))
+    if (inflation - 1) * sqrt(test.df / 2) < harmless_shift:
+        return test
+    test = test._replace(inflation=inflation)
+    note = Note(
+        "test",
+        f"With so few rows for so many columns, the chi-square runs about {inflation:.3f} times "
+        f"too high. Go by the corrected p-value: {p_value(test.pvalue_corrected)}.",
+    )
+    return test._replace(notes=(*test.notes, note))
 
 
 def withheld(*reason: Part) -> Statistic:
-    return Statistic(nan, nan, (Note("test", "No test is given: ", *reason),))
+    return Statistic(nan, 0, (Note("test", "No test is given: ", *reason),))
 
 
 def chi_square(spectrum: Spectrum, k: int, user: str, best: Extraction | None = None) -> Statistic:
@@ -69,34 +106,36 @@ def chi_square(spectrum: Spectrum, k: int, user: str, best: Extraction | None = 
     if correlation.has_gaps:
         found = _on_observed_cells(correlation, k, best)
     else:
-        discrepancy = best.value if best else abs(float(np.log(spectrum.eigen.values).sum()))
-        found = _on_complete_rows(correlation, k, discrepancy)
+        log_determinant = float(np.log(spectrum.eigen.values).sum())
+        discrepancy = best.value if best else abs(log_determinant)
+        found = _on_complete_rows(correlation, k, discrepancy, log_determinant)
     if best and best.uniquenesses.min() <= FLOOR and not isnan(found.value):
         return found._replace(notes=(*found.notes, ON_THE_FLOOR))
     return found
 
 
-def _on_complete_rows(correlation: Correlation, k: int, discrepancy: float) -> Statistic:
-    from scipy.special import chdtrc  # SciPy is slow to import
-
+def _on_complete_rows(
+    correlation: Correlation, k: int, discrepancy: float, log_determinant: float
+) -> Statistic:
     n, p = correlation.moments.n, len(correlation.names)
-    df, multiplier = degrees_of_freedom(p, k), n - 1 - (2 * p + 5) / 6 - 2 * k / 3
-    value = multiplier * discrepancy
+    multiplier = n - 1 - (2 * p + 5) / 6 - 2 * k / 3
     excess = likelihood_ratio.inflation(correlation.pair_counts, k) * multiplier / n
     if isnan(excess):
         return withheld(f"there are only {n} rows for {p} columns.")
-    if (excess - 1) * sqrt(df / 2) < HARMLESS_SHIFT:
-        return Statistic(value, float(chdtrc(df, value)))
-    note = (
-        f"With only {n:,} rows for {p} columns, the chi-square runs {excess:.3f} times too high. "
-        "The p-value allows for that."
-    )
-    return Statistic(value, float(chdtrc(df, value / excess)), (Note("test", note),))
+    likelihood = _log_likelihood(correlation, log_determinant + p + discrepancy)
+    test = Statistic(multiplier * discrepancy, degrees_of_freedom(p, k), log_likelihood=likelihood)
+    return with_few_rows(test, excess, HARMLESS_SHIFT)
+
+
+def _log_likelihood(correlation: Correlation, misfit: float) -> float:
+    """In the columns' own units, from the misfit of a standardised row."""
+    n = correlation.rows_used
+    spread = np.nan_to_num(correlation.moments.deviations, nan=1.0) * sqrt((n - 1) / n)
+    units = np.diag(correlation.pair_counts) @ (LOG_TWO_PI + 2 * np.log(spread))
+    return float(-(n * misfit + units) / 2)
 
 
 def _on_observed_cells(correlation: Correlation, k: int, start: Extraction | None) -> Statistic:
-    from scipy.special import chdtrc
-
     n, p, counts = correlation.rows_used, len(correlation.names), np.diag(correlation.pair_counts)
     inflation = likelihood_ratio.inflation(correlation.pair_counts, k)
     if isnan(inflation) or counts.min() < p + SPARE_ROWS:
@@ -120,8 +159,12 @@ def _on_observed_cells(correlation: Correlation, k: int, start: Extraction | Non
         f"The chi-square is the likelihood ratio on the observed cells of all {n:,} rows, "
         f"{ratio:,.1f}, divided by {inflation:.3f} to correct for the number of values{sparse}."
     )
-    value = ratio / inflation
-    return Statistic(value, float(chdtrc(degrees_of_freedom(p, k), value)), (Note("test", note),))
+    return Statistic(
+        ratio / inflation,
+        degrees_of_freedom(p, k),
+        (Note("test", note),),
+        log_likelihood=_log_likelihood(correlation, misfit),
+    )
 
 
 def _emptiest(correlation: Correlation, counts: Array) -> str:

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from math import isnan, log, nan, sqrt
-from typing import ClassVar, TypedDict
+from typing import TypedDict
 
 import numpy as np
 import pandas as pd
 
 from pcafa.core import Array
 from pcafa.core.extraction import Extraction, degrees_of_freedom
+from pcafa.core.normal import Ratio
 from pcafa.inputs.spectrum import Spectrum
 from pcafa.models.adjusted_test import adjusted_test
 from pcafa.models.chi_square import chi_square
@@ -17,6 +18,16 @@ from pcafa.support.errors import InputError
 from pcafa.support.messages import Note
 from pcafa.support.result import Display, Result
 
+SHOWN = (
+    ("chi_square", "df", "pvalue", "rmsea", "rmsea_low", "rmsea_high"),
+    ("cfi", "tli", "srmr", "rmsr", "aic", "bic"),
+    ("rmsea_robust", "rmsea_robust_low", "rmsea_robust_high", "cfi_robust", "tli_robust"),
+)
+NO_ROBUST = Note(
+    "test",
+    "There are no robust indices, since a matrix of correlations is not positive definite. The "
+    "others flatter a model of ordinal items, so do not judge them by the usual cut-offs.",
+)
 SATURATED = Note("test", "With no degrees of freedom the model cannot be tested.")
 NO_TLI = Note(
     "test", "There is no TLI: the correlations are no larger than chance would make them."
@@ -36,47 +47,58 @@ class FitStatistics(Result):
     have no test.
 
     `rmsea` is sqrt((chi_square / df - 1) / (n - 1)), with a 90% interval. `cfi` compares
-    chi_square - df, and `tli` chi_square / df, with that of Bartlett's test. `bic` is
-    chi_square - df log n. `rmsr` is the root mean square of this solution's own residual
-    correlations, and `srmr` the same with the p cells of the diagonal counted too.
-    """
+    chi_square - df, and `tli` chi_square / df, with that of Bartlett's test. `rmsr` is the root
+    mean square of this solution's own residual correlations, and `srmr` the same with the p cells
+    of the diagonal counted too.
 
-    _ROWS: ClassVar[tuple[tuple[str, ...], ...]] = (
-        ("chi_square", "df", "pvalue", "rmsea", "rmsea_low", "rmsea_high"),
-        ("tli", "bic", "rmsr", "cfi", "srmr"),
-    )
+    `pvalue` is that of `chi_square` on `df`. With few rows for the columns the statistic runs high,
+    and `pvalue_corrected` allows for that. Otherwise the two are equal.
+
+    An adjusted chi-square gives indices that the usual cut-offs do not suit. Then judge by
+    `rmsea_robust`, with its interval, `cfi_robust` and `tli_robust`, which are otherwise NaN. They
+    estimate what maximum likelihood would give for complete, continuous, normal rows.
+
+    With q free parameters, `aic` is 2 q - 2 `log_likelihood`, and `bic` has log n in place of the
+    first 2. They compare exploratory and confirmatory models of the same rows. `bic_relative` is
+    chi_square - df log n, which psych calls BIC: below 0, the model beats a perfect fit.
+    """
 
     df: int
     rmsr: float
     srmr: float
     chi_square: float = nan
     pvalue: float = nan
+    pvalue_corrected: float = nan
     rmsea: float = nan
     rmsea_low: float = nan
     rmsea_high: float = nan
     cfi: float = nan
     tli: float = nan
+    rmsea_robust: float = nan
+    rmsea_robust_low: float = nan
+    rmsea_robust_high: float = nan
+    cfi_robust: float = nan
+    tli_robust: float = nan
+    log_likelihood: float = nan
+    aic: float = nan
     bic: float = nan
+    bic_relative: float = nan
     notes: tuple[Note, ...] = ()
 
     @property
     def table(self) -> "pd.Series[float]":
         """All the measures, as one Series."""
-        return pd.Series(
-            {name: getattr(self, name) for row in self._ROWS for name in row}, name="fit"
-        )
-
-    def _tables(self) -> list[pd.DataFrame]:
-        table = self.table.to_frame().T.astype({"df": int})
-        order = ["cfi", "tli", "srmr", "rmsr", "aic", "bic"]
-        rows = self._ROWS[0], [name for name in order if name in self._ROWS[1]]
-        return [table[list(row)].dropna(axis="columns") for row in rows]
-
-    def _remarks(self) -> list[str]:
-        return [] if isnan(self.rmsea) else ["The interval for the RMSEA is 90%."]
+        names = [*(name for row in SHOWN for name in row), "pvalue_corrected", "bic_relative"]
+        return pd.Series({name: getattr(self, name) for name in names}, name="fit")
 
     def _display(self) -> Display:
-        return Display("Fit of the factor model", self._tables(), [*self._remarks(), *self.notes])
+        table = self.table.to_frame().T.astype({"df": int})
+        rows = [table[list(row)].dropna(axis="columns") for row in SHOWN]
+        remarks = [] if isnan(self.rmsea) else ["The interval for the RMSEA is 90%."]
+        if not isnan(self.cfi_robust):
+            remarks.append("The usual cut-offs apply to the robust indices.")
+        tables = [row for row in rows if not row.empty]
+        return Display("Fit of the factor model", tables, [*remarks, *self.notes])
 
 
 class Indices(TypedDict):
@@ -108,6 +130,48 @@ def indices(
     )
 
 
+class RobustIndices(TypedDict, total=False):
+    rmsea_robust: float
+    rmsea_robust_low: float
+    rmsea_robust_high: float
+    cfi_robust: float
+    tli_robust: float
+
+
+def robust_indices(
+    model: Ratio | None, df: int, baseline: Ratio | None, baseline_df: int, n: float
+) -> RobustIndices:
+    """The usual indices, with what chance would give a true model in place of its df."""
+    if model is None or baseline is None or min(model.by_chance, baseline.by_chance) <= 0:
+        return {}
+    scale = model.by_chance / df
+    excess = max(model.value - model.by_chance, 0)
+    baseline_excess = baseline.value - baseline.by_chance
+    low, high = (scale * _noncentrality(model.value / scale, df, tail) for tail in (0.95, 0.05))
+    unexplained = (model.value - model.by_chance) / df
+    return RobustIndices(
+        rmsea_robust=sqrt(excess / (df * n)),
+        rmsea_robust_low=sqrt(low / (df * n)),
+        rmsea_robust_high=sqrt(high / (df * n)),
+        cfi_robust=1 - excess / max(baseline_excess, excess) if excess else 1.0,
+        tli_robust=1 - unexplained * baseline_df / baseline_excess if baseline_excess > 0 else nan,
+    )
+
+
+class Criteria(TypedDict):
+    log_likelihood: float
+    aic: float
+    bic: float
+
+
+def criteria(log_likelihood: float, unknowns: int, n: int) -> Criteria:
+    return Criteria(
+        log_likelihood=log_likelihood,
+        aic=2 * unknowns - 2 * log_likelihood,
+        bic=log(n) * unknowns - 2 * log_likelihood,
+    )
+
+
 def root_mean_squares(residuals: Array) -> tuple[float, float]:
     """Of the cells above the diagonal, and of those with the diagonal too."""
     above, with_diagonal = (residuals[np.triu_indices(len(residuals), skip)] for skip in (1, 0))
@@ -125,25 +189,44 @@ def fit_statistics(spectrum: Spectrum, method: str, found: Extraction) -> FitSta
     is_ordinal = correlation.method == "polychoric" and correlation.weights is None
     source = "minres" if is_ordinal else "ml"
     at_hand = found if method == source else None
+    baseline_df = degrees_of_freedom(p, 0)
+    robust = RobustIndices()
     try:
         if is_ordinal:
-            (statistic, pvalue, notes), baseline = adjusted_test(spectrum, k, at_hand)
+            test, baseline, ratios = adjusted_test(spectrum, k, at_hand)
+            robust = robust_indices(ratios[0], df, ratios[1], baseline_df, n)
         else:
-            statistic, pvalue, notes = chi_square(spectrum, k, "The chi-square", at_hand)
+            test = chi_square(spectrum, k, "The chi-square", at_hand)
             baseline = chi_square(spectrum, 0, "The TLI").value
     except InputError as error:
         return FitStatistics(df, *sizes, notes=(Note("test", *error.parts),))
-    if isnan(statistic):
-        return FitStatistics(df, *sizes, notes=notes)
+    if isnan(test.value):
+        return FitStatistics(df, *sizes, notes=test.notes)
+    moments = baseline_df + (2 * p if correlation.missing == "em" else p)  # as cfa counts them
+    known = criteria(test.log_likelihood, moments - df, n)
     if df == 0:
-        return FitStatistics(df, *sizes, statistic, notes=(SATURATED,))
-    measures = indices(statistic, df, baseline, degrees_of_freedom(p, 0), n - 1)
+        return FitStatistics(df, *sizes, test.value, notes=(SATURATED,), **known)
+    measures = indices(test.value, df, baseline, baseline_df, n - 1)
+    notes = list(test.notes)
     if not at_hand:
         how = EXTRACTIONS[source].title
-        notes += (Note("test", f"All but the RMSR and SRMR come from a fit by {how}."),)
-    notes += (NO_TLI,) * isnan(measures["tli"])
-    bic = nan if is_ordinal else statistic - df * log(n)
-    return FitStatistics(df, *sizes, statistic, pvalue, bic=bic, notes=notes, **measures)
+        notes.append(Note("test", f"All but the RMSR and SRMR come from a fit by {how}."))
+    if isnan(measures["tli"]):
+        notes.append(NO_TLI)
+    if is_ordinal and not robust:
+        notes.append(NO_ROBUST)
+    return FitStatistics(
+        df,
+        *sizes,
+        test.value,
+        test.pvalue,
+        test.pvalue_corrected,
+        bic_relative=nan if is_ordinal else test.value - df * log(n),
+        notes=tuple(notes),
+        **measures,
+        **robust,
+        **known,
+    )
 
 
 def _noncentrality(statistic: float, df: float, probability: float) -> float:

@@ -110,7 +110,9 @@ def test_fit_statistics(name):
     )
     assert_close([ours.rmsea, ours.rmsea_low, ours.rmsea_high], stored["fit"]["rmsea"], 1e-3)
     assert_close(ours.tli, stored["fit"]["tli"], 1e-3)
-    assert_close([ours.bic, ours.rmsr], [stored["fit"]["bic"], stored["fit"]["rmsr"]], 0, 1e-4)
+    assert_close(
+        [ours.bic_relative, ours.rmsr], [stored["fit"]["bic"], stored["fit"]["rmsr"]], 0, 1e-4
+    )
 
 
 @pytest.mark.parametrize("method", ["regression", "bartlett", "ten_berge"])

@@ -36,7 +36,9 @@ def pvalues(n, p, true_k, k, spoil, trials, loading=0.7):
     for _ in range(trials):
         rows = spoil(simulated(rng, n, p, true_k, loading, phi=0.3), rng)
         estimate = pcafa.correlation(rows, missing="em")
-        yield (pcafa.fa(estimate, k).fit_statistics if k else pcafa.bartlett(estimate)).pvalue
+        yield (
+            pcafa.fa(estimate, k).fit_statistics if k else pcafa.bartlett(estimate)
+        ).pvalue_corrected
 
 
 @pytest.mark.parametrize("k", [0, 3])
@@ -95,7 +97,7 @@ def test_one_missing_cell_hardly_moves_the_tests(items):
     whole, gapped = (
         pcafa.fa(rows, 5, missing="em").fit_statistics.table for rows in (items, holed)
     )
-    assert_close(gapped, whole, 1e-4, rtol=0.02)
+    assert_close(gapped[whole.notna()], whole.dropna(), 1e-4, rtol=0.02)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +114,7 @@ def test_other_estimators_get_no_test(items, method, missing, reason):
     )
     test, statistics = pcafa.bartlett(estimate), pcafa.fa(estimate, 2).fit_statistics
     assert np.isnan([test.statistic, test.pvalue]).all()
-    assert statistics.table.dropna().index.tolist() == ["df", "rmsr", "srmr"]
+    assert statistics.table.dropna().index.tolist() == ["df", "srmr", "rmsr"]
     for result in (test, statistics):
         assert reason in result.notes[-1]
         assert "nan" not in repr(result).lower()

@@ -119,8 +119,6 @@ def _kept_directions(simple: Estimates, full: Estimates, skip: int) -> Array:
 
 def difference(simple: Estimates, full: Estimates) -> Statistic:
     """The test of a simple model, which must be nested in the full one."""
-    from scipy.special import chdtrc  # SciPy is slow to import
-
     if not (simple.converged and full.converged):
         return withheld("a fit did not converge.")
     df, value = simple.df - full.df, simple.statistic - full.statistic
@@ -148,12 +146,10 @@ def difference(simple: Estimates, full: Estimates) -> Statistic:
 
         assert isinstance(sample, ordinal.Ordinal)
         moves = sample.moves(full.point.parts[0].tangents) @ full.groups[0].sharing
-        more, less = (
-            ordinal.absorbed(part, sample.root)
-            for part in (moves, moves @ _kept_directions(simple, full, 1))
-        )
-        value = ordinal.adjusted(value, df, more.T @ more - less.T @ less)
-    return Statistic(value, float(chdtrc(df, max(value, 0))), notes)
+        by_full = ordinal.unabsorbed(moves, sample.root)
+        by_simple = ordinal.unabsorbed(moves @ _kept_directions(simple, full, 1), sample.root)
+        value = ordinal.adjusted(value, df, by_simple - by_full)
+    return Statistic(value, df, notes)
 
 
 def nested_test(first: Estimates, second: Estimates) -> Statistic:

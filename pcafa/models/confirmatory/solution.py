@@ -26,7 +26,7 @@ from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, Option, quoted
 from pcafa.support.result import Display, Result, p_value
 
-COMPARED = ["chi_square", "df", "cfi", "rmsea", "srmr", "aic", "bic"]
+COMPARED = ["chi_square", "df", "cfi", "rmsea", "cfi_robust", "rmsea_robust", "srmr", "aic", "bic"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -96,6 +96,21 @@ class Confirmatory(Result):
         return (1 - self.uniquenesses).rename("communality")
 
     @property
+    def omega(self) -> "pd.Series[float]":
+        """For each factor, its share of the variance of the sum of its items, as the model has it.
+
+        An item with a negative loading is reversed. Correlated residuals add to that variance.
+        Under wlsmv it is the sum of the answers, and not of the hidden responses (Green and Yang,
+        2009). R: `semTools::compRelSEM(fit, obs.var = FALSE)`, for items of one sign.
+        """
+        from pcafa.models.confirmatory import composite  # SciPy is slow to import
+
+        self._require_converged("omega")
+        factors = self._table.first_order
+        shares = [composite.omega(self.estimates.point.parts[0], j) for j in self._places(factors)]
+        return pd.Series(shares, factors, name="omega")
+
+    @property
     def parameters(self) -> pd.DataFrame:
         """A row for each parameter, named by `lhs`, `op` and `rhs` as in the model's text.
 
@@ -158,8 +173,9 @@ class Confirmatory(Result):
             raise InputError("Fit both models with the same ", Option("missing"), ".")
         fits = [fit.fit_statistics.table[COMPARED] for fit in (self, other)]
         table = pd.DataFrame(fits, ["this", "other"]).astype({"df": int})
-        value, pvalue, notes = nested_test(self.estimates, other.estimates)
-        return Comparison(table, value, abs(self.estimates.df - other.estimates.df), pvalue, notes)
+        test = nested_test(self.estimates, other.estimates)
+        df = abs(self.estimates.df - other.estimates.df)
+        return Comparison(table, test.value, df, test.pvalue, test.notes)
 
     def scores(self, rows: Rows, method: str = "regression") -> pd.DataFrame:
         """Estimates of each row's factors, as lavaan's `lavPredict` gives them.
@@ -247,12 +263,18 @@ class Confirmatory(Result):
         shown = shown.set_axis([" ".join(map(str, row)) for row in table.to_numpy()[:, :3]])
         shown.columns = pd.Index(["estimate", "SE", "standardised", "standardised SE"])
         tables = [shown.iloc[start : start + 60] for start in range(0, len(shown), 60)]
-        remarks = []
+        remarks = [self.scaling]
         if not isnan(statistics.pvalue):
+            if isnan(statistics.cfi_robust):
+                indices = f"CFI {statistics.cfi:.3f}, RMSEA {statistics.rmsea:.3f}"
+            else:
+                indices = (
+                    f"Robust CFI {statistics.cfi_robust:.3f}, "
+                    f"robust RMSEA {statistics.rmsea_robust:.3f}"
+                )
             remarks.append(
                 f"Chi-square {statistics.chi_square:z,.2f} on {statistics.df} df, "
-                f"{p_value(statistics.pvalue)}. CFI {statistics.cfi:.3f}, RMSEA "
-                f"{statistics.rmsea:.3f}, SRMR {statistics.srmr:.3f}."
+                f"{p_value(statistics.pvalue)}. {indices}, SRMR {statistics.srmr:.3f}."
             )
         return Display(self._title, tables, [*remarks, *self.notes, *statistics.notes])
 

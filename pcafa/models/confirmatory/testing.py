@@ -1,6 +1,6 @@
 """The test of a confirmatory model, as its estimator requires, and the indices of its fit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isnan, log, nan, sqrt
 from typing import NamedTuple
 
@@ -8,21 +8,28 @@ import numpy as np
 
 from pcafa.core import Array, descent, incomplete, likelihood_ratio
 from pcafa.core.descent import Part
-from pcafa.core.normal import Complete, WithGaps, independent_count
+from pcafa.core.normal import Complete, Ratio, WithGaps, independent_count
+from pcafa.models.chi_square import Statistic, with_few_rows
 from pcafa.models.confirmatory.estimation import Estimates
+from pcafa.models.confirmatory.without_gaps import ratios_without_gaps
 from pcafa.models.fit_statistics import (
+    NO_ROBUST,
     NO_TLI,
     SATURATED,
     FitStatistics,
+    criteria,
     indices,
+    robust_indices,
     root_mean_squares,
 )
 from pcafa.support.messages import Note
-from pcafa.support.result import p_value
 
 # A bias of this many standard deviations takes a test of size 5% to 8%.
 HARMFUL_SHIFT = 0.25
 FEW_ORDINAL_ROWS = 200
+FEW_ORDINAL = Note(
+    "test", f"With under {FEW_ORDINAL_ROWS} rows, this test rejects somewhat too many true models."
+)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -32,27 +39,25 @@ class ConfirmatoryFit(FitStatistics):
     `unscaled` is n times the likelihood discrepancy, or under wlsmv the sum of the squared residual
     correlations, each in units of its standard error. Under ml that is `chi_square`. Under mlr it
     is divided by a correction for the tails of the data, and under wlsmv it is scaled and shifted
-    to the mean and variance of a chi-square. The RMSEA, CFI and TLI follow from `chi_square`, and
-    are lavaan's `.scaled` ones. Where the rows are so few that a likelihood ratio would reject
-    over 8% of true models, `pvalue` allows for that, and a note gives the usual one.
-
-    With q free parameters, `aic` is 2 q - 2 `log_likelihood`, and `bic` has log n in place of the
-    first 2. They compare models of the same data, and wlsmv has neither.
+    to the mean and variance of a chi-square. `rmsea`, `cfi` and `tli` follow from `chi_square`, and
+    are lavaan's `.scaled` ones. Under mlr and wlsmv judge by the robust ones, which are its
+    `.robust`. `pvalue_corrected` differs where a likelihood ratio would reject over 8% of true
+    models. Under wlsmv there is no likelihood, and so no AIC or BIC.
     """
 
-    _ROWS = (FitStatistics._ROWS[0], ("cfi", "tli", "srmr", "rmsr", "aic", "bic"))  # noqa: SLF001
-
-    aic: float = nan
-    log_likelihood: float = nan
     unscaled: float = nan
 
 
 class Test(NamedTuple):
-    """The chi-squares of the model and of unrelated items, and the scale that divided the first."""
+    """The chi-squares of the model and of unrelated items, and the scale that divided the first.
+
+    An adjusted test also has the likelihood `ratios` of both.
+    """
 
     value: float
     baseline: float
     scale: float = 1.0
+    ratios: tuple[Ratio | None, Ratio | None] = (None, None)
 
 
 def residuals(part: Part) -> Array:
@@ -89,17 +94,24 @@ def chi_squares(fit: Estimates, baseline_df: int) -> Test:
         scale = (whole - effective_count(fit)) / fit.df
         unrelated = (whole - sum(map(independent_count, samples))) / baseline_df
         value = fit.statistic / scale if min(scale, unrelated) > 0 else nan
-        return Test(value, baseline / unrelated, scale)
+        if any(isinstance(sample, WithGaps) for sample in samples):
+            return Test(value, baseline / unrelated, scale, ratios_without_gaps(fit))
+        ratios = Ratio(fit.statistic, scale * fit.df), Ratio(baseline, unrelated * baseline_df)
+        return Test(value, baseline / unrelated, scale, ratios)
     from pcafa.core import ordinal  # SciPy is slow to import
 
-    ((group, _, _, tangents),) = fit.point.parts
+    ((group, implied, _, tangents),) = fit.point.parts
     sample = group.sample
     assert isinstance(sample, ordinal.Ordinal)
-    taken = ordinal.absorbed(sample.moves(tangents) @ group.sharing, sample.root)
-    every = sample.root.T @ sample.root
+    left = ordinal.unabsorbed(sample.moves(tangents) @ group.sharing, sample.root)
+    errors, matrix = sample.errors[:, None], sample.covariance
     return Test(
-        ordinal.adjusted(fit.statistic, fit.df, every - taken.T @ taken),
-        ordinal.adjusted(baseline, baseline_df, every),
+        ordinal.adjusted(fit.statistic, fit.df, left),
+        ordinal.adjusted(baseline, baseline_df, sample.root),
+        ratios=(
+            ordinal.ratio(fit.n, matrix, implied.covariance, left * errors),
+            ordinal.ratio(fit.n, matrix, np.eye(implied.p), sample.root * errors),
+        ),
     )
 
 
@@ -116,21 +128,6 @@ def _inflation(fit: Estimates) -> float:
     return float(np.mean(found)) if found else 1.0
 
 
-def _pvalue(fit: Estimates, statistic: float) -> tuple[float, list[str]]:
-    from scipy.special import chdtrc
-
-    usual, inflation = float(chdtrc(fit.df, max(statistic, 0))), _inflation(fit)
-    if isnan(inflation):
-        return nan, ["There is no p-value: the items have too few values for so many of them."]
-    if (inflation - 1) * sqrt(fit.df / 2) < HARMFUL_SHIFT:
-        return usual, []
-    note = (
-        f"With so few rows for {len(fit.tables[0].items)} items, the chi-square runs about "
-        f"{inflation:.3f} times too high. The p-value allows for that. Otherwise, {p_value(usual)}."
-    )
-    return float(chdtrc(fit.df, statistic / inflation)), [note]
-
-
 def baseline_df(fit: Estimates) -> int:
     p = len(fit.tables[0].items)
     return len(fit.groups) * p * (p - 1) // 2
@@ -143,27 +140,42 @@ def confirmatory_fit(fit: Estimates) -> ConfirmatoryFit:
         note = Note("test", "No test is given: the fit did not converge.")
         return ConfirmatoryFit(fit.df, rmsr, srmr, notes=(note,))
     likelihood = -fit.point.value if _likelihoods(fit) else nan
-    q = len(fit.point.unknowns)
-    known = {
-        "log_likelihood": likelihood,
-        "aic": 2 * q - 2 * likelihood,
-        "bic": log(fit.n) * q - 2 * likelihood,
-        "unscaled": fit.statistic,
-    }
+    known = criteria(likelihood, len(fit.point.unknowns), fit.n)
+    untested = ConfirmatoryFit(fit.df, rmsr, srmr, unscaled=fit.statistic, **known)
     if fit.df == 0:
-        return ConfirmatoryFit(0, rmsr, srmr, fit.statistic, notes=(SATURATED,), **known)
-    test = chi_squares(fit, baseline_df(fit))
-    if isnan(test.value):
+        return replace(untested, chi_square=fit.statistic, notes=(SATURATED,))
+    found = chi_squares(fit, baseline_df(fit))
+    if isnan(found.value):
         note = Note("test", "No test is given: its correction is negative, as with too few rows.")
-        return ConfirmatoryFit(fit.df, rmsr, srmr, notes=(note,), **known)
-    pvalue, remarks = _pvalue(fit, test.value)
-    n = fit.n / len(fit.groups) if _likelihoods(fit) else fit.n - 1
-    measures = indices(test.value, fit.df, test.baseline, baseline_df(fit), n, test.scale)
+        return replace(untested, notes=(note,))
+    test = with_few_rows(Statistic(found.value, fit.df), _inflation(fit), HARMFUL_SHIFT)
+    n = fit.n / len(fit.groups)
+    measures = indices(
+        test.value,
+        fit.df,
+        found.baseline,
+        baseline_df(fit),
+        n if _likelihoods(fit) else n - 1,
+        found.scale,
+    )
+    robust = robust_indices(found.ratios[0], fit.df, found.ratios[1], baseline_df(fit), n)
+    notes = list(test.notes)
     if not _likelihoods(fit) and fit.n < FEW_ORDINAL_ROWS:
-        remarks.append(
-            f"With under {FEW_ORDINAL_ROWS} rows, this test rejects somewhat too many true models."
-        )
+        notes.append(FEW_ORDINAL)
     if fit.is_robust:
-        remarks.append(f"The chi-square is adjusted. Before that it was {fit.statistic:,.2f}.")
-    notes = (*(Note("test", remark) for remark in remarks), *(NO_TLI,) * isnan(measures["tli"]))
-    return ConfirmatoryFit(fit.df, rmsr, srmr, test.value, pvalue, notes=notes, **measures, **known)
+        before = f"The chi-square is adjusted. Before that it was {fit.statistic:,.2f}."
+        notes.append(Note("test", before))
+    if not _likelihoods(fit) and not robust:
+        notes.append(NO_ROBUST)
+    if isnan(measures["tli"]):
+        notes.append(NO_TLI)
+    return replace(
+        untested,
+        chi_square=test.value,
+        pvalue=test.pvalue,
+        pvalue_corrected=test.pvalue_corrected,
+        bic_relative=test.value - fit.df * log(fit.n) if _likelihoods(fit) else nan,
+        notes=tuple(notes),
+        **measures,
+        **robust,
+    )

@@ -47,6 +47,8 @@ def assert_same_fit(ours, theirs):
     assert_close(ours["chi_square"], theirs["chi_square"], 0, 1e-4)
     for name in {"cfi", "tli", "rmsea", "rmsea_low", "rmsea_high", "srmr"} & set(ours.index):
         assert_close(ours[name], theirs[name], 1e-5)
+    for name in [name for name in theirs if "robust" in name and name in ours.index]:
+        assert_close(ours[name], theirs[name], 1e-5)
     for name in {"aic", "bic"} & set(theirs):
         assert_close(ours[name], theirs[name], 0.01)
 
@@ -71,6 +73,8 @@ def test_estimates_errors_and_fit(case):
     assert_close(ours.standardised_error, theirs["std_se"], 1e-7, 1e-3)
     assert_same_fit(fit.fit_statistics.table, case["fit"])
     assert_close(fit.fit_statistics.pvalue, case["fit"]["pvalue"], 1e-5)
+    if case["omega"]:
+        assert_close(fit.omega, case["omega"], 1e-5)
 
 
 @each("fits")

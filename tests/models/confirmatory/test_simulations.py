@@ -109,8 +109,8 @@ def test_the_size_holds_with_few_rows_for_many_items():
     found = [
         pcafa.cfa(simulated(rng, 100, 24, 4, phi=0.3), model).fit_statistics for _ in range(TRIALS)
     ]
-    assert_size(each.pvalue for each in found)
-    assert np.mean([stats.chi2.sf(each.chi_square, each.df) < 0.05 for each in found]) > 0.25
+    assert_size(each.pvalue_corrected for each in found)
+    assert np.mean([each.pvalue < 0.05 for each in found]) > 0.25
 
 
 # The scaled test needs many rows: with 600 in each of these groups it rejects 10% of true models.
