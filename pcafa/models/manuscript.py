@@ -66,6 +66,7 @@ class ManuscriptTable(pd.DataFrame):
         return None
 
     def to_html(self, *arguments: Any, **options: Any) -> Any:
+        """As pandas writes it: the table alone, without its caption and note."""
         table = self.for_display().frame(in_html)
         with pd.option_context("display.max_colwidth", None):
             return table.to_html(*arguments, **{**options, "escape": False})

@@ -95,7 +95,8 @@ class Table:
             for j, text in enumerate(self.headings)
         )
         lines = [
-            '<table class="worded">' if is_worded else "<table>",
+            # Notebooks and the book give their style to the class "dataframe".
+            f'<table class="dataframe{" worded" if is_worded else ""}">',
             f"<caption><span>{label}{escape(self.caption)}</span></caption>",
             f"<thead><tr>{headings}</tr></thead>\n<tbody>",
         ]

@@ -73,8 +73,13 @@ def loadings(
     table: ManuscriptTable, caption: str = "", names: Mapping[str, str] | None = None
 ) -> Table:
     shown = table.for_display()
-    headings = [(names or {}).get(name, name) for name in shown.headings]
-    return replace(shown, caption=caption or shown.caption, headings=headings)
+    renamed = names or {}
+    return replace(
+        shown,
+        caption=caption or shown.caption,
+        headings=[renamed.get(name, name) for name in shown.headings],
+        short_headings=[renamed.get(name, name) for name in shown.short_headings],
+    )
 
 
 def eigenvalues(values: "pd.Series[float]", noise: "pd.Series[float] | None", k: int) -> Table:
@@ -87,7 +92,7 @@ def eigenvalues(values: "pd.Series[float]", noise: "pd.Series[float] | None", k:
         notes.append(f"The first {count} of {len(values):,} are shown.")
     if noise is not None:
         columns["Random data"] = noise
-        notes.append("For random data it is the 95th percentile in parallel analysis.")
+        notes.append("Random data gives the 95th percentile in parallel analysis.")
     shown = pd.DataFrame(columns).head(count)
     return of_frame("Eigenvalues, before any rotation", "Component", shown, " ".join(notes))
 

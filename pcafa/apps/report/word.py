@@ -137,6 +137,9 @@ def _add_table(made: Any, table: Table) -> None:
             layout.keep_with_next = is_one_page or i < 2 or i >= last - table.summary_rows
             if table.holds_figures(j):
                 layout.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+            elif j == 0:  # so that a name of several lines reads as one
+                layout.left_indent = Pt(SMALL / 2)
+                layout.first_line_indent = Pt(-SMALL / 2)
         if i == 0:
             _rule(row, "top", "bottom")
         elif i in (last - table.summary_rows, last):

@@ -15,6 +15,8 @@ from matplotlib.textpath import TextToPath
 
 import pcafa
 from pcafa.apps.command import main
+from pcafa.apps.report import tables
+from pcafa.apps.report.document import Section, numbered
 
 MINUS = "\N{MINUS SIGN}"
 WORDING = "At the end of the day I often feel that I have nothing left to give"
@@ -64,6 +66,15 @@ def test_no_figure_or_word_breaks_in_word(tmp_path, monkeypatch, k):
     assert "pcafa report" not in text
     assert "run:" not in text
     assert 'w:instr="PAGE"' in made.sections[0].footer.part.element.xml
+
+
+def test_unrotated_factors_keep_their_own_names_in_short_headings():
+    data, _, wording = simulated(10)
+    table = pcafa.fa(data, 10).table(labels=wording)
+    shown = tables.loadings(table, names={name: f"U{name}" for name in table.columns[:-1]})
+    (fitted,) = numbered("", Section("", [shown]), []).summary.blocks
+    assert fitted.headings[-2:] == ["UF10", "h²"]
+    assert fitted.full_note().endswith("are in bold. h² = Communality.")
 
 
 @pytest.fixture(scope="module", params=[3, 6, 10, 14])
