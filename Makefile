@@ -24,7 +24,7 @@ serve: book
 
 pdf: book
 	$(BUILD) --builder singlehtml
-	$(RUN) python -m tools.pdf _build/singlehtml _build/pcafa.pdf
+	$(RUN) python -m tools.site.pdf _build/singlehtml _build/pcafa.pdf
 
 lint: | $(UV)
 	$(RUN) ruff check .
@@ -52,10 +52,10 @@ bench: | $(UV)
 
 sweep: | $(UV)
 	$(RUN) python -m tools.reading.study
-	$(RUN) --group sweep python -m tools.sweep
+	$(RUN) --group sweep python -m tools.reading.sweep
 
 notebooks: | $(UV)
-	$(RUN) python -m tools.notebooks $(PAGES)
+	$(RUN) python -m tools.notebooks.generate $(PAGES)
 
 lock: | $(UV)
 	$(UV) lock
@@ -70,8 +70,8 @@ _build/.current: $(PACKAGE) _config.yml
 	mkdir -p _build
 	touch $@
 
-_build/html/lite/index.html: $(PACKAGE) tools/lite.py $(wildcard tools/lite_page/* notebooks/*.ipynb notebooks/*/*.ipynb) | $(UV)
-	$(RUN) python -m tools.lite $(@D)
+_build/html/lite/index.html: $(PACKAGE) tools/site/lite.py $(wildcard tools/site/lite_page/* notebooks/*.ipynb notebooks/*/*.ipynb) | $(UV)
+	$(RUN) python -m tools.site.lite $(@D)
 	touch $@
 
 # Any Python will do for this, and uv then finds or fetches the one in .python-version. It starts

@@ -36,9 +36,9 @@ sphinx:
       - sphinx.ext.autodoc
       - sphinx_exercise
       - sphinx-mathjax-offline
-      - tools.site
-      - tools.finding
-      - tools.search
+      - tools.site.pages
+      - tools.site.finding
+      - tools.site.search
     html_context:
       default_mode: auto
     # Inline execution is what lets {eval} put computed numbers into the text.

@@ -5,7 +5,7 @@ import os
 import pytest
 from nbval.plugin import IPyNbCell
 
-from tools.notebooks import ONE_THREAD, quoting_code
+from tools.notebooks.generate import ONE_THREAD, quoting_code
 
 # Two kernels, each with two busy-waiting BLAS threads, run several times slower on two cores.
 os.environ.update(ONE_THREAD)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tools.simulate_survey import AGREE, AGREEMENT, FREQUENCY, ITEMS, OFTEN, ratings
+from tools.data.simulate_survey import AGREE, AGREEMENT, FREQUENCY, ITEMS, OFTEN, ratings
 
 NUMBERS = ratings(np.random.default_rng(1)).head(150)
 N = len(NUMBERS)

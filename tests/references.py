@@ -1,4 +1,4 @@
-"""lavaan's and psych's stored results, and the tables that tools/reference_confirmatory.R used."""
+"""lavaan's and psych's stored results, and the tables that tools/references/confirmatory.R used."""
 
 import json
 from functools import cache

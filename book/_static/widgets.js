@@ -1,4 +1,4 @@
-// The three figures to play with. WIDGET_DATA is written by tools/widget_data.py.
+// The three figures to play with. WIDGET_DATA is written by tools/site/widget_data.py.
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const range = (from, to) => Array.from({ length: to - from + 1 }, (_, i) => from + i);

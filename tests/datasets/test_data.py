@@ -7,7 +7,7 @@ import pytest
 
 import pcafa
 from tests.helpers import ROOT, assert_close
-from tools import rebuild_data
+from tools.data import rebuild_data
 
 
 def test_every_file_has_its_documented_checksum():

@@ -5,7 +5,7 @@ import pytest
 import pcafa
 from pcafa.datasets import files, portfolios
 from tests.helpers import assert_close
-from tools import calibrate_bank
+from tools.data import calibrate_bank
 
 
 def test_the_stored_ranges_are_those_of_500_fresh_portfolios():

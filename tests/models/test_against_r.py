@@ -1,4 +1,4 @@
-"""Agreement with the output of tools/reference.R. R itself is not needed."""
+"""Agreement with the output of tools/references/exploratory.R. R itself is not needed."""
 
 import numpy as np
 import pandas as pd

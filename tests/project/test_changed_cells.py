@@ -18,8 +18,8 @@ from nbclient import NotebookClient
 
 from pcafa.plot.theme import TABLE_LOOK
 from tests.helpers import ROOT
-from tools import notebooks
-from tools.reader_cells import OTHER_NUMBERS, is_claim
+from tools.notebooks import generate as notebooks
+from tools.notebooks.reader_cells import OTHER_NUMBERS, is_claim
 
 
 def cells_of(page):
@@ -125,7 +125,7 @@ def test_a_planted_error_fails_nbval_but_only_prints_a_line(tmp_path):
 
 @pytest.mark.parametrize("address", ["", "https://github.com/owner/book"])
 def test_the_first_cell_says_what_to_install(address, monkeypatch):
-    monkeypatch.setattr("tools.reader_cells.repository", lambda: address)
+    monkeypatch.setattr("tools.notebooks.reader_cells.repository", lambda: address)
     page = notebooks.BOOK / "19-cross-checks.md"
     cells = notebooks.finished_notebook(notebooks.read_page(page)).cells
     first = next(cell.source for cell in cells if cell.cell_type == "code")

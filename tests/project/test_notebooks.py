@@ -5,8 +5,8 @@ import re
 import nbformat
 import pytest
 
-from tools import notebooks
-from tools.markdown import Converter
+from tools.notebooks import generate as notebooks
+from tools.notebooks.markdown import Converter
 
 each_page = pytest.mark.parametrize("page", notebooks.pages(), ids=lambda page: page.stem)
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.helpers import ROOT
-from tools.pdf import chromium
+from tools.site.pdf import chromium
 
 SITE = ROOT / "_build" / "html"
 

@@ -11,8 +11,8 @@ import pytest
 from pcafa.datasets.files import notebooks
 from tests.helpers import ROOT
 from tests.site.lite import NOTEBOOK, upload
-from tools.addresses import lacking_in_browser
-from tools.reader_cells import OTHER_NUMBERS
+from tools.notebooks.addresses import lacking_in_browser
+from tools.notebooks.reader_cells import OTHER_NUMBERS
 
 NOTEBOOKS = ROOT / "notebooks"
 RUNNABLE = [

@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 import pcafa
 from tests.site.conftest import SITE
-from tools import notebooks
-from tools.finding import terms
-from tools.search import EXPLAINED_AT
+from tools.notebooks import generate as notebooks
+from tools.site.finding import terms
+from tools.site.search import EXPLAINED_AT
 
 
 @pytest.mark.parametrize(

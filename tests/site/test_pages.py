@@ -11,9 +11,11 @@ from playwright.sync_api import expect
 
 from tests.helpers import ROOT
 from tests.site.conftest import SITE
-from tools import addresses, notebooks, site
-from tools.downloads import ARCHIVE
-from tools.reader_cells import WHEEL
+from tools.notebooks import addresses
+from tools.notebooks import generate as notebooks
+from tools.notebooks.reader_cells import WHEEL
+from tools.site import pages as site
+from tools.site.downloads import ARCHIVE
 
 PAGES = [f"book/{page.stem}" for page in sorted((ROOT / "book").glob("*.md"))]
 OPEN_EVERYTHING = """() => {

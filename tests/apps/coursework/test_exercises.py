@@ -12,7 +12,8 @@ from pcafa.apps.coursework.answers import encode
 from pcafa.apps.coursework.exercises import EXPECTED
 from pcafa.apps.coursework.judging import USUAL_MISTAKES, judge
 from tests.helpers import assert_close
-from tools import exercises, notebooks
+from tools.notebooks import exercises
+from tools.notebooks import generate as notebooks
 
 each_chapter = pytest.mark.parametrize("page", notebooks.chapters(), ids=lambda page: page.stem)
 STORED = json.loads(EXPECTED.read_text(encoding="utf-8"))

@@ -1,4 +1,4 @@
-"""A text means what it means to lavaan. tools/reference_texts.R stores lavaan's side."""
+"""A text means what it means to lavaan. tools/references/model_texts.R stores lavaan's side."""
 
 import json
 

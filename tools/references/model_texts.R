@@ -1,5 +1,5 @@
 # Writes tests/stored/model_texts.json: what lavaan makes of each model in model_texts.txt.
-# Run from the root of the project: Rscript tools/reference_texts.R
+# Run from the root of the project: Rscript tools/references/model_texts.R
 suppressMessages(library(lavaan))
 pupils <- setNames(read.csv("data/pupils.csv"), c("school", paste0("x", 1:9)))
 ratings <- as.data.frame(lapply(pupils[-1], function(x) findInterval(scale(x), c(-0.8, 0, 1))))

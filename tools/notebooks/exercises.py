@@ -14,7 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from pcafa.apps.coursework.answers import encode
 from pcafa.plot.theme import TABLE_LOOK
-from tools.markdown import DIRECTIVE, Converter
+from tools.notebooks.markdown import DIRECTIVE, Converter
 
 CHECK_LINE = 'Check your answer with `pcafa.check("{label}", answer)`.'
 

@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 
 import pcafa
 
-BOOK = Path(__file__).parent.parent / "book"
+BOOK = Path(__file__).parents[2] / "book"
 # These words also have everyday senses, so they are linked only where the glossary points.
 EVERYDAY = re.compile(
     "alignment|background|bias|complexity|contribution|exposure|factor|hedge|identified|item|key|"

@@ -1,6 +1,6 @@
 # Writes tests/stored/lavaan.json: full-information tests, and polychoric, mixed and weighted
 # correlations.
-# Run from the project's root: Rscript tools/reference_lavaan.R
+# Run from the project's root: Rscript tools/references/estimators.R
 suppressMessages(library(lavaan))
 set.seed(1)
 

@@ -1,6 +1,6 @@
 """Rebuild the observed data in data/, byte for byte, from pinned archives.
 
-    python -m tools.rebuild_data [--workbook data_akbilgic.xlsx] [--output DIR]
+    python -m tools.data.rebuild_data [--workbook data_akbilgic.xlsx] [--output DIR]
 
 The archives are only unpacked, never installed. Each is checked against its SHA-256 first.
 """
@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 PYPI_FILES = "https://files.pythonhosted.org/packages/"
 ISTANBUL = ["ISE_TL", "ISE_USD", "SP", "DAX", "FTSE", "NIKKEI", "BOVESPA", "EU", "EM"]
 

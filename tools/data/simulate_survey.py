@@ -1,6 +1,6 @@
 """Write data/staff_survey.csv, a simulated export in the layout of Qualtrics.
 
-python -m tools.simulate_survey
+python -m tools.data.simulate_survey
 """
 
 import json
@@ -86,5 +86,5 @@ def export() -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    path = Path(__file__).parent.parent / "data" / "staff_survey.csv"
+    path = Path(__file__).parents[2] / "data" / "staff_survey.csv"
     export().to_csv(path, header=False, index=False, lineterminator="\n")

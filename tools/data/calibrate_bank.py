@@ -1,6 +1,6 @@
 """Calibrate the bank's generator to the chapter's figures, and store the simulated data.
 
-    python -m tools.calibrate_bank [--fit]
+    python -m tools.data.calibrate_bank [--fit]
 
 With --fit, the weights in data/bank_model.csv are first fitted afresh. Then the ranges for the
 ledger and the book's two portfolios are written.
@@ -19,7 +19,7 @@ import pcafa
 from pcafa.core import Array
 from pcafa.datasets.files import FOLDER, LATENT, printed_figures
 from pcafa.datasets.portfolios import bank_from
-from tools.bank_figures import fitted_figures, flattened, other_figures
+from tools.data.bank_figures import fitted_figures, flattened, other_figures
 
 CLIENTS = 600
 STAND_IN_FOR_POPULATION = 30_000

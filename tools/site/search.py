@@ -13,7 +13,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
-from tools.finding import terms
+from tools.site.finding import terms
 
 CITED = re.compile(r"\b([a-z]+)((?:19|20)\d\d)\b")
 EXPLAINED_AT = re.compile(r"\]\(([\w-]+)\.md#([\w-]+)\)")

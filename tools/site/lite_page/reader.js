@@ -1,4 +1,4 @@
-// What the book adds to JupyterLite. tools/lite.py loads it before the application.
+// What the book adds to JupyterLite. tools/site/lite.py loads it before the application.
 
 const SAVE_AFTER = 1000; // ms
 const PATIENCE = 60000;

@@ -1,5 +1,5 @@
 # Writes data/r_reference.json, which the tests and the cross-checks chapter compare with.
-# Run from the project's root: Rscript tools/reference.R
+# Run from the project's root: Rscript tools/references/exploratory.R
 # Every iteration is run far past its default tolerance, and from several starts.
 suppressMessages({
   library(psych)

@@ -6,7 +6,7 @@ from textwrap import indent, wrap
 from nbformat import NotebookNode
 
 import pcafa
-from tools.addresses import repository
+from tools.notebooks.addresses import repository
 
 WHEEL = f"pcafa-{pcafa.__version__}-py3-none-any.whl"
 # What some chapters import and pcafa does not install. The last needs an older scikit-learn.

@@ -13,7 +13,7 @@ from pathlib import Path
 from pybtex.database import BibliographyData, parse_file
 from pybtex.richtext import Text
 
-BOOK = Path(__file__).parent.parent / "book"
+BOOK = Path(__file__).parents[2] / "book"
 ROLE = re.compile(r"\{([\w:-]+)\}`([^`]+)`")
 DIRECTIVE = re.compile(
     r"^(?P<fence>`{3,})\{(?P<name>[\w-]+)\} *(?P<title>[^\n]*)\n"

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import yaml
 
-CONFIG = Path(__file__).parent.parent / "_config.yml"
+CONFIG = Path(__file__).parents[2] / "_config.yml"
 # Libraries that JupyterLite is not given, by the name under which a chapter imports them.
 NOT_IN_THE_BROWSER = ("factor_analyzer", "prince")
 DOWNLOAD = "about 75 MB"  # Pyodide and the libraries, which a browser fetches once

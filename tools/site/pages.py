@@ -12,12 +12,12 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
 
-from tools.addresses import DOWNLOAD, hosted_links, lacking_in_browser
-from tools.downloads import ARCHIVE, download_name, write_downloads
-from tools.reader_cells import EXTRAS, WHEEL
-from tools.widget_data import widget_data
+from tools.notebooks.addresses import DOWNLOAD, hosted_links, lacking_in_browser
+from tools.notebooks.reader_cells import EXTRAS, WHEEL
+from tools.site.downloads import ARCHIVE, download_name, write_downloads
+from tools.site.widget_data import widget_data
 
-NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 # Each page with a widget, and the scripts that it needs beyond those that all of them share.
 WIDGET_PAGES = {
     "02-algebra": (),

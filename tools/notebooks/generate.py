@@ -1,6 +1,6 @@
 """Generate notebooks/ from book/.
 
-    python -m tools.notebooks [--force] [PAGE ...]
+    python -m tools.notebooks.generate [--force] [PAGE ...]
 
 Each page is executed, and its notebook rewritten only if a source or a text output has changed.
 The students' notebooks, and the answers that `pcafa.check` expects, are always regenerated.
@@ -24,9 +24,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from pcafa.apps.coursework.exercises import EXPECTED
-from tools.exercises import expected_answers, student_cells
-from tools.markdown import BOOK, Converter, expressions, is_notebook, reference
-from tools.reader_cells import is_claim, softened, with_check
+from tools.notebooks.exercises import expected_answers, student_cells
+from tools.notebooks.markdown import BOOK, Converter, expressions, is_notebook, reference
+from tools.notebooks.reader_cells import is_claim, softened, with_check
 
 NOTEBOOKS = BOOK.parent / "notebooks"
 README_PICTURE = BOOK.parent / "docs" / "welcome.png"

@@ -1,4 +1,4 @@
-"""Build JupyterLite, with pcafa and the notebooks inside it: python -m tools.lite OUTPUT"""
+"""Build JupyterLite, with pcafa and the notebooks inside it: python -m tools.site.lite OUTPUT"""
 
 import hashlib
 import json
@@ -14,12 +14,12 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from pcafa.datasets.files import notebooks
-from tools.addresses import DOWNLOAD, lacking_in_browser
-from tools.downloads import build_wheel
 from tools.environment import locked_packages
-from tools.reader_cells import without_check
+from tools.notebooks.addresses import DOWNLOAD, lacking_in_browser
+from tools.notebooks.reader_cells import without_check
+from tools.site.downloads import build_wheel
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 CACHE = ROOT / ".tools" / "wheels"
 # What the package needs and Pyodide does not have. These are served from the site itself.
 OWN_WHEELS = ("comm", "et-xmlfile", "openpyxl", "seaborn", "tqdm")

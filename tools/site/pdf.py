@@ -1,4 +1,4 @@
-"""Print the single-page book with Chromium: python -m tools.pdf SINGLEHTML_FOLDER OUTPUT"""
+"""Print the single-page book with Chromium: python -m tools.site.pdf SINGLEHTML_FOLDER OUTPUT"""
 
 import os
 import re

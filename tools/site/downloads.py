@@ -9,7 +9,7 @@ from hatchling.builders.wheel import WheelBuilder
 
 from pcafa.datasets.files import notebooks
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 ARCHIVE = "pcafa-notebooks.zip"
 
 

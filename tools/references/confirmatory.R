@@ -1,6 +1,6 @@
 # Writes tests/stored/confirmatory.json, with the results of lavaan and psych, the simulated rows
 # behind some of them, and data/lavaan_reference.json.
-# Run from the root of the project: Rscript tools/reference_confirmatory.R
+# Run from the root of the project: Rscript tools/references/confirmatory.R
 suppressMessages({
   library(lavaan)
   library(psych)

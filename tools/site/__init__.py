@@ -1,0 +1,1 @@
+"""What builds the site: Sphinx extensions, downloads, JupyterLite and the PDF."""
