@@ -2,6 +2,7 @@ import os
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -58,3 +59,25 @@ def served():
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
+
+
+@pytest.fixture
+def with_pyodide(browser):
+    """A context in which the folder in $PYODIDE stands in for Pyodide's servers.
+
+    Any other outside request fails the test.
+    """
+    folder, outside = Path(os.environ["PYODIDE"]), []
+
+    def from_the_folder(route):
+        file = folder / route.request.url.rsplit("/", 1)[1]
+        if "/pyodide/v0.27." in route.request.url and file.is_file():
+            route.fulfill(path=file, headers={"Access-Control-Allow-Origin": "*"})
+        else:
+            outside.append(route.request.url)
+            route.abort()
+
+    with browser.new_context() as context:
+        context.route(lambda url: url.startswith("https:"), from_the_folder)
+        yield context
+    assert outside == []

@@ -15,6 +15,7 @@ from sphinx.util.docutils import SphinxDirective
 from tools.notebooks.addresses import DOWNLOAD, hosted_links, lacking_in_browser
 from tools.notebooks.reader_cells import EXTRAS, WHEEL
 from tools.site.downloads import ARCHIVE, download_name, write_downloads
+from tools.site.live_packages import write_packages
 from tools.site.widget_data import widget_data
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
@@ -81,6 +82,7 @@ def write_files(app: Sphinx) -> None:
         # A script, because a page opened from a file may not fetch JSON.
         (static / "widget-data.js").write_text(f"const WIDGET_DATA = {json.dumps(widget_data())};")
         write_downloads(Path(app.outdir, "downloads"))
+        write_packages(Path(app.outdir))
 
 
 def run_chapters_side_by_side(app: Sphinx) -> None:

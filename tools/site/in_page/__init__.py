@@ -1,0 +1,1 @@
+"""Python that runs in the reader's browser, where it is imported as `in_page`."""
