@@ -30,7 +30,7 @@ class Fetcher:
 
 
 def fetch_on_import(packages: dict[str, str], install: Callable[[str], None]) -> None:
-    sys.meta_path.insert(0, Fetcher(packages, install))  # type: ignore[arg-type]
+    sys.meta_path.insert(0, Fetcher(packages, install))
 
 
 def verify(content: Any, sha256: str) -> None:
