@@ -100,7 +100,7 @@ def _add_report(report: argparse.ArgumentParser) -> None:
     )
     add("--orthogonal", action="store_true", help="the factors are uncorrelated")
     _add_reading(report)
-    report.set_defaults(run=_report)
+    report.set_defaults(run=partial(_report, report))
 
 
 def _add_reading(command: argparse.ArgumentParser) -> None:
@@ -138,7 +138,12 @@ def _reading(given: argparse.Namespace) -> Options:
     return Options(**{option.name: getattr(given, option.name) for option in fields(Options)})
 
 
-def _report(given: argparse.Namespace) -> None:
+def _report(command: argparse.ArgumentParser, given: argparse.Namespace) -> None:
+    given.typed = {
+        name: value
+        for name, value in vars(given).items()
+        if name != "file" and value != command.get_default(name)
+    }
     given.reading = _reading(given)
     settings = Settings(**{option.name: getattr(given, option.name) for option in fields(Settings)})
     page = given.output or Path(f"{given.file.stem}-report.html")
@@ -174,7 +179,8 @@ def _grade(given: argparse.Namespace) -> None:
 
 
 def _is_cut_short(copy: Path, original: Path) -> bool:
-    start, whole = copy.read_bytes(), original.read_bytes()
+    start = copy.read_bytes()
+    whole = original.read_bytes()
     return whole.startswith(start) and len(start) < len(whole.rstrip())
 
 

@@ -6,12 +6,12 @@ from math import isnan
 import pandas as pd
 
 from pcafa.apps.flags import with_flags
-from pcafa.apps.report import accounting, methods, sections, tables
+from pcafa.apps.report import accounting, advice, methods, sections, tables
 from pcafa.apps.report import cautions as checks
 from pcafa.apps.report.confirmation import Confirmation, options_across_groups
 from pcafa.apps.report.document import Document, Section, Text, numbered
 from pcafa.apps.report.numbers import beside, p_beside, p_figure
-from pcafa.apps.report.sentences import LEVEL, command
+from pcafa.apps.report.sentences import LEVEL
 from pcafa.apps.report.tables import CHI_SQUARE
 from pcafa.assessment.invariance import Invariance
 from pcafa.models.confirmatory.samples import ESTIMATORS
@@ -69,17 +69,6 @@ def cautions(found: Confirmation) -> list[str]:
     ]
 
 
-def advice(found: Confirmation) -> list[Text]:
-    if not found.prepared.are_ratings or found.settings.estimator != "ml":
-        return []
-    are_few = max(high - low for low, high in found.prepared.limits.values()) <= 6
-    run = command(found.path, found.settings, estimator="wlsmv" if are_few else "mlr")
-    said = (
-        "These are ratings, and maximum likelihood takes them to be normal. To allow for that, run:"
-    )
-    return [Text(said), Text(run, "command")]
-
-
 def across_groups(groups: Invariance) -> str:
     table, across = groups.table, listing(groups.sizes.index)
     for level, what in EQUAL.items():
@@ -109,7 +98,9 @@ def outline(found: Confirmation) -> Document:
     if found.groups:
         summary.add(across_groups(found.groups))
         parts.append(_invariance(found, found.groups))
-    summary.add(*(Text(caution, "caution") for caution in cautions(found)), *advice(found))
+    summary.add(
+        *(Text(caution, "caution") for caution in cautions(found)), *advice.on_confirming(found)
+    )
     summary.add(*accounting.what_was_done(prepared, found.settings))
     summary.add(*(with_flags(note) for note in fit.notes if note.kind not in SERIOUS))
     parts += [

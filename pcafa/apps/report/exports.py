@@ -10,7 +10,7 @@ import pandas as pd
 from pcafa.apps.flags import with_flags
 from pcafa.apps.outputs import check_targets, csv_writer, text_writer, write_all
 from pcafa.apps.pages import render
-from pcafa.apps.report import accounting, cautions, methods, outline, sections, sentences
+from pcafa.apps.report import accounting, advice, cautions, methods, outline, sections, sentences
 from pcafa.apps.report import confirmation_outline as confirmed
 from pcafa.apps.report.analysis import Analysis, Fitted, analyse
 from pcafa.apps.report.confirmation import Confirmation, confirm
@@ -54,11 +54,11 @@ def write_report(
         found = confirm(path, settings)
         said = [confirmed.headline(found), *confirmed.cautions(found)]
         said += [confirmed.across_groups(found.groups)] if found.groups else []
-        said += [line.text for line in confirmed.advice(found)]
+        said += [line.text for line in advice.on_confirming(found)]
     else:
         found = analyse(path, settings)
         said = [sentences.headline(found), *cautions.cautions(found)]
-        said += [line.text for line in sentences.advice(found)]
+        said += [line.text for line in advice.on_exploring(found)]
         said += [sentences.missing_cells(found)] * (found.prepared.filled is not None)
     writers = {scores: csv_writer(scores_table(found))} if scores else {}
     if isinstance(found, Confirmation):

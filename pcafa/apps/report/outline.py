@@ -5,7 +5,16 @@ from math import isnan
 import pandas as pd
 
 from pcafa.apps.flags import with_flags
-from pcafa.apps.report import accounting, cautions, methods, numbers, sections, sentences, tables
+from pcafa.apps.report import (
+    accounting,
+    advice,
+    cautions,
+    methods,
+    numbers,
+    sections,
+    sentences,
+    tables,
+)
 from pcafa.apps.report.analysis import Analysis, Fitted, rule_title
 from pcafa.apps.report.document import Document, Items, Picture, Section, Text, numbered
 from pcafa.apps.report.scales import MEMBER, find_scales
@@ -60,7 +69,7 @@ def _summary(analysis: Analysis) -> Section:
         sections.add_scales(summary, analysis.scales, analysis.prepared)
     summary.add(*(Text(caution, "caution") for caution in cautions.cautions(analysis)))
     summary.add(
-        *sentences.advice(analysis),
+        *advice.on_exploring(analysis),
         sentences.representation(analysis) if analysis.fitted else "",
         *analysis.doubts,
         *accounting.what_was_done(analysis.prepared, analysis.settings),

@@ -1,23 +1,19 @@
 """What the figures mean, in plain words. Each sentence must be true of any data that reach it."""
 
-import shlex
-from dataclasses import asdict
 from math import isnan
-from pathlib import Path
 
 from pcafa.apps.flags import with_flags
 from pcafa.apps.report.analysis import Analysis, imputing_k, rule_title
-from pcafa.apps.report.document import Text
 from pcafa.apps.report.numbers import beside, p_beside, per_cent
 from pcafa.apps.report.screening import SKEWED, Screen
-from pcafa.apps.report.settings import PCA, Settings
+from pcafa.apps.report.settings import PCA
 from pcafa.assessment.diagnostics import LABELS, Sphericity
-from pcafa.inputs.estimators import MOST_CATEGORIES
 from pcafa.support.messages import listing, quoted
 from pcafa.support.wording import counted
 
 LEVEL = 0.05
-FEW_POINTS = 5
+MOST_NAMED = 5
+WORTH_A_LOGARITHM = 10  # the largest value over the smallest
 LOW_KMO = 0.5
 MISSING = {
     "em": "Those rows were kept, by maximum-likelihood estimation (EM) under a normal model",
@@ -53,60 +49,6 @@ def headline(analysis: Analysis) -> str:
         return f"This may all be chance: {noise}. What follows shows {kept} all the same."
     whole = analysis.correlation.estimator.variance_of.format(p=p)
     return f"{kept} {'holds' if analysis.k == 1 else 'hold'} {held} of the variance of {whole}."
-
-
-def command(path: Path, settings: Settings, **changes: object) -> str:
-    """The command that gave this report, with some options changed."""
-    given = asdict(settings.reading) | {"levels": [";".join(s) for s in settings.reading.scales]}
-    given["columns"] = None if settings.model else given["columns"]
-    for name in ("log", "log1p", "group", "weights", "correlation", "orthogonal"):
-        given[name] = getattr(settings, name)
-    given |= {
-        "model": settings.model,
-        "groups": settings.groups,
-    } | changes
-    words = ["pcafa", "report", str(path)]
-    for name, value in given.items():
-        flag = f"--{name.replace('_', '-')}"
-        if name == "header" and value is not None:
-            words += [flag, "yes" if value else "no"]
-        elif value is True:
-            words.append(flag)
-        elif name in ("na", "levels"):
-            words += [f"{flag}={each}" for each in value]
-        elif isinstance(value, list | tuple):
-            names = ",".join(f'"{n}"' if "," in n else n for n in value)
-            words += [flag, names] if names else []
-        elif value is not None and value is not False and value != "pearson":
-            words += [flag, str(value)]
-    return shlex.join(words)
-
-
-def advice(analysis: Analysis) -> list[Text]:
-    """Where another method would suit ratings better than the default."""
-    prepared, settings = analysis.prepared, analysis.settings
-    if not prepared.are_ratings or analysis.screen is None or analysis.fitted is None:
-        return []
-    points = [high - low + 1 for low, high in prepared.limits.values()]
-    reasons, changes = [], dict[str, object](method=settings.method)
-    if not settings.fits_a_model and prepared.rows.shape[1] > 2:
-        reasons.append(
-            "If they are meant to measure hidden traits, common factors suit better than components"
-        )
-        changes["method"] = "minres"
-    are_few, are_skewed = min(points) <= FEW_POINTS, len(analysis.screen.skewed) >= len(points) / 4
-    are_all_ordinal = len(points) == prepared.rows.shape[1] and max(points) <= MOST_CATEGORIES
-    if settings.correlation == "pearson" and are_all_ordinal and (are_few or are_skewed):
-        why = (
-            f"A scale of only {min(points):.0f} points is coarse"
-            if are_few
-            else "Many are lopsided"
-        )
-        reasons.append(f"{why}, which weakens Pearson correlations, so polychoric ones suit better")
-        changes["correlation"] = "polychoric"
-    run = command(analysis.path, settings, **changes)
-    said = [Text(f"These are ratings. {'. '.join(reasons)}. For that, run:"), Text(run, "command")]
-    return said * bool(reasons)
 
 
 def missing_cells(analysis: Analysis) -> str:

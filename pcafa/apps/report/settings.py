@@ -1,6 +1,6 @@
 """What a report is asked to do, and the defaults for the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -33,6 +33,7 @@ class Settings:
     means: bool = False
     keep: Sequence[str] = ()
     reading: Options = field(default_factory=Options)
+    typed: Mapping[str, object] = field(default_factory=dict)  # the options that the user gave
 
     @property
     def purpose(self) -> Purpose:
