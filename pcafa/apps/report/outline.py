@@ -18,6 +18,7 @@ from pcafa.apps.report import (
 from pcafa.apps.report.analysis import Analysis, Fitted, rule_title
 from pcafa.apps.report.document import Document, Items, Picture, Section, Text, numbered
 from pcafa.apps.report.scales import MEMBER, find_scales
+from pcafa.rules.consensus import PANEL
 
 Pictures = dict[str, Picture]
 CONSENSUS = (
@@ -117,26 +118,42 @@ def _fit(fitted: Fitted) -> list[Section]:
     return [section]
 
 
+def _rules_that_suit(analysis: Analysis) -> pd.DataFrame:
+    """The rule that was used, and the others that are meant for this method and these data."""
+    settings = analysis.settings
+    shown = {settings.k, "parallel_analysis"}
+    if settings.fits_a_model or settings.k == "consensus":
+        shown |= {*PANEL, "consensus"}
+    if not settings.fits_a_model:
+        shown |= {"cross_validation", "broken_stick"}
+    if not analysis.is_wide:
+        shown |= {"kaiser", "velicer_map"}
+    if sentences.summarises_measurements(analysis) and not analysis.is_wide:
+        shown |= {"explained_variance", "min_communality"}
+    table = analysis.retention.table
+    return table[table.index.isin(shown) & table["k"].notna()]
+
+
 def how_many(analysis: Analysis, drawn: Pictures) -> Section:
-    section, rules = Section("How many to keep"), analysis.retention.table.rename(index=rule_title)
+    section = Section("How many to keep")
+    rules = _rules_that_suit(analysis).rename(index=rule_title)
     noise = analysis.retention["parallel_analysis"].table["cut_off"]
-    counts = (
-        rules[["k"]].astype("string").fillna("none").rename(index=lambda t: t[0].upper() + t[1:])
-    )
+    rules = rules.rename(index=lambda title: title[0].upper() + title[1:])
     section.add(
         Text(f"because {analysis.why}.", lead=f"k = {analysis.k},"),
         tables.eigenvalues(analysis.eigenvalues, noise, analysis.k),
         drawn.get("scree"),
-        tables.of_frame("What each rule keeps", "Rule", counts),
-        Items([_rule(str(title), row) for title, row in rules.iterrows()]),
-        CONSENSUS * (analysis.settings.k == "consensus"),
+        tables.of_frame("What each rule keeps", "Rule", rules[["k"]].astype("string")),
+        Items(
+            [
+                f"{title} keeps {row['keeps']}. {row['note']}".strip()
+                for title, row in rules.iterrows()
+            ]
+        ),
     )
+    if analysis.settings.k == "consensus":
+        section.add(CONSENSUS)
     return section
-
-
-def _rule(title: str, row: "pd.Series[str]") -> str:
-    does = "could not run" if pd.isna(row["k"]) else f"keeps {row['keeps']}"
-    return f"{title[0].upper()}{title[1:]} {does}. {row['note']}".strip()
 
 
 def _neighbours(analysis: Analysis) -> list[Section]:

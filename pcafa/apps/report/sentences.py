@@ -74,8 +74,11 @@ def skewness(analysis: Analysis, screen: Screen) -> str:
     if analysis.settings.correlation != "pearson":
         return sentence
     table = screen.columns.loc[skewed]
-    positive = table.index[(table["minimum"] > 0) & (table["skewness"] > 0)]
-    unsuited = {*analysis.settings.log, *screen.two_valued}
+    is_spread = (table["minimum"] > 0) & (table["maximum"] > WORTH_A_LOGARITHM * table["minimum"])
+    positive = table.index[is_spread & (table["skewness"] > 0)]
+    unsuited = {*analysis.settings.log, *screen.two_valued, *analysis.prepared.limits}
+    if analysis.settings.log1p:
+        unsuited.update(positive)
     suitable = [name for name in positive if name not in unsuited]
     advice = f" A logarithm (--log) may help {quoted(suitable)}." if suitable else ""
     return f"{sentence} The rows in a long tail weigh heavily on Pearson correlations.{advice}"
@@ -83,7 +86,8 @@ def skewness(analysis: Analysis, screen: Screen) -> str:
 
 def outliers(analysis: Analysis, screen: Screen) -> str:
     logs = " (in logarithms, where those were taken)" if analysis.settings.log else ""
-    logs += ", yes-or-no columns aside" * bool(screen.two_valued)
+    if screen.two_valued:
+        logs += ", yes-or-no columns aside"
     rule = (
         f"more than {screen.limit:.1f} standard deviations from the column's mean{logs}. Normal "
         "data of this size go so far in under one table in a hundred"
@@ -141,20 +145,30 @@ def adequacy(analysis: Analysis) -> str:
     return f"KMO = {kmo_figure(found.overall)}, which Kaiser called {found.label}. {meaning}{weak}"
 
 
+def summarises_measurements(analysis: Analysis) -> bool:
+    """Only then is it an aim to keep most of each variable. A rating is largely noise."""
+    return not analysis.settings.fits_a_model and not analysis.prepared.are_ratings
+
+
 def threshold(analysis: Analysis) -> float:
-    """Common factors leave out each variable's noise, so less is asked of them."""
-    return 0.3 if analysis.settings.fits_a_model else 0.51
+    return 0.51 if summarises_measurements(analysis) else 0.3
 
 
 def representation(analysis: Analysis) -> str:
     assert analysis.fitted is not None
-    held, bar, titles = analysis.fitted.communalities, threshold(analysis), analysis.prepared.titles
+    held = analysis.fitted.communalities
+    bar = threshold(analysis)
     if (poor := held[held < bar - 1e-10].sort_values()).empty:
         return f"Every variable has at least {bar:.0%} of its variance represented."
+    titles = analysis.prepared.titles
     named = listing(
-        (f"'{titles[str(name)]}' ({per_cent(share, bar)})" for name, share in poor.items()), most=25
+        f"'{titles[str(name)]}' ({per_cent(share, bar)})"
+        for name, share in poor.head(MOST_NAMED).items()
     )
+    if len(poor) > MOST_NAMED:
+        named = f"{len(poor)} of the {len(held)} variables. The weakest are {named}"
+    said = f"Poorly represented, with under {bar:.0%} of their variance: {named}."
     enough = analysis.retention["min_communality"].k
-    more_would_help = enough > analysis.k and kind(analysis) == "component"
-    remedy = f" It would take {enough} components to hold most of every one." * more_would_help
-    return f"Poorly represented, with under {bar:.0%} of their variance: {named}.{remedy}"
+    if summarises_measurements(analysis) and enough > analysis.k:
+        said += f" It would take {enough} components to hold most of every one."
+    return said

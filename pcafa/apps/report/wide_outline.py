@@ -75,9 +75,12 @@ def _copies(analysis: Analysis) -> str:
 
 def _counts(analysis: Analysis) -> str:
     assert analysis.screen is not None
-    screen, settings = analysis.screen, analysis.settings
+    screen = analysis.screen
+    settings = analysis.settings
     skewed = screen.columns["skewness"] > 1
-    if settings.log1p or settings.log or skewed.mean() < 0.5 or screen.columns["minimum"].min() < 0:
+    if settings.log1p or settings.log or analysis.prepared.are_ratings:
+        return ""
+    if skewed.mean() < 0.5 or screen.columns["minimum"].min() < 0:
         return ""
     return f"{per_cent(skewed.mean())} of the columns have a long right tail. Consider --log1p."
 
