@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from pcafa.core import Array
 from pcafa.plot.rim import boxes_at, headings, is_far, round_the_rim
-from pcafa.plot.theme import GREY, INK, literal
+from pcafa.plot.theme import GREY, INK, literals
 
 # The places tried for each label: a turn from the preferred direction, and a gap in points.
 TURNS, GAPS = (
@@ -37,12 +37,15 @@ class _Labels(Artist):
         avoid: Array,
     ) -> None:
         super().__init__()
-        self.ax, self.points, self.outward, self.avoid = ax, points, outward, avoid
+        self.ax = ax
+        self.points = points
+        self.outward = outward
+        self.avoid = avoid
         halo = [withStroke(linewidth=2.5, foreground="white")]
         size = 10 if len(names) <= 15 else 9
         self.texts = [
-            ax.text(x, y, literal(name), color=colour, size=size, ha="center", va="center")
-            for (x, y), name, colour in zip(points, names, colours, strict=True)
+            ax.text(x, y, name, color=colour, size=size, ha="center", va="center")
+            for (x, y), name, colour in zip(points, literals(names), colours, strict=True)
         ]
         for text in self.texts:
             text.set(path_effects=halo, zorder=6, in_layout=False)
@@ -58,8 +61,10 @@ class _Labels(Artist):
         origin = self.ax.transData.transform((0, 0)) if self.outward else np.zeros(2)
         anchors = self.ax.transData.transform(self.points) - origin
         sizes = np.array([text.get_window_extent(renderer).size for text in self.texts])
-        halves, frame = sizes / 2 + point, self.ax.bbox.get_points() - origin
-        centres, leaders = np.full_like(anchors, UNPLACED), list[Array]()
+        halves = sizes / 2 + point
+        frame = self.ax.bbox.get_points() - origin
+        centres = np.full_like(anchors, UNPLACED)
+        leaders: list[Array] = []
         if self.outward:
             far = is_far(anchors)
             if rim := round_the_rim(anchors[far], halves[far], frame, point):

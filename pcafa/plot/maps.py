@@ -8,7 +8,7 @@ from pcafa.assessment.grouping import group_variables
 from pcafa.inputs.estimation import Data, correlation
 from pcafa.models.components import Components
 from pcafa.models.solution import Solution
-from pcafa.plot.theme import DIVERGING, INK, WIDTH, are_long, axes, literal, most_lines, wrapped
+from pcafa.plot.theme import DIVERGING, INK, WIDTH, are_long, axes, literals, most_lines, wrapped
 from pcafa.support.errors import InputError
 
 MOST_NAMED = 60  # rows that can each carry a legible name
@@ -82,7 +82,7 @@ def _names(table: pd.DataFrame) -> tuple[list[str], list[str]]:
     """Long names are written once, down the side, and their columns go by number."""
     down = wrapped(table.index, lines=3 if len(table) <= 40 else 1)
     if not (table.index.equals(table.columns) and are_long(table.index)):
-        return down, [literal(name) for name in table.columns]
+        return down, literals(table.columns)
     numbers = [str(place) for place in range(1, len(table) + 1)]
     return [f"{name}  {number}" for name, number in zip(down, numbers, strict=True)], numbers
 

@@ -27,6 +27,7 @@ from pcafa.plot.theme import (
     are_long,
     axes,
     literal,
+    literals,
     wrapped,
 )
 from pcafa.support.checks import check_count
@@ -164,7 +165,7 @@ def _cloud(ax: Axes, points: Array, groups: Groups) -> None:
         handles.append(Line2D([], [], color=colour, marker=marker, linestyle=""))
         if members.sum() >= LEAST_FOR_AN_ELLIPSE:
             ax.add_patch(_ellipse(points[members], colour))
-    names = [literal(name) for name in labels.categories]
+    names = literals(labels.categories)
     if unlabelled.any():
         handles.append(Line2D([], [], color=PALE, marker="o", linestyle=""))
         names.append("the rest")

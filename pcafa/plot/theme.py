@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.rcsetup import cycler
 
 from pcafa.support.result import three_decimals
-from pcafa.support.wording import without_stems
+from pcafa.support.wording import abridged, without_stems
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 BLUE, RED, GREEN, ORANGE, PURPLE, SKY = (
@@ -61,12 +61,14 @@ def axes(ax: Axes | None, width: float = WIDTH, height: float = 3.5) -> Axes:
     return ax or plt.subplots(figsize=(width, height), layout="constrained")[1]
 
 
+def literals(names: Iterable[object], most: int = 32) -> list[str]:
+    """Users' names as plot text: a dollar sign starts no formula, and long names are abridged."""
+    texts = abridged([" ".join(str(name).split()) for name in names], most)
+    return [text.replace("$", r"\$") for text in texts]
+
+
 def literal(name: object, most: int = 32) -> str:
-    """A user's name as plot text: a dollar sign starts no formula, and a long name is cut."""
-    text = " ".join(str(name).split())
-    if len(text) > most:
-        text = f"{text[: most - 9]}…{text[-8:]}"
-    return text.replace("$", r"\$")
+    return literals([name], most)[0]
 
 
 def are_long(names: Iterable[object]) -> bool:
@@ -75,13 +77,14 @@ def are_long(names: Iterable[object]) -> bool:
 
 def wrapped(names: Iterable[object], width: int = 36, lines: int = 3) -> list[str]:
     """Users' names as plot text. A question keeps its words, on a few lines if need be."""
-    found = []
-    for text in without_stems([" ".join(str(name).split()) for name in names]):
-        parts = wrap(text, width)
-        if len(parts) > lines:  # the end of a question often tells it from its neighbours
-            parts = [*parts[: lines - 1], "…" + text[1 - width :].lstrip()]
-        found.append("\n".join(parts).replace("$", r"\$"))
-    return found
+    texts = without_stems([" ".join(str(name).split()) for name in names])
+    found = [wrap(text, width) for text in texts]
+    for slack in (0, width // 4, width // 2, width):  # a line is seldom full
+        shorter = abridged(texts, width * lines - slack * (lines - 1))
+        for i, parts in enumerate(found):
+            if len(parts) > lines:
+                found[i] = wrap(shorter[i], width)
+    return ["\n".join(parts).replace("$", r"\$") for parts in found]
 
 
 def most_lines(texts: Iterable[str]) -> int:

@@ -1,7 +1,6 @@
 """What was done to the file: in the summary, and row by row and cell by cell."""
 
 from collections import Counter
-from textwrap import shorten
 
 import pandas as pd
 
@@ -14,7 +13,7 @@ from pcafa.files.cells.platforms import OWN_KINDS
 from pcafa.files.draft.ratings import INFERRED
 from pcafa.support.display import Table
 from pcafa.support.messages import Note, listing, quoted
-from pcafa.support.wording import counted, span
+from pcafa.support.wording import abridged, counted, span
 
 CAUTIONS = ("doubtful_code", "repeated", "filter")  # the kinds of a reading's notes that are
 ROWS_LEFT_OUT = {
@@ -60,8 +59,8 @@ def _derived(prepared: Prepared) -> list[str]:
 def _columns(prepared: Prepared) -> list[str]:
     reading, found = prepared.reading, []
     if names := prepared.set_aside("background"):
-        wording = reading.wording
-        names = [f"{n}: {shorten(wording[n], 50)}" if n in wording else n for n in names]
+        texts = abridged([reading.wording.get(name, "") for name in names], 50)
+        names = [f"{n}: {text}" if text else n for n, text in zip(names, texts, strict=True)]
         found.append(
             f"Set aside as background, since most columns are ratings: {quoted(names)}. To bring "
             "them in, use --correlation mixed, or choose the columns with --columns."
@@ -108,7 +107,7 @@ def _ranges(prepared: Prepared) -> list[str]:
     each = (f"{low:g} to {high:g} for {span(names)}" for (low, high), names in inferred.items())
     return [
         f"The range of the ratings is inferred from the answers: {listing(each)}. If the scale "
-        "went further, declare it in a codebook (pcafa codebook FILE, and then --codebook)."
+        "went further, declare it in a codebook."
     ]
 
 
