@@ -37,7 +37,16 @@ def abridged(texts: Sequence[str], most: int) -> list[str]:
         return list(texts)
     sentences = [WORD.findall(text) for text in texts]
     sharing = Counter(phrase for words in sentences for phrase in set(_phrases(words)))
-    return [_abridged(words, sharing, most) for words in sentences]
+    found = {
+        text: _abridged(words, sharing, most) for text, words in zip(texts, sentences, strict=True)
+    }
+    same: dict[str, list[str]] = {}
+    for text, short in found.items():
+        same.setdefault(short, []).append(text)
+    for confused in same.values():  # what tells these apart may be common among the others
+        if 1 < len(confused) < len(found):
+            found.update(zip(confused, abridged(confused, most), strict=True))
+    return [found[text] for text in texts]
 
 
 def _phrases(words: list[str]) -> list[tuple[str, ...]]:
