@@ -99,6 +99,7 @@ def _add_report(report: argparse.ArgumentParser) -> None:
         help="default: ml, or wlsmv for polychorics",
     )
     add("--orthogonal", action="store_true", help="the factors are uncorrelated")
+    add("--std-lv", action="store_true", help="fix every factor's variance at 1, whatever the text")
     _add_reading(report)
     report.set_defaults(run=partial(_report, report))
 
@@ -110,7 +111,7 @@ def _add_reading(command: argparse.ArgumentParser) -> None:
     add("--codebook", type=Path, metavar="FILE", help="obey this, as 'pcafa codebook' drafts it")
     add("--columns", **NAMES, help="analyse only these: names, ranges (Q1:Q20) or patterns (Q5_*)")
     add("--exclude", **NAMES, default=[], help="leave these columns out, of every output too")
-    add("--group", metavar="COLUMN", help="colour the scores by this, or test a model across it")
+    add("--group", metavar="COLUMN", help="compare the scores by this, or test a model across it")
     add("--transpose", action="store_true", help="the file has a variable in each row")
     add = command.add_argument_group("reading the file, when a question asks for it").add_argument
     add("--sheet", metavar="NAME", help="the worksheet")

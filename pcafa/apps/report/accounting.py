@@ -10,6 +10,7 @@ from pcafa.apps.report.document import Section
 from pcafa.apps.report.preparation import Prepared
 from pcafa.apps.report.settings import Settings
 from pcafa.files.cells.platforms import OWN_KINDS
+from pcafa.files.cells.values import as_text
 from pcafa.files.draft.ratings import INFERRED
 from pcafa.support.display import Table
 from pcafa.support.messages import Note, listing, quoted
@@ -39,12 +40,14 @@ def what_was_done(prepared: Prepared, settings: Settings) -> list[str]:
         *_rows(prepared, settings),
         *_recoded(prepared),
         *_ranges(prepared),
+        *_respelt(prepared, settings),
         *notes,
     ]
 
 
 def _derived(prepared: Prepared) -> list[str]:
-    found, equations = [], prepared.reading.equations
+    found = []
+    equations = prepared.reading.equations
     if kept := [str(each) for each in equations if each.column in prepared.rows]:
         found.append(
             "A column that follows from others adds no information, and inflates what they share. "
@@ -57,7 +60,8 @@ def _derived(prepared: Prepared) -> list[str]:
 
 
 def _columns(prepared: Prepared) -> list[str]:
-    reading, found = prepared.reading, []
+    reading = prepared.reading
+    found = []
     if names := prepared.set_aside("background"):
         texts = abridged([reading.wording.get(name, "") for name in names], 50)
         names = [f"{n}: {text}" if text else n for n, text in zip(names, texts, strict=True)]
@@ -76,7 +80,7 @@ def _columns(prepared: Prepared) -> list[str]:
         )
     if names := prepared.set_aside(*OWN_KINDS):
         found.append(f"Set aside: {counted(len(names), 'column')} recorded by {reading.platform}.")
-    told = ("background", "continuous", "categories", "derived", "names", *OWN_KINDS)
+    told = ("background", "continuous", "categories", "derived", "names", "group", *OWN_KINDS)
     others = {n: why for n, why in reading.columns_left_out.items() if why.kind not in told}
     if others:
         found.append("Left out: " + listing(f"'{n}' ({why})" for n, why in others.items()) + ".")
@@ -84,7 +88,8 @@ def _columns(prepared: Prepared) -> list[str]:
 
 
 def _rows(prepared: Prepared, settings: Settings) -> list[str]:
-    found, left_out = [], rows_left_out(prepared, settings)
+    found = []
+    left_out = rows_left_out(prepared, settings)
     for kind, reason in ROWS_LEFT_OUT.items():
         if rows := [row for row, why in left_out.items() if why.kind == kind]:
             found.append(f"Left out {reason}: {counted(len(rows), 'row')} ({listing(rows)}).")
@@ -111,8 +116,19 @@ def _ranges(prepared: Prepared) -> list[str]:
     ]
 
 
+def _respelt(prepared: Prepared, settings: Settings) -> list[str]:
+    if prepared.groups is None:
+        return []
+    labels = prepared.groups.dropna()
+    given = prepared.reading.others[str(settings.group)][labels.index].map(as_text)
+    changes = Counter((old, new) for old, new in zip(given, labels, strict=True) if old != new)
+    each = (f"'{old}' as '{new}' ({counted(n, 'row')})" for (old, new), n in changes.items())
+    return [f"Counted as one group: {listing(each)}."] if changes else []
+
+
 def rows_left_out(prepared: Prepared, settings: Settings) -> dict[int, Note]:
-    rows, left_out = prepared.rows, dict(prepared.reading.rows_left_out)
+    rows = prepared.rows
+    left_out = dict(prepared.reading.rows_left_out)
     if settings.missing == "listwise":
         incomplete = rows.index[rows.isna().any(axis=1)].tolist()
         left_out |= dict.fromkeys(incomplete, Note("incomplete", "it has a missing cell"))
@@ -151,7 +167,9 @@ def _table_of(counts: dict[str, dict[str, int]]) -> Table:
 
 
 def what_was_read(prepared: Prepared, settings: Settings) -> Section:
-    reading, section, (n, p) = prepared.reading, Section("What was read"), prepared.rows.shape
+    reading = prepared.reading
+    section = Section("What was read")
+    n, p = prepared.rows.shape
     if reading.is_matrix:
         opening = f"A matrix of {p} variables, from {settings.n:,} observations"
     else:
@@ -160,6 +178,8 @@ def what_was_read(prepared: Prepared, settings: Settings) -> Section:
         opening += f", from the sheet '{reading.sheet}'"
     if reading.platform:
         opening += f", as exported from {reading.platform}"
+    if (kept := len(prepared.kept(settings.missing))) < n:
+        opening += f". The figures are for the {kept:,} rows without a gap"
     wording = reading.wording
     used = (f"'{name if name in wording else title}'" for name, title in prepared.titles.items())
     opening += f". The columns used are {listing(used, 200 if p <= 200 else 20)}."

@@ -4,14 +4,17 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
+from math import isnan
 from pathlib import Path
 from typing import TypeVar
 
 import pandas as pd
 
 from pcafa.apps.flags import with_flags
+from pcafa.apps.report import verdicts
 from pcafa.apps.report.preparation import MOST_SHOWN, Prepared, prepare
-from pcafa.apps.report.scales import Scale, declared_scales, find_scales
+from pcafa.apps.report.scales import Scale, declared_scales, find_scales, members, without_guesses
 from pcafa.apps.report.screening import Screen, screen
 from pcafa.apps.report.settings import PCA, Settings
 from pcafa.assessment.diagnostics import Adequacy, Sphericity, bartlett, kmo
@@ -27,6 +30,7 @@ from pcafa.models.imputation import impute
 from pcafa.models.solution import Solution
 from pcafa.rules.retention import RULES, Retention, retention
 from pcafa.support.checks import check_choice, check_count
+from pcafa.support.display import Table
 from pcafa.support.errors import InputError, PcafaWarning
 from pcafa.support.messages import Option
 
@@ -42,6 +46,21 @@ class Fitted:
     unrotated: Solution
     solution: Solution
     statistics: FitStatistics | None
+    scales: tuple[Scale, ...] = ()  # for a neighbouring solution
+
+    @property
+    def indices(self) -> list[verdicts.Index]:
+        """Those by which the fit is judged. Without a test there is only the RMSR."""
+        if self.statistics is None:
+            return []
+        names = ("rmsr",) if isnan(self.statistics.rmsea) else ("rmsea", "tli")
+        return verdicts.indices_of(self.statistics, names)
+
+    def fit_table(self, caption: str) -> Table | None:
+        if self.statistics is None:
+            return None
+        is_ordinal = self.solution.correlation.method == "polychoric"
+        return verdicts.table(verdicts.figures_of(self.statistics), caption, are_scaled=is_ordinal)
 
     @property
     def communalities(self) -> "pd.Series[float]":
@@ -98,6 +117,18 @@ class Analysis:
         return self.solution.k if self.solution else 0
 
     @property
+    def members(self) -> dict[str, list[str]]:
+        """The variables of each column. A wide table's components have none of their own."""
+        return members(self.fitted.loadings) if self.fitted and not self.is_wide else {}
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        rows = self.prepared.analysed
+        if self.solution is None:
+            return pd.DataFrame(index=rows.index)
+        return without_guesses(self.solution.scores(rows), rows, self.members)
+
+    @property
     def doubts(self) -> tuple[str, ...]:
         """Why k might as well have been another number, if a rule chose it."""
         rule = self.settings.k
@@ -113,9 +144,11 @@ class Analysis:
 
 
 def analyse(path: Path, settings: Settings) -> Analysis:
-    if settings.estimator or settings.orthogonal:
-        option = Option("estimator" if settings.estimator else "orthogonal")
-        raise InputError(option, " applies to a confirmatory ", Option("model"), ".", kind="option")
+    for name in ("estimator", "orthogonal", "std_lv"):
+        if getattr(settings, name):
+            raise InputError(
+                Option(name), " applies to a confirmatory ", Option("model"), ".", kind="option"
+            )
     if settings.unscaled and settings.method != PCA:
         raise InputError(
             Option("unscaled"), " applies to ", Option("method", PCA), ".", kind="option"
@@ -123,19 +156,25 @@ def analyse(path: Path, settings: Settings) -> Analysis:
     # Every warning is also a note on its result, and the report shows the notes.
     with warnings.catch_warnings(action="ignore", category=PcafaWarning):
         prepared, settings = prepare(path, settings)
-        rows, is_matrix = prepared.rows, prepared.reading.is_matrix
+        rows = prepared.rows
+        is_matrix = prepared.reading.is_matrix
         has_no_choice = settings.missing is None
         settings = settings.with_defaults(
             is_wide=not is_matrix and len(rows) <= rows.shape[1], is_vast=prepared.is_vast
         )
         if prepared.is_vast and has_no_choice:
-            prepared, settings = _filled(prepared), replace(settings, missing=None)
+            prepared = _filled(prepared)
+            settings = replace(settings, missing=None)
             rows = prepared.analysed
         if is_matrix:
             estimate = Correlation.from_covariance(rows, settings.n)
         else:
-            how, missing = settings.correlation, settings.missing
-            estimate = correlation(rows, method=how, missing=missing, weights=prepared.weights)
+            estimate = correlation(
+                rows,
+                method=settings.correlation,
+                missing=settings.missing,
+                weights=prepared.weights,
+            )
         if settings.unscaled and not estimate.estimator.is_covariance:
             raise InputError(
                 Option("unscaled"),
@@ -167,11 +206,11 @@ def _attempt(diagnose: Callable[[Correlation], Found], estimate: Correlation) ->
 def _analysed(
     path: Path, settings: Settings, prepared: Prepared, estimate: Correlation
 ) -> Analysis:
-    rules, rows = retention(estimate, scale=not settings.unscaled), prepared.rows
+    rules = retention(estimate, scale=not settings.unscaled)
     fitted, why = _chosen(settings, rules, estimate)
-    if settings.missing == "listwise":
-        rows = rows.dropna()
-    (n, p), fit = rows.shape, fitted.solution if fitted else None
+    fit = fitted.solution if fitted else None
+    rows = prepared.kept(settings.missing)
+    n, p = rows.shape
     is_wide = prepared.is_vast or (
         settings.method == PCA
         and p > max(n, 0 if settings.reading.transpose else MOST_SHOWN)
@@ -180,6 +219,14 @@ def _analysed(
     found = None
     if is_wide and isinstance(fit, Components):
         found = outliers(fit, prepared.analysed.loc[rows.index], new=False)
+    scales = declared_scales(prepared, settings)
+    if fitted and not is_wide and not scales:
+        scales = find_scales(fitted.loadings, prepared, settings)
+    neighbours = tuple(
+        replace(other, scales=find_scales(other.loadings, prepared, settings))
+        for other in _neighbours(settings, rules, estimate, fit.k if fit else 0)
+        if not is_wide
+    )
     return Analysis(
         path=path,
         settings=settings,
@@ -192,20 +239,15 @@ def _analysed(
         retention=rules,
         why=why,
         fitted=fitted,
-        neighbours=_neighbours(settings, rules, estimate, fitted.solution.k if fitted else 0),
-        scales=declared_scales(prepared, settings.missing)
-        or (
-            find_scales(fitted.loadings, prepared, settings.missing)
-            if fitted and not is_wide
-            else ()
-        ),
+        neighbours=neighbours,
+        scales=scales,
         is_wide=is_wide,
         outliers=found,
     )
 
 
 def _fit(settings: Settings, estimate: Correlation, k: int) -> Fitted:
-    method, rotation = settings.method, str(settings.rotation)
+    method = settings.method
     unrotated = (
         pca(estimate, k, scale=not settings.unscaled)
         if method == PCA
@@ -213,7 +255,7 @@ def _fit(settings: Settings, estimate: Correlation, k: int) -> Fitted:
     )
     return Fitted(
         unrotated,
-        unrotated.rotate(rotation) if k > 1 else unrotated,
+        unrotated.rotate(str(settings.rotation)) if k > 1 else unrotated,
         unrotated.fit_statistics
         if isinstance(unrotated, Factors) and settings.fits_a_model
         else None,
@@ -226,14 +268,16 @@ def _chosen(
     if not isinstance(rule := settings.k, str):
         return _fit(settings, estimate, check_count("k", rule)), "it was asked for"
     check_choice("k", rule, RULES)
-    k, why = rules[rule].k, f"{rule_title(rule)} keeps {rules[rule].rule}"
+    k = rules[rule].k
+    why = f"{rule_title(rule)} keeps {rules[rule].rule}"
     p = len(estimate.names)
     if settings.fits_a_model and p < 3:
         raise InputError(
             f"Common factors need 3 columns, and there are {p}. Use ", Option("method", PCA), "."
         )
     if settings.fits_a_model and k > (most := most_factors(p)):
-        k, why = most, f"{why}, which is {k}, but {p} variables can identify only {most}"
+        why += f", which is {k}, but {p} variables can identify only {most}"
+        k = most
     return _fit(settings, estimate, k) if k else None, why
 
 

@@ -1,9 +1,8 @@
 """The checks that failed, for the top of the report."""
 
 from collections.abc import Sequence
-from math import isnan
 
-from pcafa.apps.report import sentences
+from pcafa.apps.report import sentences, verdicts
 from pcafa.apps.report.accounting import doubtful_cells
 from pcafa.apps.report.analysis import Analysis, Fitted, rule_title
 from pcafa.apps.report.numbers import beside
@@ -13,9 +12,6 @@ from pcafa.models.factors import Factors
 from pcafa.support.messages import listing, quoted
 from pcafa.support.wording import counted
 
-POOR_RMSEA = 0.08
-POOR_TLI = 0.9
-POOR_RMSR = 0.08
 LOW_ALPHA = 0.7
 FEW_VALUES = 100  # in a column that most rows lack
 
@@ -23,14 +19,17 @@ FEW_VALUES = 100  # in a column that most rows lack
 def cautions(analysis: Analysis) -> list[str]:
     if analysis.fitted is None:
         return [*doubtful_cells(analysis.prepared), *_what_others_find(analysis)]
-    return [
+    found = [
         *doubtful_cells(analysis.prepared),
         *_of_sparse_columns(analysis),
         *_of_the_correlations(analysis),
         *_of_k(analysis),
         *of_the_fit(analysis.fitted),
-        *of_the_scales(analysis.scales),
     ]
+    # Components of measurements are summaries, which nobody expects to be reliable scales.
+    if analysis.reading.keys or not sentences.summarises_measurements(analysis):
+        found += of_the_scales(analysis.scales)
+    return found
 
 
 def of_the_scales(scales: Sequence[Scale]) -> list[str]:
@@ -39,7 +38,7 @@ def of_the_scales(scales: Sequence[Scale]) -> list[str]:
         for scale in scales
         if scale.reliability and scale.reliability.alpha < LOW_ALPHA
     ]
-    return [f"Alpha is below the customary {LOW_ALPHA:.2f} for {listing(weak)}."] * bool(weak)
+    return [f"Alpha is below the customary {LOW_ALPHA:.2f} for {listing(weak)}."] if weak else []
 
 
 def _what_others_find(analysis: Analysis) -> list[str]:
@@ -58,7 +57,8 @@ def _what_others_find(analysis: Analysis) -> list[str]:
 def _of_sparse_columns(analysis: Analysis) -> list[str]:
     if not analysis.correlation.has_gaps:
         return []
-    counts, n = analysis.prepared.rows.count(), analysis.rows_analysed
+    counts = analysis.prepared.rows.count()
+    n = analysis.rows_analysed
     if (few := counts[counts < min(FEW_VALUES, n / 4)]).empty:
         return []
     named = listing(f"'{name}' ({count})" for name, count in few.items())
@@ -69,7 +69,8 @@ def _of_sparse_columns(analysis: Analysis) -> list[str]:
 
 
 def _of_the_correlations(analysis: Analysis) -> list[str]:
-    found, adequacy = [], analysis.adequacy
+    found = []
+    adequacy = analysis.adequacy
     if sentences.finds_correlation(analysis) is False:
         found.append("Bartlett's test cannot tell the correlations from chance.")
     if isinstance(adequacy, Adequacy) and adequacy.overall < sentences.LOW_KMO - 1e-9:
@@ -94,27 +95,21 @@ def _of_k(analysis: Analysis) -> list[str]:
 
 
 def of_the_fit(fitted: Fitted) -> list[str]:
-    found, fit, statistics = [], fitted.solution, fitted.statistics
+    found = []
+    fit = fitted.solution
     if isinstance(fit, Factors) and not fit.converged:
         found.append("The fit did not converge, so its loadings should not be interpreted.")
     if fit.rotation and not fit.rotation.converged:
         found.append(f"The {fit.rotation.name} rotation did not converge.")
     if isinstance(fit, Factors) and fit.heywood:
         largest = fitted.communalities.max()
-        beyond = f" A communality of {beside(largest, [1], 3)} is impossible." * bool(largest > 1)
-        found.append(
+        said = (
             f"The solution is improper (a Heywood case): it leaves {quoted(fit.heywood)} next to "
-            f"no unique variance.{beyond}"
+            "no unique variance."
         )
-    if statistics is None:
-        return found
-    poor = []
-    if statistics.rmsea > POOR_RMSEA:
-        poor.append(f"the RMSEA is {beside(statistics.rmsea, [POOR_RMSEA])}, above {POOR_RMSEA}")
-    if statistics.tli < POOR_TLI:
-        poor.append(f"the TLI is {beside(statistics.tli, [POOR_TLI])}, below {POOR_TLI:.2f}")
-    if isnan(statistics.rmsea) and statistics.rmsr > POOR_RMSR:
-        poor.append(f"the RMSR is {beside(statistics.rmsr, [POOR_RMSR])}, above {POOR_RMSR}")
-    if poor:
-        found.append(f"By the usual conventions the model fits poorly: {', and '.join(poor)}.")
+        if largest > 1:
+            said += f" A communality of {beside(largest, [1], 3)} is impossible."
+        found.append(said)
+    if poor := verdicts.poor_fit(fitted.indices):
+        found.append(poor)
     return found

@@ -2,14 +2,16 @@
 
 import warnings
 from dataclasses import dataclass, replace
+from math import nan
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from pcafa.apps.report.preparation import Prepared, groups_of, prepare
-from pcafa.apps.report.scales import Scale, declared_scales, find_scales
+from pcafa.apps.report.groups import Comparison, compare
+from pcafa.apps.report.preparation import Prepared, prepare
+from pcafa.apps.report.scales import Scale, declared_scales, find_scales, members, without_guesses
 from pcafa.apps.report.settings import PCA, Settings
-from pcafa.assessment.invariance import Invariance, invariance
 from pcafa.files.cells.grids import read_text
 from pcafa.inputs.correlation import Correlation
 from pcafa.models.confirmatory.samples import ESTIMATORS
@@ -17,6 +19,8 @@ from pcafa.models.confirmatory.solution import Confirmatory, cfa
 from pcafa.models.confirmatory.syntax import MEASURES, statements
 from pcafa.support.errors import InputError, PcafaWarning
 from pcafa.support.messages import Option
+
+MOST_CHANGES = 5  # modification indices
 
 
 @dataclass(frozen=True)
@@ -27,18 +31,38 @@ class Confirmation:
     model: str
     fit: Confirmatory
     scales: tuple[Scale, ...]
-    groups: Invariance | None
-    small_groups: tuple[str, ...]  # left out of the comparison
+    groups: Comparison | None
 
+    @property
+    def members(self) -> dict[str, list[str]]:
+        """Each factor's items. A second-order factor has those of the factors below it too."""
+        found = members(self.fit.loadings, as_stated=True)
+        below = (
+            members(self.fit.higher_loadings, as_stated=True)
+            if len(self.fit.higher_loadings)
+            else {}
+        )
 
-def options_across_groups(settings: Settings) -> dict[str, str | None]:
-    """Invariance is for continuous items, so ordered categories are taken as numbers there."""
-    if settings.estimator != "wlsmv":
-        return {"estimator": settings.estimator, "missing": settings.missing}
-    return {
-        "estimator": "mlr",
-        "missing": "em" if settings.missing == "pairwise" else settings.missing,
-    }
+        def items(name: str) -> list[str]:
+            return found.get(name, []) + [i for lower in below.get(name, []) for i in items(lower)]
+
+        return {name: list(dict.fromkeys(items(name))) for name in [*found, *below]}
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        rows = self.prepared.rows
+        return without_guesses(self.fit.scores(rows), rows, self.members)
+
+    def factor_of(self, scale: Scale) -> str | None:
+        """The factor with just this scale's items. A scale from the codebook may have none."""
+        stated = members(self.fit.loadings, as_stated=True)
+        alike = [name for name, items in stated.items() if set(items) == set(scale.items)]
+        return scale.name if scale.name in alike else next(iter(alike), None)
+
+    def agreement(self, scale: Scale, factor: str) -> float:
+        """1 if the scale's key has the signs of the loadings, and -1 if it has their opposites."""
+        signs = np.sign(self.fit.loadings[factor][scale.items])
+        return float(np.mean(signs * np.where(np.isin(scale.items, scale.reversed), -1, 1)))
 
 
 def confirm(path: Path, settings: Settings) -> Confirmation:
@@ -55,34 +79,29 @@ def confirm(path: Path, settings: Settings) -> Confirmation:
     estimator = settings.estimator or ("wlsmv" if settings.correlation == "polychoric" else "ml")
     with warnings.catch_warnings(action="ignore", category=PcafaWarning):
         prepared, settings = prepare(path, replace(settings, reading=reading))
-        rows, is_matrix = prepared.rows, prepared.reading.is_matrix
+        rows = prepared.rows
+        is_matrix = prepared.reading.is_matrix
         for name in prepared.set_aside("constant"):
             raise InputError(f"The model names '{name}', which is constant. Take it out.")
         has_gaps = not is_matrix and bool(rows.isna().any(axis=None))
         missing = settings.missing or (ESTIMATORS[estimator].for_gaps if has_gaps else None)
         settings = replace(settings, estimator=estimator, missing=missing)
         data = Correlation.from_covariance(rows, settings.n) if is_matrix else rows
-        fit = cfa(data, model, estimator=estimator, missing=missing, orthogonal=settings.orthogonal)
-        groups, small = None, pd.Index([])
-        if settings.group is not None:
-            options = options_across_groups(settings)
-            labels = groups_of(prepared, settings.group)
-            small = (sizes := labels.value_counts())[sizes <= rows.shape[1]].index
-            small = small if len(sizes) - len(small) > 1 else small[:0]
-            groups = invariance(
-                rows,
-                model,
-                labels.mask(labels.isin(small)),
-                estimator=str(options["estimator"]),
-                missing=options["missing"],
-                orthogonal=settings.orthogonal,
-            )
-        scales = declared_scales(prepared, missing)
+        fit = cfa(data, model, **settings.of_the_model)
+        groups = compare(prepared, model, settings) if settings.group else None
+        scales = declared_scales(prepared, settings)
         if fit.converged and not scales:
-            scales = find_scales(fit.loadings, prepared, missing, as_stated=True)
-    return Confirmation(
-        path, settings, prepared, model, fit, scales, groups, tuple(map(str, small))
-    )
+            scales = find_scales(fit.loadings, prepared, settings)
+    found = Confirmation(path, settings, prepared, model, fit, scales, groups)
+    return replace(found, scales=tuple(replace(s, omega=_omega(found, s)) for s in scales))
+
+
+def _omega(found: Confirmation, scale: Scale) -> float:
+    """The model's own, which is for a factor's items as their loadings key them."""
+    factor = found.factor_of(scale) if found.fit.converged else None
+    if factor is None or abs(found.agreement(scale, factor)) < 1:
+        return nan
+    return float(found.fit.omega[factor])
 
 
 def _refuse_exploratory(settings: Settings) -> None:

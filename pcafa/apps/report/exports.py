@@ -10,10 +10,20 @@ import pandas as pd
 from pcafa.apps.flags import with_flags
 from pcafa.apps.outputs import check_targets, csv_writer, text_writer, write_all
 from pcafa.apps.pages import render
-from pcafa.apps.report import accounting, advice, cautions, methods, outline, sections, sentences
+from pcafa.apps.report import (
+    accounting,
+    advice,
+    cautions,
+    group_outline,
+    methods,
+    outline,
+    scale_outline,
+    sentences,
+)
 from pcafa.apps.report import confirmation_outline as confirmed
 from pcafa.apps.report.analysis import Analysis, Fitted, analyse
 from pcafa.apps.report.confirmation import Confirmation, confirm
+from pcafa.apps.report.groups import MEANS, Comparison
 from pcafa.apps.report.preparation import Prepared
 from pcafa.apps.report.scales import Scale, keyed_means
 from pcafa.apps.report.settings import Settings
@@ -52,14 +62,20 @@ def write_report(
     found: Analysis | Confirmation
     if settings.model:
         found = confirm(path, settings)
-        said = [confirmed.headline(found), *confirmed.cautions(found)]
-        said += [confirmed.across_groups(found.groups)] if found.groups else []
+        said = [line.lead or line.text for line in confirmed.answers(found)]
+        if found.fit.converged:
+            said += [f"{line.lead} {line.text}" for line in confirmed.second_order(found.fit)]
+        said += confirmed.cautions(found)
         said += [line.text for line in advice.on_confirming(found)]
     else:
         found = analyse(path, settings)
-        said = [sentences.headline(found), *cautions.cautions(found)]
+        said = [sentences.headline(found), sentences.good_fit(found.fitted)]
+        if not found.is_wide:
+            said.append(group_outline.of_the_scores(found)[0])
+        said += cautions.cautions(found)
         said += [line.text for line in advice.on_exploring(found)]
-        said += [sentences.missing_cells(found)] * (found.prepared.filled is not None)
+        if found.prepared.filled is not None:
+            said.append(sentences.missing_cells(found))
     writers = {scores: csv_writer(scores_table(found))} if scores else {}
     if isinstance(found, Confirmation):
         document = confirmed.outline(found)
@@ -73,7 +89,7 @@ def write_report(
         writers[figures] = text_writer(json.dumps(as_json(found), indent=1, allow_nan=False))
     write_all(writers)
     said += accounting.what_was_done(found.prepared, found.settings)
-    said += map(sections.on_one_range, found.scales)
+    said += map(scale_outline.on_one_range, found.scales)
     return list(filter(None, said))
 
 
@@ -90,7 +106,9 @@ def _plain(value: Any) -> Any:
 
 
 def as_json(found: Analysis | Confirmation) -> dict[str, Any]:
-    prepared, settings, reading = found.prepared, found.settings, found.prepared.reading
+    prepared = found.prepared
+    settings = found.settings
+    reading = prepared.reading
     figures: dict[str, Any] = {
         "file": found.path.name,
         "platform": reading.platform,
@@ -119,14 +137,16 @@ def _of_a_scale(scale: Scale) -> dict[str, Any]:
     if found := scale.reliability:
         figures |= {
             "alpha": found.alpha,
-            "omega": found.omega_total,
+            "is_standardised": scale.is_standardised,
+            "omega": scale.omega,
             "item_statistics": found.items,
         }
     return figures
 
 
 def _confirmed(found: Confirmation) -> dict[str, Any]:
-    fit, parts = found.fit, ("loadings", "standard_errors", "phi", "communalities", "converged")
+    fit = found.fit
+    parts = ("loadings", "higher_loadings", "standard_errors", "phi", "communalities", "converged")
     return {
         "n": fit.n,
         "estimator": fit.estimator,
@@ -134,14 +154,24 @@ def _confirmed(found: Confirmation) -> dict[str, Any]:
         "fit": fit.fit_statistics.table,
         **{part: getattr(fit, part) for part in parts},
         "parameters": [_plain(row) for row in fit.parameters.to_dict("records")],
-        "invariance": found.groups.table if found.groups else None,
+        "invariance": found.groups.ladder.table if found.groups else None,
+        "groups": _of_the_groups(found.groups) if found.groups else None,
         "cautions": confirmed.cautions(found),
         "notes": list(map(with_flags, fit.notes)),
     }
 
 
+def _of_the_groups(found: Comparison) -> dict[str, Any]:
+    figures: dict[str, Any] = {"sizes": found.ladder.sizes, "may_compare": found.allowed}
+    if found.allowed == MEANS:
+        figures["means"] = [_plain(row) for row in found.means.to_dict("records")]
+    return figures
+
+
 def _explored(analysis: Analysis) -> dict[str, Any]:
-    fit, test, adequacy = analysis.solution, analysis.sphericity, analysis.adequacy
+    fit = analysis.solution
+    test = analysis.sphericity
+    adequacy = analysis.adequacy
     settings = analysis.settings
     figures: dict[str, Any] = {
         "n": analysis.rows_analysed,
@@ -150,7 +180,9 @@ def _explored(analysis: Analysis) -> dict[str, Any]:
         "eigenvalues": analysis.eigenvalues.tolist(),
         "bartlett": None
         if isinstance(test, str) or math.isnan(test.statistic)
-        else {"statistic": test.statistic, "df": test.df, "pvalue": test.pvalue},
+        else {
+            name: getattr(test, name) for name in ("statistic", "df", "pvalue", "pvalue_corrected")
+        },
         "kmo": None
         if isinstance(adequacy, str)
         else {"overall": adequacy.overall, "msa": adequacy.msa},
@@ -187,26 +219,31 @@ def _figures_of(fitted: Fitted) -> dict[str, Any]:
 
 def scores_table(found: Analysis | Confirmation) -> pd.DataFrame:
     """The row's number in the file, its id and group, any columns asked for, and the scores."""
-    prepared, settings = found.prepared, found.settings
-    reading, rows = prepared.reading, prepared.rows
+    prepared = found.prepared
+    settings = found.settings
+    reading = prepared.reading
+    rows = prepared.rows
     if reading.is_matrix:
         raise InputError(
             Option("scores"), " needs rows, and this is a correlation matrix.", kind="option"
         )
-    fit = found.solution if isinstance(found, Analysis) else found.fit
+    others = reading.others
+    if prepared.groups is not None:
+        others = others.copy()
+        others[settings.group] = prepared.groups
     copied = [*reading.with_role(ID), *reading.with_role(GROUP), *_kept(prepared, settings)]
     parts: list[pd.DataFrame | pd.Series] = [
-        reading.numbers[name] if name in rows else reading.others[name]
+        reading.numbers[name] if name in rows else others[name]
         for name in dict.fromkeys(copied)
         if name in rows or name in reading.others
     ]
-    parts.append(fit.scores(prepared.analysed) if fit else pd.DataFrame(index=rows.index))
+    parts.append(found.scores)
     if settings.means:
         if not prepared.limits and not reading.keys:
             raise InputError(
                 Option("means"), " is for ratings, and none were found.", kind="option"
             )
-        parts.append(keyed_means(found.scales, prepared))
+        parts.append(keyed_means(found.scales, prepared, settings))
     if not settings.reading.transpose:
         parts.insert(0, rows.index.to_series(name="row"))
     table = pd.concat(parts, axis=1)
@@ -215,6 +252,7 @@ def scores_table(found: Analysis | Confirmation) -> pd.DataFrame:
 
 def _kept(prepared: Prepared, settings: Settings) -> list[str]:
     """An excluded column is copied only if it is named in full, and not by a pattern."""
-    names, excluded = [*prepared.reading.entries, *prepared.rows], prepared.set_aside("excluded")
+    names = [*prepared.reading.entries, *prepared.rows]
+    excluded = prepared.set_aside("excluded")
     kept = chosen(settings.keep, list(dict.fromkeys(names)))
     return [name for name, is_named in kept.items() if is_named or name not in excluded]

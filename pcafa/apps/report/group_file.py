@@ -18,8 +18,10 @@ from pcafa.support.messages import Note, Option, listing, quoted
 
 def with_groups(reading: Reading, path: Path, column: str | None) -> Reading:
     """The reading with a column of groups. Rows are matched by name, in any case."""
-    sheet, labels = as_texts(path)[0].reset_index(drop=True), reading.others.map(as_text)
-    keys, own = sheet.map(str.casefold), labels.map(str.casefold)
+    sheet = as_texts(path)[0].reset_index(drop=True)
+    labels = reading.others.map(as_text)
+    keys = sheet.map(str.casefold)
+    own = labels.map(str.casefold)
     shared = {
         (name, j): own[name][own[name] != ""].isin(keys[j]).sum() for name, j in product(own, keys)
     }
@@ -62,9 +64,8 @@ def with_groups(reading: Reading, path: Path, column: str | None) -> Reading:
             f"{path.name} has {quoted(choices)}. Choose one with ", Option("group"), "."
         )
     chosen = find_name(column, list(choices)) if column else next(iter(choices))
-    pairs = pd.DataFrame({"key": keys[j], "group": sheet[choices[chosen]]})[
-        is_known
-    ].drop_duplicates()
+    pairs = pd.DataFrame({"key": keys[j], "group": sheet[choices[chosen]]})[is_known]
+    pairs = pairs[~pairs.map(str.casefold).duplicated()]
     if (is_twice := own[name].isin(pairs["key"][pairs["key"].duplicated()])).any():
         raise InputError(f"{path.name} gives more than one group for {named(is_twice)}.")
     title = distinct([*reading.entries, *reading.numbers, chosen], has_header=True)[-1]

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from math import isnan
 
+LEVEL = 0.05
+
 
 def beside(value: float, limits: Iterable[float], decimals: int = 2) -> str:
     """With more decimals where fewer would put the value on or over one of the limits."""
@@ -22,7 +24,7 @@ def p_beside(value: float, level: float) -> str:
 
 def p_figure(value: float) -> str:
     """For a table's column of p-values."""
-    return "" if isnan(value) else p_beside(value, 0.05).removeprefix("p ").removeprefix("= ")
+    return "" if isnan(value) else p_beside(value, LEVEL).removeprefix("p ").removeprefix("= ")
 
 
 def measurement(value: float) -> str:

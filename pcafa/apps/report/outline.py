@@ -9,15 +9,17 @@ from pcafa.apps.report import (
     accounting,
     advice,
     cautions,
+    code,
+    group_outline,
     methods,
     numbers,
-    sections,
+    scale_outline,
     sentences,
     tables,
 )
 from pcafa.apps.report.analysis import Analysis, Fitted, rule_title
 from pcafa.apps.report.document import Document, Items, Picture, Section, Text, numbered
-from pcafa.apps.report.scales import MEMBER, find_scales
+from pcafa.apps.report.scales import MEMBER
 from pcafa.rules.consensus import PANEL
 
 Pictures = dict[str, Picture]
@@ -38,36 +40,34 @@ def notes(analysis: Analysis) -> list[str]:
 def outline(analysis: Analysis) -> Document:
     from pcafa.apps.report.pictures import pictures  # matplotlib is slow to import
 
-    drawn, prepared, parts = (
-        pictures(analysis, sentences.threshold(analysis)),
-        analysis.prepared,
-        [],
+    drawn = pictures(analysis, sentences.threshold(analysis))
+    prepared = analysis.prepared
+    settings = analysis.settings
+    parts = []
+    how = (
+        f"Each item is on the scale of the {sentences.kind(analysis)} on which it loads most, "
+        f"if that loading is {MEMBER} or more in size. The items were chosen in this sample, "
+        "so expect slightly lower figures in another."
     )
-    if fitted := analysis.fitted:
-        how = (
-            f"Each item is on the scale of the {sentences.kind(analysis)} on which it loads most, "
-            f"if that loading is {MEMBER} or more in size. The items were chosen in this sample, "
-            "so expect slightly lower figures in another."
-        )
-        parts += [
-            _loadings(analysis, fitted, drawn),
-            *sections.of_the_scales(analysis.scales, prepared, how),
-        ]
-        parts += _fit(fitted)
-    else:
-        parts += sections.of_the_scales(analysis.scales, prepared, "")
-    parts += [how_many(analysis, drawn), *_neighbours(analysis)]
-    parts += [accounting.what_was_read(prepared, analysis.settings), _checks(analysis, drawn)]
-    parts.append(sections.methods(methods.methods(analysis), methods.code(analysis)))
+    if analysis.fitted:
+        parts.append(_loadings(analysis, analysis.fitted, drawn))
+    parts += scale_outline.of_the_scales(analysis.scales, prepared, settings, how)
+    if analysis.fitted:
+        parts += _fit(analysis.fitted)
+    differences, of_groups = group_outline.of_the_scores(analysis)
+    parts += [*of_groups, how_many(analysis, drawn), *_neighbours(analysis)]
+    parts += [accounting.what_was_read(prepared, settings), _checks(analysis, drawn)]
+    parts.append(methods.section(methods.of_exploring(analysis), code.of_exploring(analysis)))
     title = f"The {sentences.kind(analysis)}s of {analysis.path.name}"
-    return numbered(title, _summary(analysis), parts)
+    return numbered(title, _summary(analysis, differences), parts)
 
 
-def _summary(analysis: Analysis) -> Section:
+def _summary(analysis: Analysis, differences: str) -> Section:
     summary = Section("Summary")
     summary.add(Text("", lead=sentences.headline(analysis)))
     if analysis.scales:
-        sections.add_scales(summary, analysis.scales, analysis.prepared)
+        scale_outline.add_scales(summary, analysis.scales, analysis.prepared)
+    summary.add(sentences.good_fit(analysis.fitted), differences)
     summary.add(*(Text(caution, "caution") for caution in cautions.cautions(analysis)))
     summary.add(
         *advice.on_exploring(analysis),
@@ -81,12 +81,18 @@ def _summary(analysis: Analysis) -> Section:
 
 
 def _loadings(analysis: Analysis, fitted: Fitted, drawn: Pictures) -> Section:
-    section, kind, fit = Section("Loadings"), sentences.kind(analysis), fitted.solution
+    section = Section("Loadings")
+    kind = sentences.kind(analysis)
+    fit = fitted.solution
     titles = analysis.prepared.titles
-    oblique = " These are weights and not correlations, so one can be larger than 1."
-    section.add(
+    opening = (
         f"A loading is the weight of a {kind} in a variable. To name a {kind}, ask what its "
-        f"variables have in common.{oblique * bool(fit.rotation and fit.rotation.oblique)}",
+        "variables have in common."
+    )
+    if fit.rotation and fit.rotation.oblique:
+        opening += " These are weights and not correlations, so one can be larger than 1."
+    section.add(
+        opening,
         tables.loadings(fit.table(labels=titles)),
         drawn.get("loadings"),
         drawn.get("circle"),
@@ -105,14 +111,12 @@ def _fit(fitted: Fitted) -> list[Section]:
     if (statistics := fitted.statistics) is None:
         return []
     section = Section("Fit")
-    conventions = (
-        f" By convention an RMSEA under {cautions.POOR_RMSEA} and a TLI over "
-        f"{cautions.POOR_TLI:.2f} are acceptable."
-    )
+    opening = "RMSR is the typical difference between a correlation and the model's."
+    if not isnan(statistics.rmsea):
+        opening += " By convention an RMSEA under 0.08 and a TLI over 0.90 are acceptable."
     section.add(
-        "RMSR is the typical difference between a correlation and the model's."
-        + conventions * (not isnan(statistics.rmsea)),
-        tables.fit(statistics, "The fit of the model"),
+        opening,
+        fitted.fit_table("The fit of the model"),
         *map(with_flags, statistics.notes),
     )
     return [section]
@@ -157,26 +161,26 @@ def how_many(analysis: Analysis, drawn: Pictures) -> Section:
 
 
 def _neighbours(analysis: Analysis) -> list[Section]:
-    section, prepared = Section("The neighbouring solutions"), analysis.prepared
+    if not analysis.neighbours:
+        return []
+    section = Section("The neighbouring solutions")
+    prepared = analysis.prepared
     section.add(
         "The rules disagree, so compare these with the solution above. A factor that is worth "
         "keeping has variables of its own, and a meaning."
     )
     for other in analysis.neighbours:
-        fit, held = other.solution, numbers.per_cent(other.communalities.mean())
+        fit = other.solution
+        held = numbers.per_cent(other.communalities.mean())
         section.heading(f"With k = {fit.k}")
         section.add(
             " ".join([f"This solution holds {held} of the variance.", *cautions.of_the_fit(other)])
         )
-        sections.add_scales(
-            section, find_scales(fit.loadings, prepared, analysis.settings.missing), prepared
-        )
+        scale_outline.add_scales(section, other.scales, prepared)
         table = fit.table(labels=prepared.titles)
         section.add(tables.loadings(table, f"Loadings with k = {fit.k}"))
-        section.add(
-            tables.fit(other.statistics, f"Fit with k = {fit.k}") if other.statistics else None
-        )
-    return [section] * bool(analysis.neighbours)
+        section.add(other.fit_table(f"Fit with k = {fit.k}"))
+    return [section]
 
 
 def _columns(analysis: Analysis) -> pd.DataFrame | None:
@@ -192,10 +196,10 @@ def _columns(analysis: Analysis) -> pd.DataFrame | None:
 
 
 def _checks(analysis: Analysis, drawn: Pictures) -> Section:
-    section, note = (
-        Section("Checks"),
-        "These figures take no account of the weights. " * bool(analysis.settings.weights),
-    )
+    section = Section("Checks")
+    note = ""
+    if analysis.settings.weights:
+        note = "These describe the file, and so are not weighted. "
     if analysis.incomplete_rows and analysis.settings.missing == "listwise":
         note += (
             "The missing cells are counted in all the rows. The other figures are for the "

@@ -7,16 +7,21 @@ from dataclasses import replace
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from pcafa import plot
 from pcafa.apps.report.analysis import Analysis
 from pcafa.apps.report.document import Picture
-from pcafa.apps.report.preparation import groups_of, row_names
+from pcafa.apps.report.preparation import row_names
 from pcafa.apps.report.sentences import kind
+from pcafa.core.moments import Moments
+from pcafa.files.cells.layout import distinct
+from pcafa.inputs.correlation import Correlation
 from pcafa.models.components import pca
 from pcafa.models.confirmatory.solution import Confirmatory
+from pcafa.models.manuscript import sorted_order
 from pcafa.models.solution import Solution
 from pcafa.plot.theme import LOOK, are_long, axes, wrapped
 
@@ -48,36 +53,54 @@ def path_diagram(fit: Confirmatory) -> Picture:
     return _picture(lambda: plot.path(fit), caption)
 
 
-def pictures(analysis: Analysis, threshold: float) -> dict[str, Picture]:
-    fit = analysis.solution
-    worded = analysis.correlation.renamed(list(analysis.prepared.titles.values()))
-    made = {
-        "correlations": _picture(
+def _correlations(worded: Correlation, order: "pd.Index[str] | None") -> Picture:
+    if order is None:
+        return _picture(
             lambda: plot.correlations(worded),
             "The correlations, ordered so that variables which correlate, either way, are near.",
-        ),
-        "scree": _scree(analysis),
-    }
-    if fit is None:
-        return made
+        )
+    places = pd.Index(worded.names).get_indexer(order)
+    given = worded.moments
+    matrix = given.correlation[np.ix_(places, places)]
+    moments = Moments(given.n, given.means[places], given.deviations[places], matrix)
+    ordered = Correlation.from_moments(tuple(order), moments, worded.recipe)
+    return _picture(
+        lambda: plot.correlations(ordered, order=False),
+        "The correlations, in the order of the table of loadings.",
+    )
+
+
+def pictures(analysis: Analysis, threshold: float) -> dict[str, Picture]:
+    worded = analysis.correlation.renamed(
+        distinct(list(analysis.prepared.titles.values()), has_header=True)
+    )
+    made = {"scree": _scree(analysis)}
+    if analysis.fitted is None:
+        return made | {"correlations": _correlations(worded, None)}
+    fit = analysis.fitted.solution
     named = replace(fit, spectrum=replace(fit.spectrum, correlation=worded))
+    loadings = analysis.fitted.loadings.set_axis(list(worded.names))
+    order = sorted_order(loadings)
+    made["correlations"] = _correlations(worded, order)
     made["communalities"] = _picture(
         lambda: _narrowed(plot.communalities(named, threshold=threshold), NARROW),
         "The share of each variable that is represented, weakest first (40 at most).",
     )
+    width = max(NARROW, 1.7 + 0.45 * fit.k + (2 if are_long(worded.names) else 0))
     made["loadings"] = _picture(
-        lambda: _narrowed(
-            plot.loadings(named), max(NARROW, 1.7 + 0.45 * fit.k + 2 * are_long(worded.names))
-        ),
-        "The loadings, with the variables grouped by their strongest column.",
+        lambda: _narrowed(plot.heat_map(loadings.loc[order], label="Loading"), width),
+        "The loadings, in the order of the table.",
     )
     if fit.k < 2:
         return made
-    made["circle"] = _picture(
-        lambda: plot.circle(fit, axes(None, NARROW, 4.3), shortest=0.3 * (len(worded.names) > 10)),
+    caption = (
         "The loadings on the first two columns. A variable with a short arrow loads little on both."
-        + " The axes are drawn at right angles, although the columns may correlate."
-        * bool(fit.rotation and fit.rotation.oblique),
+    )
+    if fit.rotation and fit.rotation.oblique:
+        caption += " The axes are drawn at right angles, although the columns may correlate."
+    shortest = 0.3 if len(worded.names) > 10 else 0
+    made["circle"] = _picture(
+        lambda: plot.circle(fit, axes(None, NARROW, 4.3), shortest=shortest), caption
     )
     if not analysis.reading.is_matrix:
         made["scores"] = _scores(analysis, fit)
@@ -85,10 +108,12 @@ def pictures(analysis: Analysis, threshold: float) -> dict[str, Picture]:
 
 
 def _scree(analysis: Analysis) -> Picture:
-    values, noise = analysis.eigenvalues, analysis.retention["parallel_analysis"].table["cut_off"]
+    values = analysis.eigenvalues
+    noise = analysis.retention["parallel_analysis"].table["cut_off"]
     shown: Solution | pd.Series[float]
     if analysis.is_wide:  # without the zeros, or Kaiser's line
-        shown, noise = values[values > 0], noise[values > 0]
+        shown = values[values > 0]
+        noise = noise[values > 0]
     else:
         shown = pca(analysis.correlation, 1, scale=not analysis.settings.unscaled)
     return _picture(
@@ -97,31 +122,31 @@ def _scree(analysis: Analysis) -> Picture:
     )
 
 
-def _groups(analysis: Analysis) -> "pd.Series[str] | None":
-    group = analysis.settings.group
-    return groups_of(analysis.prepared, group) if group else None
-
-
 def _scores(analysis: Analysis, fit: Solution) -> Picture:
-    group, rows = analysis.settings.group, analysis.prepared.analysed
+    rows = analysis.prepared.analysed
+    if not analysis.is_wide:
+        rows = rows[analysis.scores.iloc[:, :2].notna().all(axis=1)]
+    groups = analysis.prepared.groups
+    caption = f"The rows on the first two {kind(analysis)}s."
+    if groups is not None:
+        groups = groups[rows.index]
+        caption += " Any ellipse would hold 95% of a group with normal scores."
 
     def draw() -> Axes:
-        ax = plot.scores(fit, rows, axes(None, NARROW, 4.2), groups=_groups(analysis))
+        ax = plot.scores(fit, rows, axes(None, NARROW, 4.2), groups=groups)
         if analysis.is_wide and len(rows) <= MOST_NAMED:
             points = fit.scores(rows).iloc[:, :2].dropna()
             names = wrapped(row_names(analysis.prepared)[points.index], width=16, lines=1)
             plot.label_points(ax, points.to_numpy(), names)
         return ax
 
-    return _picture(
-        draw,
-        f"The rows on the first two {kind(analysis)}s."
-        + f" Any ellipse would hold 95% of a '{group}' group with normal scores." * bool(group),
-    )
+    return _picture(draw, caption)
 
 
 def wide_pictures(analysis: Analysis) -> dict[str, Picture]:
-    made, fit, rows = {"scree": _scree(analysis)}, analysis.solution, analysis.prepared.analysed
+    made = {"scree": _scree(analysis)}
+    fit = analysis.solution
+    rows = analysis.prepared.analysed
     if fit is None:
         return made
     plane = fit
@@ -131,7 +156,7 @@ def wide_pictures(analysis: Analysis) -> dict[str, Picture]:
         made["scores"] = _scores(analysis, plane)
     if fit.k > 2:
         made["grid"] = _picture(
-            lambda: plot.score_grid(fit, rows, groups=_groups(analysis)),
+            lambda: plot.score_grid(fit, rows, groups=analysis.prepared.groups),
             "The rows on each plane of the first components.",
         )
     made["leading"] = _picture(

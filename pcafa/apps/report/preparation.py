@@ -36,6 +36,11 @@ class Prepared:
     weights: "pd.Series[float] | None" = None
     filled: pd.DataFrame | None = None  # the rows with their gaps imputed, if that was done
     n: int | None = None  # the observations behind a matrix
+    groups: "pd.Series[str] | None" = None  # each row's, under one spelling
+
+    def kept(self, missing: str | None) -> pd.DataFrame:
+        """The rows that this way of treating gaps leaves in."""
+        return self.rows.dropna() if missing == "listwise" else self.rows
 
     @property
     def analysed(self) -> pd.DataFrame:
@@ -52,7 +57,8 @@ class Prepared:
     @property
     def titles(self) -> dict[str, str]:
         """Each variable in its own words, without the opening that its neighbours share."""
-        names, wording = list(self.rows.columns), self.reading.wording
+        names = list(self.rows.columns)
+        wording = self.reading.wording
         texts = without_stems([wording.get(name, name) for name in names])
         return {
             name: f"{name}: {text}" if name in wording else text
@@ -88,13 +94,15 @@ def prepare(path: Path, settings: Settings) -> tuple[Prepared, Settings]:
     if weights:
         separated(reading.others, weights)  # refuses a bad weight, by its row in the file
     changed = set(rows.columns if settings.log1p else logs)
+    group = _group(reading, settings)
     prepared = Prepared(
         reading,
         _log1p(rows) if settings.log1p else _logged(rows, logs),
         {name: ends for name, ends in reading.limits.items() if name not in changed},
         reading.others[weights] if weights else None,
+        groups=_labels(reading, group) if group else None,
     )
-    return prepared, replace(settings, log=logs, group=_group(reading, settings), weights=weights)
+    return prepared, replace(settings, log=logs, group=group, weights=weights)
 
 
 def _check_vast(reading: Reading, settings: Settings) -> None:
@@ -138,20 +146,26 @@ def _group(reading: Reading, settings: Settings) -> str | None:
     group = next(iter(reading.with_role(GROUP)), None)
     if group is None and settings.group is not None:  # a transposed file has no such column
         raise InputError("To group the samples of a transposed file, use ", Option("groups"), ".")
-    if group and (count := reading.others[group].map(as_text).nunique()) > MOST_GROUPS:
-        raise InputError(
-            f"'{group}' has {count:,} values, and ", Option("group"), f" allows {MOST_GROUPS}."
-        )
     return group
 
 
-def groups_of(prepared: Prepared, group: str) -> "pd.Series[str]":
-    return prepared.reading.others[group].map(as_text).replace("", None)
+def _labels(reading: Reading, group: str) -> "pd.Series[str]":
+    """Labels that differ only in letter case are one, in their commonest spelling."""
+    labels = reading.others[group].map(as_text).replace("", None)
+    commonest = {text.casefold(): text for text in reversed(labels.value_counts().index)}
+    if len(commonest) > 1:  # or else the case is all that parts them, as in AA, Aa and aa
+        labels = labels.map(lambda text: commonest[text.casefold()], na_action="ignore")
+    if (count := labels.nunique()) > MOST_GROUPS:
+        raise InputError(
+            f"'{group}' has {count:,} values, and ", Option("group"), f" allows {MOST_GROUPS}."
+        )
+    return labels
 
 
 def row_names(prepared: Prepared) -> "pd.Series[str]":
     """Each row's id, with its number unless that is enough. No other column ever names a row."""
-    reading, rows = prepared.reading, prepared.rows.index
+    reading = prepared.reading
+    rows = prepared.rows.index
     numbers = pd.Series([f"row {row}" for row in rows], rows)
     if not (ids := [name for name in reading.with_role(ID) if name in reading.others]):
         return numbers
@@ -181,6 +195,7 @@ def _logged(rows: pd.DataFrame, logs: list[str]) -> pd.DataFrame:
             )
     if not logs:
         return rows
-    values, is_logged = rows.to_numpy(dtype=float, copy=True), rows.columns.isin(logs)
+    values = rows.to_numpy(dtype=float, copy=True)
+    is_logged = rows.columns.isin(logs)
     values[:, is_logged] = np.log(values[:, is_logged])
     return pd.DataFrame(values, rows.index, rows.columns)

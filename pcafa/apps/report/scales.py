@@ -1,28 +1,33 @@
 """The scales that a solution suggests: their items, the reversed ones, and their reliability."""
 
+import warnings
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import nan
 from statistics import mode
 
 import pandas as pd
 
+from pcafa.apps.flags import with_flags
 from pcafa.apps.report.preparation import Prepared
+from pcafa.apps.report.settings import Settings
 from pcafa.assessment.reliability import Reliability, reliability
 from pcafa.assessment.scales import scale_scores
 from pcafa.files.entries import Limits
 from pcafa.inputs.correlation import Correlation
 from pcafa.inputs.estimation import correlation
 from pcafa.models.manuscript import sorted_order
-from pcafa.support.errors import InputError
+from pcafa.support.errors import InputError, PcafaWarning
 
 MEMBER = 0.3  # the least loading that puts a variable on a scale
 
 
 @dataclass(frozen=True)
 class Scale:
-    """`items` are strongest first. Measurements have no `reliability`, unless a codebook asks.
+    """`items` are strongest first. If their `reliability` could not be found, `why_not` says so.
 
     `limits` is the range of most of the items. Each of the others is `rescaled` to that, by a slope
-    and an intercept.
+    and an intercept. Items with no common unit are standardised before they are summed.
     """
 
     name: str
@@ -30,7 +35,10 @@ class Scale:
     reversed: list[str]
     limits: Limits | None = None
     rescaled: dict[str, tuple[float, float]] = field(default_factory=dict)
+    is_standardised: bool = False
     reliability: Reliability | None = None
+    omega: float = nan
+    why_not: str = ""
 
     def answers(self, rows: pd.DataFrame) -> pd.DataFrame:
         table = rows[self.items].copy()
@@ -39,34 +47,45 @@ class Scale:
         return table
 
 
-def declared_scales(prepared: Prepared, missing: str | None) -> tuple[Scale, ...]:
-    entries, members = prepared.reading.entries, dict[str, list[str]]()
+def members(loadings: pd.DataFrame, *, as_stated: bool = False) -> dict[str, list[str]]:
+    """Each column's variables, in the order of the table of loadings.
+
+    A variable belongs to its strongest column, or else to all that a model has `as_stated`.
+    """
+    sizes = loadings.loc[sorted_order(loadings)].abs().round(9)
+    if as_stated:
+        return {str(name): list(sizes.index[sizes[name] > 0]) for name in sizes}
+    home = sizes.idxmax(axis=1)[sizes.max(axis=1).round(2) >= MEMBER]
+    return {str(name): list(home.index[home == name]) for name in sizes}
+
+
+def declared_scales(prepared: Prepared, settings: Settings) -> tuple[Scale, ...]:
+    entries = prepared.reading.entries
+    keys: dict[str, list[str]] = {}
     for name in prepared.rows.columns.intersection(list(entries), sort=False):
         for scale in entries[name].scales:
-            members.setdefault(scale, []).append(name)
+            keys.setdefault(scale, []).append(name)
     return tuple(
-        _scale(name, items, [item for item in items if entries[item].reverse], prepared, missing)
-        for name, items in members.items()
+        _scale(name, items, [item for item in items if entries[item].reverse], prepared, settings)
+        for name, items in keys.items()
     )
 
 
 def find_scales(
-    loadings: pd.DataFrame, prepared: Prepared, missing: str | None, *, as_stated: bool = False
+    loadings: pd.DataFrame, prepared: Prepared, settings: Settings
 ) -> tuple[Scale, ...]:
-    """Each variable goes to its strongest column, or else to all that a model has `as_stated`."""
-    ordered, scales = loadings.loc[sorted_order(loadings)], []
-    sizes = ordered.abs()
     declared = {name for name, entry in prepared.reading.entries.items() if entry.reverse}
-    for name in loadings.columns:
-        is_member = (sizes.idxmax(axis=1) == name) & (sizes[name].round(2) >= MEMBER)
-        own = ordered[name][sizes[name] > 0 if as_stated else is_member]
-        backwards = own.index[own.index.isin(declared) if declared & {*own.index} else own < 0]
-        scales.append(_scale(str(name), list(own.index), list(backwards), prepared, missing))
+    scales = []
+    for name, items in members(loadings, as_stated=settings.model is not None).items():
+        backwards = [item for item in items if item in declared]
+        if not backwards:
+            backwards = [item for item in items if loadings[name][item] < 0]
+        scales.append(_scale(name, items, backwards, prepared, settings))
     return tuple(scales)
 
 
 def _scale(
-    name: str, items: list[str], backwards: list[str], prepared: Prepared, missing: str | None
+    name: str, items: list[str], backwards: list[str], prepared: Prepared, settings: Settings
 ) -> Scale:
     scale = Scale(name, items, backwards)
     if items and all(item in prepared.limits for item in items):
@@ -78,32 +97,53 @@ def _scale(
             if (a, b) != (low, high)
         }
         scale = replace(scale, limits=(low, high), rescaled=rescaled)
-    if len(items) < 2 or not (scale.limits or prepared.reading.keys or prepared.reading.is_matrix):
+    elif not (prepared.reading.keys or settings.unscaled):
+        scale = replace(scale, is_standardised=True)
+    if len(items) < 2:
         return scale
-    return replace(scale, reliability=_reliability(scale, prepared, missing))
-
-
-def _reliability(scale: Scale, prepared: Prepared, missing: str | None) -> Reliability | None:
-    rows = scale.answers(prepared.rows.dropna() if missing == "listwise" else prepared.rows)
     try:
-        if prepared.reading.is_matrix:
-            matrix = Correlation.from_covariance(rows.loc[scale.items], prepared.n)
-            return reliability(matrix, reverse=scale.reversed)
-        if prepared.weights is None:
-            return reliability(rows, reverse=scale.reversed, missing=missing)
-        weighted = correlation(rows, missing=missing, weights=prepared.weights)
-        return reliability(weighted, reverse=scale.reversed)
-    except InputError:  # these few items may have gaps that the whole table could fill
-        return None
+        with warnings.catch_warnings(action="ignore", category=PcafaWarning):
+            found = _reliability(scale, prepared, settings)
+    except InputError as error:  # these few items may have gaps that the whole table could fill
+        return replace(scale, why_not=with_flags(error))
+    is_improper = any(note.kind in ("heywood", "convergence") for note in found.notes)
+    return replace(scale, reliability=found, omega=nan if is_improper else found.omega_total)
 
 
-def keyed_means(scales: tuple[Scale, ...], prepared: Prepared) -> pd.DataFrame:
+def _reliability(scale: Scale, prepared: Prepared, settings: Settings) -> Reliability:
+    missing = settings.missing
+    rows = scale.answers(prepared.kept(missing))
+    if prepared.reading.is_matrix:
+        matrix = Correlation.from_covariance(rows.loc[scale.items], prepared.n)
+        if scale.is_standardised:
+            matrix = Correlation.from_covariance(matrix.matrix, prepared.n)
+        return reliability(matrix, reverse=scale.reversed)
+    if scale.is_standardised:
+        rows = rows / correlation(rows, missing=missing, weights=prepared.weights).deviations
+    if prepared.weights is None:
+        return reliability(rows, reverse=scale.reversed, missing=missing)
+    weighted = correlation(rows, missing=missing, weights=prepared.weights)
+    return reliability(weighted, reverse=scale.reversed)
+
+
+def without_guesses(
+    scores: pd.DataFrame, rows: pd.DataFrame, items: Mapping[str, Sequence[str]]
+) -> pd.DataFrame:
+    """Somebody who answered none of a factor's `items` has no score on it."""
+    scores = scores.copy()
+    for name, own in items.items():
+        if own:
+            scores[name] = scores[name].where(rows[list(own)].notna().any(axis=1))
+    return scores
+
+
+def keyed_means(scales: Sequence[Scale], prepared: Prepared, settings: Settings) -> pd.DataFrame:
     """Each row's mean on each scale of ratings, and on each scale that the codebook gives."""
     means = {}
     for scale in scales:
         if not (scale.limits or prepared.reading.keys):
             continue
-        rows = scale.answers(prepared.rows)
+        rows = scale.answers(prepared.kept(settings.missing))
         if scale.reversed and not scale.limits:
             raise InputError(
                 f"To reverse '{scale.reversed[0]}' needs the range of every item of {scale.name}. "

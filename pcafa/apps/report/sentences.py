@@ -3,15 +3,16 @@
 from math import isnan
 
 from pcafa.apps.flags import with_flags
-from pcafa.apps.report.analysis import Analysis, imputing_k, rule_title
-from pcafa.apps.report.numbers import beside, p_beside, per_cent
+from pcafa.apps.report import verdicts
+from pcafa.apps.report.analysis import Analysis, Fitted, imputing_k, rule_title
+from pcafa.apps.report.numbers import LEVEL, beside, per_cent
 from pcafa.apps.report.screening import SKEWED, Screen
 from pcafa.apps.report.settings import PCA
 from pcafa.assessment.diagnostics import LABELS, Sphericity
+from pcafa.models.factors import Factors
 from pcafa.support.messages import listing, quoted
 from pcafa.support.wording import counted
 
-LEVEL = 0.05
 MOST_NAMED = 5
 WORTH_A_LOGARITHM = 10  # the largest value over the smallest
 LOW_KMO = 0.5
@@ -29,7 +30,9 @@ def kind(analysis: Analysis) -> str:
 def finds_correlation(analysis: Analysis) -> bool | None:
     """What Bartlett's test says, or None if there is no test."""
     test = analysis.sphericity
-    return test.pvalue < LEVEL if isinstance(test, Sphericity) and not isnan(test.pvalue) else None
+    if not isinstance(test, Sphericity) or isnan(test.pvalue):
+        return None
+    return test.pvalue_corrected < LEVEL
 
 
 def looks_like_noise(analysis: Analysis) -> bool:
@@ -44,11 +47,27 @@ def headline(analysis: Analysis) -> str:
     if analysis.fitted is None:
         rule = rule_title(str(analysis.settings.k))
         return f"By {rule}, no {kind(analysis)} is kept, so the report stops before the loadings."
-    held, kept = per_cent(analysis.fitted.share), counted(analysis.k, kind(analysis))
+    held = per_cent(analysis.fitted.share)
+    kept = counted(analysis.k, kind(analysis))
     if looks_like_noise(analysis):
         return f"This may all be chance: {noise}. What follows shows {kept} all the same."
     whole = analysis.correlation.estimator.variance_of.format(p=p)
     return f"{kept} {'holds' if analysis.k == 1 else 'hold'} {held} of the variance of {whole}."
+
+
+def good_fit(fitted: Fitted | None) -> str:
+    """A poor fit, or an improper one, is among the cautions."""
+    if not fitted or not fitted.statistics or isnan(fitted.statistics.pvalue):
+        return ""
+    fit = fitted.solution
+    if isinstance(fit, Factors) and (fit.heywood or not fit.converged):
+        return ""
+    if not (how := verdicts.praise(fitted.indices)):
+        return ""
+    test = verdicts.test_of(verdicts.figures_of(fitted.statistics))
+    return (
+        f"By the usual conventions the model fits {how}: {test}; {verdicts.stated(fitted.indices)}."
+    )
 
 
 def missing_cells(analysis: Analysis) -> str:
@@ -112,7 +131,7 @@ def sphericity(analysis: Analysis) -> str:
     how = [with_flags(note) for note in test.notes if note.kind == "test"]
     if isnan(test.pvalue):
         return " ".join(how)
-    figures = f"χ²({test.df:,}) = {test.statistic:,.1f}, {p_beside(test.pvalue, LEVEL)}."
+    figures = f"{verdicts.test(test.statistic, test.df, test.pvalue, test.pvalue_corrected)}."
     if finds_correlation(analysis):
         meaning = "The correlations are not all zero, which is the least that a reduction needs."
     else:

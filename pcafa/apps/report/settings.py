@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from pcafa.files.options import Options, Purpose
 from pcafa.inputs.estimators import ESTIMATORS
@@ -30,6 +31,7 @@ class Settings:
     model: Path | None = None
     estimator: str | None = None
     orthogonal: bool = False
+    std_lv: bool = False
     means: bool = False
     keep: Sequence[str] = ()
     reading: Options = field(default_factory=Options)
@@ -48,6 +50,12 @@ class Settings:
     def fits_a_model(self) -> bool:
         """Whether the factors are common factors, and not components."""
         return self.method != PCA and EXTRACTIONS[self.method].is_model
+
+    @property
+    def of_the_model(self) -> dict[str, Any]:
+        """The keywords of `cfa`."""
+        flags = {name: True for name in ("orthogonal", "std_lv") if getattr(self, name)}
+        return {"estimator": self.estimator, "missing": self.missing, **flags}
 
     def with_defaults(self, *, is_wide: bool, is_vast: bool) -> "Settings":
         of_components = "none" if is_vast or self.reading.transpose else "varimax"

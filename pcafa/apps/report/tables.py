@@ -7,10 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from pcafa.apps.report.numbers import p_figure
 from pcafa.apps.report.preparation import Prepared
-from pcafa.apps.report.scales import Scale
-from pcafa.models.fit_statistics import FitStatistics
 from pcafa.models.manuscript import ManuscriptTable
 from pcafa.support.display import Cell, Table
 from pcafa.support.messages import Note, listing
@@ -21,21 +18,6 @@ ALPHA = "\N{GREEK SMALL LETTER ALPHA}"
 OMEGA = "ω"
 CHI_SQUARE = "χ²"
 MOST_EIGENVALUES = 30
-MEASURES: dict[str, tuple[str, Callable[[float], str]]] = {
-    "chi_square": (CHI_SQUARE, "{:z,.2f}".format),
-    "df": ("Degrees of freedom", "{:,.0f}".format),
-    "pvalue": ("p", p_figure),
-    "rmsea": ("RMSEA", three_decimals),
-    "rmsea_low": ("RMSEA 90% CI", three_decimals),
-    "rmsea_robust": ("Robust RMSEA", three_decimals),
-    "cfi": ("CFI", three_decimals),
-    "cfi_robust": ("Robust CFI", three_decimals),
-    "tli": ("TLI", three_decimals),
-    "srmr": ("SRMR", three_decimals),
-    "rmsr": ("RMSR", three_decimals),
-    "aic": ("AIC", "{:z,.1f}".format),
-    "bic": ("BIC", "{:z,.1f}".format),
-}
 
 
 def two_decimals(value: float) -> str:
@@ -97,19 +79,6 @@ def eigenvalues(values: "pd.Series[float]", noise: "pd.Series[float] | None", k:
     return of_frame("Eigenvalues, before any rotation", "Component", shown, " ".join(notes))
 
 
-def fit(statistics: FitStatistics, caption: str) -> Table:
-    """One measure in each row, so that all of them show on a phone."""
-    found = statistics.table.dropna()
-    rows = []
-    for name, (title, written) in MEASURES.items():
-        if name == "rmsea_low" and name in found:
-            interval = f"[{written(found[name])}, {written(found['rmsea_high'])}]"
-            rows.append([Cell(title), Cell(interval)])
-        elif name in found:
-            rows.append([Cell(title), Cell(written(found[name]))])
-    return Table(caption, ["Measure", "Value"], rows)
-
-
 def left_out(columns: Mapping[str, Note], rows: Mapping[int, Note]) -> Table | None:
     names: dict[str, list[str]] = {}
     numbers: dict[str, list[int]] = {}
@@ -145,50 +114,3 @@ def wording(prepared: Prepared) -> Table | None:
     texts = prepared.reading.wording
     lines = [(name, texts[name]) for name in prepared.rows.columns if name in texts]
     return of_lines("The wording of the variables", ["Name", "Wording"], lines)
-
-
-def reliabilities(scales: Sequence[Scale]) -> Table:
-    figures = {
-        scale.name: {
-            "Items": len(scale.items),
-            ALPHA: found.alpha,
-            "95% CI": f"[{found.alpha_low:z.2f}, {found.alpha_high:z.2f}]",
-            OMEGA: found.omega_total,
-        }
-        for scale in scales
-        if (found := scale.reliability)
-    }
-    note = (
-        f"{ALPHA} is Cronbach's alpha of the sum. {OMEGA} is omega total of the standardised "
-        "items, from one factor, and needs three items. Both come from Pearson correlations, after "
-        "reversing."
-    )
-    frame = pd.DataFrame.from_dict(figures, orient="index")
-    return of_frame("The reliability of each scale", "Scale", frame, note, figure=two_decimals)
-
-
-def item_statistics(scales: Sequence[Scale], prepared: Prepared) -> Table:
-    has_answers = not prepared.reading.is_matrix
-    titles = prepared.titles
-    names, rows = [], []
-    for scale in scales:
-        if not scale.reliability:
-            continue
-        for item in scale.items:
-            names.append(f"{titles[item]} (R)" if item in scale.reversed else titles[item])
-            row: dict[str, object] = {"Scale": scale.name}
-            if has_answers:
-                row |= {"Mean": prepared.rows[item].mean(), "SD": prepared.rows[item].std()}
-            own = scale.reliability.items.loc[item]
-            rows.append(
-                row
-                | {"Item-rest r": own["item_rest"], f"{ALPHA} if dropped": own["alpha_if_dropped"]}
-            )
-    note = (
-        "(R) marks a reversed item. Item-rest r is the correlation with the sum of the scale's "
-        "other items, after reversing."
-    )
-    if has_answers:
-        note += " The means and SDs are of the answers as given, without weights."
-    frame = pd.DataFrame(rows, names)
-    return of_frame("Item statistics", "Item", frame, note, figure=two_decimals, wordy=(1,))

@@ -5,7 +5,7 @@ from math import isnan
 import numpy as np
 import pandas as pd
 
-from pcafa.apps.report import accounting, cautions, methods, outline, sections, sentences, tables
+from pcafa.apps.report import accounting, cautions, code, methods, outline, sentences, tables
 from pcafa.apps.report.analysis import Analysis
 from pcafa.apps.report.document import Document, Section, Text, numbered
 from pcafa.apps.report.numbers import measurement, per_cent
@@ -33,7 +33,7 @@ def wide_outline(analysis: Analysis) -> Document:
     parts += [
         outline.how_many(analysis, drawn),
         accounting.what_was_read(analysis.prepared, analysis.settings),
-        sections.methods(methods.methods(analysis), methods.code(analysis)),
+        methods.section(methods.of_exploring(analysis), code.of_exploring(analysis)),
     ]
     return numbered(f"The components of {analysis.path.name}", _summary(analysis), parts)
 

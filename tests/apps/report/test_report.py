@@ -32,6 +32,7 @@ def assert_the_code_repeats_it(page, figures):
     assert names["rules"].table["k"].to_dict() == figures["retention"]
 
 
+@pytest.mark.filterwarnings("ignore::pcafa.HeywoodWarning")  # in the code, for one omega
 def test_the_bank_with_logs_a_group_and_scores():
     bank = pcafa.datasets.load("bank").assign(fee=5)
     logs = "income,balance_current,balance_savings,investments,credit_limit,LOAN_BALANCE"

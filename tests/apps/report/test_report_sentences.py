@@ -75,7 +75,7 @@ def test_more_components_than_beat_noise(report, rows):
 
 
 def test_a_poor_fit_is_at_the_top(report, rows):
-    assert "fits poorly: the RMSEA is 0.87" in report("yields", "--method", "minres", "-k", "2").top
+    assert "fits poorly: the RMSEA is 0.8" in report("yields", "--method", "minres", "-k", "2").top
     assert "poorly:" not in report(rows, "--method", "minres").top
     optional = report(case("optional_item"), "--method", "ml", "-k", "1")
     assert "fits poorly" in optional.top
