@@ -18,9 +18,14 @@ def test_none_is_read_wrongly_and_few_are_asked_about_for_nothing(first):
     assert sum(plain) >= 0.95 * len(plain)
 
 
-@pytest.mark.parametrize("seed", [100_016, 100_661, 101_767])
+@pytest.mark.parametrize("seed", [100_016, 100_131, 100_661, 101_767])
 def test_one_scales_codes_do_not_spoil_its_neighbours(seed):
     assert study.outcome(seed).result in ("right", "asked")
+
+
+@pytest.mark.parametrize("seed", [200_481, 200_675])
+def test_three_items_with_two_answers_are_a_block(seed):
+    assert study.outcome(seed).result == "right"
 
 
 def test_the_study_notices_a_wrong_reading(tmp_path):

@@ -115,11 +115,12 @@ def _are_ratings(block: list[Item], is_named: bool, is_survey: bool) -> bool:
     points = np.median([len(likely_answers(item.tally)) for item in block])
     if sharing >= 0.6 * len(block) and (points > 2 if is_named else min(points, len(block)) > 3):
         return True
-    if len(block) < (3 if is_survey or points > 2 else 5) or not (is_named or is_survey):
+    if len(block) < 3 or not (is_named or is_survey):
         return False
-    matrix, name = correlations([item.values for item in block[:50]]), stem(block[0].name)
-    if points <= 2 and len(block) > 3 and matrix.max() <= 0:
-        return False  # dummies, of which each row has one
+    if points <= 2 and np.sum([item.values == high for item in block], axis=0).max() < 2:
+        return False  # dummies, of which no row has two
+    matrix = correlations([item.values for item in block[:50]])
+    name = stem(block[0].name)
     if len(name) > 1 or (is_survey and points > 2 and are_statements([i.name for i in block])):
         return True
     if points <= 2 and not (is_survey or name in ("q", "v", "")):

@@ -70,8 +70,9 @@ def with_ratings(columns: dict[str, Column], entries: Codebook, *, is_survey: bo
         others = [resolved(columns[n], so_far[n]).values[:ROWS_LOOKED_AT] for n in limits]
         matrix = correlations([item.values for item in singles] + others[:MOST_PAIRED])
         ties = np.abs(matrix[: len(singles), len(singles) :]).max(axis=1)
+        place = {name: j for j, name in enumerate(columns)}
         for item, tie in zip(singles, ties, strict=True):
-            rated |= _single(item, tie, limits, columns)
+            rated |= _single(item, tie, limits, place)
     return rated
 
 
@@ -80,12 +81,17 @@ def _codes_of(block: list[Item], labels: dict[float | None, str]) -> Parted:
     known = [v for v in tally if v in labels and (0 < v < 8 or _is_known(labels[v]))]
     codes, doubtful = parted(tally, known)
     # Two scales may stand side by side under like names, and one's code be the other's answer.
-    could_be_two = len(stem(block[0].name)) < 2 and len(block) <= MOST_IN_TWO_SCALES
-    for j in range(len(block) - 2 if could_be_two else 0):
-        some = pooled(block[j : j + 3])
-        theirs = parted(some, known)
-        doubtful += [v for v in theirs.codes if v not in codes and v < 10 and some[v] > 2]
-        doubtful += [v for v in codes if v < 0 and some[v] > 0 and v not in theirs.codes]
+    if len(stem(block[0].name)) < 2 and len(block) <= MOST_IN_TWO_SCALES:
+        threes = [pooled(block[j : j + 3]) for j in range(len(block) - 2)]
+        # The cut between two blocks may be a column or two from its true place.
+        edges = map(pooled, (block[:1], block[:2], block[-2:], block[-1:]))
+        for some in (*threes, *edges):
+            theirs = parted(some, known).codes
+            doubtful += [v for v in theirs if v not in codes and 0 < v < 10 and some[v] > 2]
+        for some in threes:
+            theirs = parted(some, known).codes
+            doubtful += [v for v in theirs if v not in codes and v < 0 and some[v] > 2]
+            doubtful += [v for v in codes if v < 0 and some[v] > 0 and v not in theirs]
     if -1 in codes and 0 in tally and any(3 * i.tally[-1] > i.tally.total() for i in block):
         doubtful.append(-1)
     return Parted([code for code in codes if code not in doubtful], sorted(set(doubtful)))
@@ -136,16 +142,14 @@ def _sliders(columns: dict[str, Column], entries: Codebook) -> Codebook:
     return {entry.column: entry for block in stems.values() if len(block) > 2 for entry in block}
 
 
-def _single(
-    item: Item, tie: float, limits: dict[str, Limits], columns: dict[str, Column]
-) -> Codebook:
+def _single(item: Item, tie: float, limits: dict[str, Limits], place: dict[str, int]) -> Codebook:
     """A column by itself is an item if it stands among items like it, or goes with one.
 
     `tie` is its largest correlation with an item. A heading such as "gender" only casts a doubt.
     """
-    place = {name: j for j, name in enumerate(columns)}
     nearest = sorted(limits, key=lambda name: abs(place[name] - place[item.name]))
-    (low, high), entry = item.ends, _rated([item])[item.name]
+    low, high = item.ends
+    entry = _rated([item])[item.name]
     fitting = [n for n in nearest if limits[n][0] <= low < high <= limits[n][1]]
     fitting = [n for n in fitting if np.ptp(limits[n]) < 2 * (high - low)]
     if fitting and not entry.answers:
