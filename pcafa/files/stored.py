@@ -24,7 +24,7 @@ from pcafa.files.cells.values import (
 )
 from pcafa.files.draft.codes import MOST_DIFFERENT
 from pcafa.files.draft.evidence import declared_gaps
-from pcafa.files.draft.strays import examples, stray_cells
+from pcafa.files.draft.strays import check_gaps, examples, stray_cells
 from pcafa.files.draft.vocabulary import are_degrees
 from pcafa.files.entries import (
     ANALYSE,
@@ -49,6 +49,7 @@ FIELDS = ("column", "wording", "role", "answers", "missing", "scale", "reverse",
 ROLES = {"analyze": ANALYSE} | {role: role for role in (ANALYSE, ID, GROUP, IGNORE, OPEN)}
 YES, NO = ("yes", "y", "true", "1", "x", "r", "reverse", "reversed"), ("", "no", "n", "false", "0")
 MOST_FAULTS = 8
+RANGE = re.compile(r"^(-?\d+) ?(-|to|…) ?(-?\d+)$")
 ADD_A_ROW = ("Add a row with its role.",)
 GIVE_A_ROLE = ("Fill in the row, and change its role from '?' to 'analyse' or 'ignore'.",)
 
@@ -129,7 +130,8 @@ def read(source: str | Path | pd.DataFrame, sheet: Sheet) -> dict[str, Line]:
             name = _column_named(line.fields["column"], sheet, names)
             if name in lines:
                 raise InputError(f"Row {lines[name].row} is for '{name}' too.")
-            _entry(line, Entry(name), sheet.decimal)
+            missing = _entry(line, Entry(name), sheet.decimal).missing
+            check_gaps((text for text in missing if not RANGE.fullmatch(text)), sheet)
             lines[name] = line
         except InputError as error:
             faults.append(f"Row {line.row}: {error}")
@@ -204,7 +206,7 @@ def _entry(line: Line, drafted: Entry, decimal: str) -> Entry:
         entry = _with_answers(replace(entry, questions=()), fields["answers"], decimal)
     if "missing" in fields:
         parts = _split(fields["missing"], decimal)
-        ranges = [re.sub(r"^(-?\d+) ?(-|to|…) ?(-?\d+)$", r"\1..\3", part) for part in parts]
+        ranges = [RANGE.sub(r"\1..\3", part) for part in parts]
         entry = replace(entry, missing=tuple(dict.fromkeys(parts + ranges)))
     else:
         given = set(map(normalised, entry.answers))

@@ -393,3 +393,19 @@ def test_a_column_can_be_named_as_a_message_shortens_it(tmp_path):
     path = save(google_forms(WORDS), tmp_path / "a.csv")
     ends = "My manager listens to what I have to say:I get help from my manager when a task i…"
     assert pcafa.read_table(path, exclude=[ends]).shape[1] == 10
+
+
+@pytest.mark.parametrize("text", [">90", ">= 90", "90+", "over 90", "90 thru HI", "90..", "97/99"])
+def test_a_range_that_cannot_be_read_is_refused_by_name(tmp_path, text):
+    path = tmp_path / "data.csv"
+    table = (NUMBERS / 7).astype(object)
+    table.iloc[:3, 0] = 95
+    table.to_csv(path, index=False)
+    for options in ({"codebook": edited(path, Q3_1={"missing": text})}, {"na": [text]}):
+        with pytest.raises(pcafa.InputError, match=re.escape(f"No cell holds '{text}'")):
+            pcafa.read_table(path, **options)
+    book = edited(path, Q3_1={"missing": "91..999"})
+    assert pcafa.read_table(path, codebook=book).isna().sum().sum() == 3
+    table.iloc[:3, 0] = ">90"
+    table.to_csv(path, index=False)
+    assert pcafa.read_table(path, na=[">90"]).isna().sum().sum() == 3

@@ -93,3 +93,32 @@ def test_of_people_a_code_is_an_id_and_a_name_is_not(run, heading, table):
         table.assign(**{heading: cells}).to_csv("data.csv", index=False)
         run.report("data.csv", "--scores", "s.csv")
         assert (heading in pd.read_csv("s.csv")) == is_copied
+
+
+PEOPLE = ["Ann Quill", "Bo Quince", "Cy Quarry", "Di Quoin", "Ed Quaver"]
+
+
+@pytest.mark.parametrize(
+    "names", [PEOPLE, [name.split()[1].lower() for name in PEOPLE], [*PEOPLE, "None", "No one"]]
+)
+def test_peer_nominations_are_not_quoted(run, names):
+    chosen = pd.DataFrame(np.random.default_rng(0).choice(names, (len(NUMBERS), 4)))
+    NUMBERS.join(chosen.add_prefix("friend_")).to_csv("data.csv", index=False)
+    said = run.refusal("data.csv")
+    assert "friend_0" in said
+    assert run("codebook", "data.csv", "-o", "b.csv") == 0
+    said += everything(run) + run.refusal("data.csv", "--codebook", "b.csv")
+    assert not any(name in said for name in names[:5])
+    assert run.report("data.csv", "--exclude", "friend_*")["columns"] == list(NUMBERS)
+
+
+@pytest.mark.parametrize("heading", ["label", "Unnamed: 0", "Wer", "id"])
+@pytest.mark.parametrize(
+    "form", ["Quill{0}{1} Ann", "quill{0}{1}", "quill{0}{1}17", "{2} Quill{0}{1} Road"]
+)
+def test_words_are_an_id_only_under_the_heading_of_a_thing(run, heading, form):
+    names = [form.format(chr(97 + i % 26), chr(97 + i // 26), i) for i in range(150)]
+    for name, is_copied in ((heading, False), ("Species", True)):
+        (NUMBERS / 7).assign(**{name: names}).to_csv("data.csv", index=False)
+        run.report("data.csv", "--scores", "s.csv")
+        assert ("quill" in everything(run).lower()) == is_copied

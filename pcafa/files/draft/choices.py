@@ -2,19 +2,19 @@
 
 import re
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from pcafa.files.cells.columns import Column
 from pcafa.files.cells.sheets import Sheet
+from pcafa.files.cells.values import is_date, is_missing
 from pcafa.files.draft.derived_columns import find_derived
 from pcafa.files.draft.equations import Equation
 from pcafa.files.draft.gaps import follow_ups
 from pcafa.files.draft.measurements import PERSONAL, is_a_label
 from pcafa.files.draft.ratings import RATINGS
-from pcafa.files.entries import ANALYSE, ID, Codebook, Question, resolved
+from pcafa.files.entries import ANALYSE, ID, Codebook, Entry, Question, resolved
 from pcafa.files.options import MOST_PAIRED, Purpose
 from pcafa.files.selection import chosen
 from pcafa.inputs.estimators import MOST_CATEGORIES
@@ -23,11 +23,13 @@ from pcafa.support.messages import Note, Option
 CONSTANT = Note("constant", "constant")
 BACKGROUND = Note("background", "background, and not in a block of ratings")
 CONTINUOUS = Note("continuous", "not ordered categories")
-A_PERSON = re.compile(
-    r"patient|participant|student|pupil|child|subject|athlete|player|respondent|employee|staff|"
-    r"person|customer|client|member|user|author|owner|teacher|doctor|donor|candidate|who",
+# The cells cannot tell people's names from those of towns, so only a heading can vouch for words.
+A_THING = re.compile(
+    r"(sample|specimen|gene|protein|species|cell[\W_]?line|country|state|province|region|county|"
+    r"district|city|town|site|station|product|brand|model|company|team)([\W_]?(name|id|code))?",
     re.IGNORECASE,
 )
+WORD = re.compile(r"(?<![^\W_])[^\W\d_]{4,}")
 ITEM_OR_NOT = Question(
     "the values suit the ratings, but the rows are too few to show whether they go with them",
     ("If it is an item, name it with the others in ", Option("columns"), "."),
@@ -94,9 +96,11 @@ def identifying(sheet: Sheet, entries: Codebook) -> Codebook:
     is_survey = sheet.platform or sum(entry.why.kind in RATINGS for entry in entries.values()) > 2
     for kind in ("response_id", "identifier", "text", "dates")[: 3 if is_survey else None]:
         counts = {
-            name: _count_different(sheet.columns[name], bool(is_survey))
+            name: len(pd.unique(np.asarray(sheet.columns[name].cells)))
             for name, entry in entries.items()
-            if entry.why.kind == kind and not entry.is_read and not PERSONAL.search(name)
+            if entry.why.kind == kind
+            and not entry.is_read
+            and _is_impersonal(sheet.columns[name], entry, bool(is_survey))
         }
         best = max(counts, key=counts.__getitem__, default=None)
         if best and counts[best] > (0 if kind == "response_id" else len(sheet.body) / 2):
@@ -104,14 +108,18 @@ def identifying(sheet: Sheet, entries: Codebook) -> Codebook:
     return {}
 
 
-def _count_different(column: Column, is_survey: bool) -> int:
-    """0 if the cells are sentences or addresses. Of people, only a code such as P017 will do."""
-    texts = list(islice(column.counts, 200))
+def _is_impersonal(column: Column, entry: Entry, is_survey: bool) -> bool:
+    """Numbers, dates and codes such as P017 are, but not sentences, addresses or 'smith17'."""
+    if PERSONAL.search(column.name):
+        return False
+    texts = [text for text in column.counts if not (is_missing(text) or is_date(text))]
     if any("@" in t or len(t.split()) > 5 or re.fullmatch(r"(\d+\.){3}\d+", t) for t in texts):
-        return 0
-    are_codes = (
-        sum(" " not in text and any(map(str.isdigit, text)) for text in texts) >= len(texts) / 2
-    )
-    if not are_codes and (is_survey or A_PERSON.search(column.name)):
-        return 0
-    return len(pd.unique(np.asarray(column.cells)))
+        return False
+    if A_THING.fullmatch(column.name) and not is_survey:
+        return True
+    if entry.why.kind == "response_id":
+        return not any(" " in text for text in texts)
+    if not all(any(map(str.isdigit, text)) for text in texts):
+        return False
+    words = {word for text in texts for word in WORD.findall(text)}
+    return len(words) <= max(3, len(texts) / 4)

@@ -14,7 +14,7 @@ from pcafa.files.draft.evidence import declared_gaps, described
 from pcafa.files.draft.gaps import beyond_em
 from pcafa.files.draft.measurements import with_substitutes
 from pcafa.files.draft.ratings import RATINGS, SETTLE_THE_CODE, odd_ends
-from pcafa.files.draft.strays import stray_cells, with_strays_asked
+from pcafa.files.draft.strays import check_gaps, stray_cells, with_strays_asked
 from pcafa.files.draft.vocabulary import MOST_ANSWERS
 from pcafa.files.entries import ANALYSE, GROUP, IGNORE, WEIGHTS, Codebook, Entry, resolved
 from pcafa.files.options import MOST_PAIRED, Options, Purpose
@@ -47,6 +47,7 @@ def drafted(sheet: Sheet, options: Options, purpose: Purpose | None) -> Draft:
         raise InputError(
             Option("below_limit"), " is a share of the limit, from 0 to 1.", kind="option"
         )
+    check_gaps(options.missing, sheet)
     sheet, notes = observations(sheet, options)
     entries = described(sheet, options)
     entries |= _open_questions(sheet, entries)

@@ -1,13 +1,15 @@
 """Questions about the cells that an entry does not explain."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
 from pcafa.files.cells.columns import Column
 from pcafa.files.cells.sheets import Sheet
-from pcafa.files.cells.values import BEYOND_A_LIMIT, as_text, excerpt, number
+from pcafa.files.cells.values import BEYOND_A_LIMIT, as_text, excerpt, number, span_of
 from pcafa.files.entries import Codebook, Question, resolved
+from pcafa.support.errors import InputError
 from pcafa.support.messages import Option, Part, listing, quoted
 
 MOST_EXAMPLES = 3
@@ -20,6 +22,24 @@ SUBSTITUTE = (
 GIVE_A_VALUE = ("They are no gaps. Give each a value in a codebook's 'answers', such as BDL=0.01.",)
 ONE_WAY = ("Write all the numbers one way, or give each a value with ", Option("levels"), ".")
 COULD_BE_AN_AMOUNT = re.compile(r".*\d|none|nil|never|not? |trace|zero", re.IGNORECASE)
+NUMBERS_IN_WORDS = re.compile(
+    r"([\W\dx]|over|under|above|below|more|less|greater|higher|lower|than|at|least|most|"
+    r"or|and|up|from|to|thru|through|hi(ghest)?|lo(west)?|inf)+",
+    re.IGNORECASE,
+)
+
+
+def check_gaps(texts: Iterable[str], sheet: Sheet) -> None:
+    """'>90' means the cells that are so written. If there are none, a range was meant."""
+    for text in texts:
+        is_read = number(text) or (".." in text and span_of(text, sheet.decimal))
+        if is_read or not re.search(r"\d", text) or not NUMBERS_IN_WORDS.fullmatch(text):
+            continue
+        if not any(column.cells_like(text).any() for column in sheet.columns.values()):
+            raise InputError(
+                f"No cell holds '{text}'. To make numbers missing, give each by itself, or a range "
+                "with both its ends, such as 91..999."
+            )
 
 
 def stray_cells(column: Column, strays: np.ndarray, rows: "np.ndarray") -> dict[str, int]:
@@ -40,7 +60,11 @@ def with_strays_asked(sheet: Sheet, entries: Codebook) -> Codebook:
     asked, odd = {}, dict[str, dict[str, int]]()
     for name, entry in entries.items():
         column = sheet.columns[name]
-        is_awaiting = entry.questions and None in entry.answers.values()
+        has_values = any(value is not None for value in entry.answers.values())
+        is_unnumbered = (
+            not has_values and 2 * column.counts.total() > np.isfinite(column.numbers).sum()
+        )
+        is_awaiting = entry.questions and (is_unnumbered or None in entry.answers.values())
         if not (entry.is_read and column.counts) or is_awaiting:
             continue
         strays = resolved(column, entry).strays & (column.word_codes >= 0)

@@ -158,6 +158,26 @@ FAMILIES = (
 KNOWN = frozenset(word for family in FAMILIES for word in family.ranks)
 MIDDLES = frozenset(w for f in FAMILIES if f.two_sided for w in f.ranks if f.ranks[w] == 0)
 
+# Words that answers have and people's names do not: ours, and the commonest in a few languages.
+IN_ANSWERS = frozenset(word for answer in KNOWN for word in answer.split() if len(word) > 1) | {
+    *("yes", "no", "maybe", "low", "medium", "high", "mild", "severe", "with", "without"),
+    *("nie", "selten", "manchmal", "oft", "immer", "nicht", "eher", "sehr", "stimme", "trifft"),
+    *("nunca", "veces", "siempre", "acuerdo", "desacuerdo", "nada", "poco", "mucho", "muy"),
+    *("raramente", "vezes", "sempre", "concordo", "discordo"),
+    *("jamais", "rarement", "parfois", "souvent", "toujours", "d'accord"),
+}
+
+
+def could_be_people(answers: Collection[str]) -> bool:
+    """Unless half are plainly no names. Peer nominations recur across columns as ratings do."""
+
+    def is_no_name(answer: str) -> bool:
+        is_phrase = answer[0].isupper() and answer.split()[-1].islower()
+        has_digit = any(map(str.isdigit, answer))
+        return is_phrase or has_digit or not IN_ANSWERS.isdisjoint(normalised(answer).split())
+
+    return 2 * sum(map(is_no_name, answers)) < len(answers)
+
 
 def are_degrees(labels: Sequence[str]) -> bool:
     """Whether numbered labels are the steps of a scale, as 'very proud' is, and not kinds."""

@@ -270,6 +270,13 @@ def asked_for_their_order(block: list[Answers]) -> Codebook:
     """The answers are listed by the alphabet, and so never as an option to be pasted."""
     pooled = sum((each.words for each in block), Counter[str]())
     spelling = {word: text for each in block for word, text in each.spelling.items()}
+    if vocabulary.could_be_people(spelling.values()):
+        fact = (
+            f"the {len(spelling)} different answers have no known order (they are not quoted, "
+            "since they could be people's names)"
+        )
+        entries = (each.entry.asking(Question(fact, GIVE_THE_ORDER)) for each in block)
+        return {e.column: replace(e, answers={}, limits=None, why=UNKNOWN_WORDS) for e in entries}
     # An answer that only one person gave may be their own words.
     shared = [
         spelling[w] for w in sorted(pooled) if pooled[w] > 1 or spelling[w] == excerpt(spelling[w])
