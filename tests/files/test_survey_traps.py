@@ -50,9 +50,23 @@ def test_a_very_common_code_is_asked_about(read):
     assert read(cells, na=["8"]).isna().sum().sum() == np.sum(STEPS == 4)
 
 
-def test_repeated_events_are_mentioned(read):
+def test_people_with_several_rows_are_asked_about(read):
     before = {"record_id": np.arange(60) // 2, "redcap_event_name": ["before", "after"] * 30}
-    assert any("more than one row" in note for note in read(STEPS + 1, before).attrs["notes"])
+    with pytest.raises(pcafa.InputError, match="more than one row"):
+        read(STEPS + 1, before)
+    assert len(read(STEPS + 1, before, keep_rows=["all"])) == 60
+    assert len(read(STEPS + 1, before | {"record_id": np.arange(60)})) == 60
+
+
+def test_a_far_code_that_recurs_among_measurements_is_asked_about(read):
+    cells = np.random.default_rng(0).uniform(20, 70, (60, 4)).round(1)
+    cells[5, 1] = 999
+    assert read(cells).max().max() == 999
+    cells[9, 1] = 999
+    with pytest.raises(pcafa.InputError, match="999 could be an amount"):
+        read(cells)
+    assert read(cells, na=["999"]).isna().sum().sum() == 2
+    assert read(cells, keep_codes=True).max().max() == 999
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from pcafa.support.display import Table
 from pcafa.support.messages import Note, listing, quoted
 from pcafa.support.wording import abridged, counted, span
 
-CAUTIONS = ("doubtful_code", "repeated", "filter")  # the kinds of a reading's notes that are
+CAUTIONS = ("doubtful_code", "filter")  # the kinds of a reading's notes that are
 ROWS_LEFT_OUT = {
     "trial": "as previews, tests or spam",
     "summary": "as totals, means or other summaries",

@@ -9,6 +9,7 @@ import pandas as pd
 
 from pcafa.core import Array
 from pcafa.files.draft.vocabulary import MOST_ANSWERS
+from pcafa.support.messages import Option
 
 NEAR_CODES = frozenset({6, 7, 8, 9})
 _NINES = {66, 77, 88, 97, 98, 99, 666, 777, 888, 997, 998, 999, 8888, 9997, 9998, 9999, 99999}
@@ -20,6 +21,15 @@ THIN_SHARE, THIN = 0.03, (3, 10)
 RARE = 0.005  # of a block's answers. So rare a stray value is a code or a slip of the hand
 COMMON = 0.1
 BETWEEN = 0.04
+SETTLE_THE_CODE = (
+    "Name a code for no answer in ",
+    Option("na"),
+    ", list the answers in ",
+    Option("levels"),
+    " to count them 1, 2, 3, or take all numbers as they stand with ",
+    Option("keep_codes", bare=True),
+    ". Each acts on the whole file, and a codebook on single columns.",
+)
 
 
 class Parted(NamedTuple):

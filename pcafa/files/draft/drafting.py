@@ -9,11 +9,12 @@ from pcafa.files.cells import workbooks
 from pcafa.files.cells.sheets import Sheet
 from pcafa.files.cells.values import as_text, number
 from pcafa.files.draft.choices import for_the_analysis, identifying
+from pcafa.files.draft.codes import SETTLE_THE_CODE
 from pcafa.files.draft.equations import Equation
 from pcafa.files.draft.evidence import declared_gaps, described
 from pcafa.files.draft.gaps import beyond_em
 from pcafa.files.draft.measurements import with_substitutes
-from pcafa.files.draft.ratings import RATINGS, SETTLE_THE_CODE, odd_ends
+from pcafa.files.draft.ratings import RATINGS, odd_ends
 from pcafa.files.draft.strays import check_gaps, stray_cells, with_strays_asked
 from pcafa.files.draft.vocabulary import MOST_ANSWERS
 from pcafa.files.entries import ANALYSE, GROUP, IGNORE, WEIGHTS, Codebook, Entry, resolved

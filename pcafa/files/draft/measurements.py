@@ -18,9 +18,9 @@ from pcafa.files.cells.values import (
     number,
     typed_value,
 )
-from pcafa.files.draft.codes import far_from_the_rest
-from pcafa.files.entries import Entry, resolved
-from pcafa.support.messages import Note
+from pcafa.files.draft.codes import SETTLE_THE_CODE, far_from_the_rest
+from pcafa.files.entries import Entry, Question, resolved
+from pcafa.support.messages import Note, listing
 
 ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid|zip|zipcode|postcode)|id[\W_].*|unnamed: \d+|identifier)|.*[a-z]I[Dd]"
@@ -120,6 +120,10 @@ def measured(column: Column, entry: Entry, *, is_first: bool, is_survey: bool) -
     ):
         entry = entry.with_missing(*nones)
     codes = far_from_the_rest(values, is_survey=is_survey)
+    doubtful = [code for code in far_from_the_rest(values, is_survey=True) if code not in codes]
+    if doubtful and np.isin(values, doubtful).sum() > 1:  # once may be chance
+        fact = f"{listing(map(as_text, doubtful))} could be an amount, or a code for no answer"
+        entry = entry.asking(Question(fact, SETTLE_THE_CODE))
     return entry.with_missing(*map(as_text, codes)) if codes else entry
 
 

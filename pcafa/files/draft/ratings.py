@@ -16,7 +16,7 @@ from pcafa.files.draft.blocks import (
     find_blocks,
     pooled,
 )
-from pcafa.files.draft.codes import FAR_CODES, Parted, parted, tally_of
+from pcafa.files.draft.codes import FAR_CODES, SETTLE_THE_CODE, Parted, parted, tally_of
 from pcafa.files.draft.measurements import is_a_label
 from pcafa.files.draft.stems import stem
 from pcafa.files.draft.vocabulary import KNOWN, MOST_ANSWERS, are_degrees
@@ -33,15 +33,6 @@ RELATED = 0.3  # a correlation with some item
 CLEAR = 4  # standard errors, since the largest of many correlations is taken
 MOST_IN_TWO_SCALES = 100  # columns. Among more, some three would differ by chance
 RARE_END = 0.15  # of the answers beside it
-SETTLE_THE_CODE = (
-    "Name a code for no answer in ",
-    Option("na"),
-    ", list the answers in ",
-    Option("levels"),
-    " to count them 1, 2, 3, or take all numbers as they stand with ",
-    Option("keep_codes", bare=True),
-    ". Each acts on the whole file, and a codebook on single columns.",
-)
 
 
 def with_ratings(columns: dict[str, Column], entries: Codebook, *, is_survey: bool) -> Codebook:

@@ -1,8 +1,8 @@
 """Which rows of a sheet are observations. Blank rows, notes, trials and summaries are not."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -56,6 +56,8 @@ def observations(sheet: Sheet, options: Options) -> tuple[Sheet, list[Note]]:
         )
         for i, label in summaries.doubtful.items()
     ]
+    if "all" not in kept:
+        sheet = replace(sheet, questions=(*sheet.questions, *_repeated_people(sheet)))
     return sheet, [*notes, *_signs_of_other_rows(sheet)]
 
 
@@ -133,17 +135,25 @@ def _words(column: Column, is_numeric: bool) -> "pd.Series[str]":
     return texts[column.word_codes >= 0 if is_numeric else texts != ""]
 
 
+def _repeated_people(sheet: Sheet) -> list[Note]:
+    """REDCap gives a person a row for each event, and starts each row with the person's id."""
+    events = [name for name in sheet.columns if sheet.platform and EVENT.fullmatch(name)]
+    if not events or not sheet.body.iloc[:, 0].duplicated().any():
+        return []
+    question = Note(
+        "repeated",
+        f"People have more than one row, as '{events[0]}' shows. Export one event, or to analyse "
+        "all the rows as if from different people, use ",
+        Option("keep_rows", "all"),
+        ".",
+    )
+    return [question]
+
+
 def _signs_of_other_rows(sheet: Sheet) -> Iterator[Note]:
     """That the rows may not be the sample that the user has in mind."""
     for name, column in sheet.columns.items():
-        if sheet.platform and EVENT.fullmatch(name):
-            if len(Counter(map(as_text, column.shown())).keys() - {""}) > 1:
-                yield Note(
-                    "repeated",
-                    f"'{name}' has several values, so people may have more than one row. All rows "
-                    "were analysed as if from different people. Export one event, to be safe.",
-                )
-        elif name == "filter_$" and (count := np.count_nonzero(column.numbers == 0)):
+        if name == "filter_$" and (count := np.count_nonzero(column.numbers == 0)):
             yield Note(
                 "filter", f"SPSS's filter leaves out {count:,} rows. Here they were read too."
             )
