@@ -62,7 +62,8 @@ def bootstrap(
 
     Each resample gets the same estimator, method and rotation, and its columns are put in the
     order, and given the signs, of the fit. Resampling adds a second layer of noise, so it spreads
-    the eigenvalues apart and the rules lean towards a larger k.
+    the eigenvalues apart and the rules lean towards a larger k. An interval therefore shows how far
+    the estimate moves, and covers the true eigenvalue only if that stands clear of its neighbours.
 
     >>> import pcafa
     >>> yacht = pcafa.datasets.load("yacht")
@@ -154,7 +155,8 @@ def _troubles(fit: Solution) -> list[str]:
     stalled = fit.rotation is not None and not fit.rotation.converged
     heywood = isinstance(fit, Factors) and bool(fit.heywood)
     stalled |= isinstance(fit, Factors) and not fit.converged
-    return ["had a Heywood case"] * heywood + ["did not converge"] * stalled
+    troubles = {"had a Heywood case": heywood, "did not converge": stalled}
+    return [trouble for trouble, happened in troubles.items() if happened]
 
 
 def _intervals(estimates: "pd.Series[float]", draws: Array, level: float) -> pd.DataFrame:

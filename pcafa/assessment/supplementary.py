@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from pcafa.inputs.table import Rows, Table, aligned
+from pcafa.core import Array
+from pcafa.inputs.table import Rows, Table, aligned, matched
 from pcafa.models.solution import Solution
 from pcafa.support.errors import InputError
 from pcafa.support.result import Display, Result
@@ -36,6 +38,7 @@ def supplementary(
 
     Numeric columns are correlated with the scores, and any others are taken as categories. Each
     column uses the rows in which it has a value. FactoMineR calls them `quanti.sup`, `quali.sup`.
+    The sampling weights of a fit apply here too, if these are its rows in their order.
 
     >>> import pcafa
     >>> bank = pcafa.datasets.load("bank")
@@ -46,21 +49,45 @@ def supplementary(
     if not isinstance(extra, pd.DataFrame | pd.Series):
         raise InputError("extra must be a DataFrame or a Series with the index of the rows.")
     scores = fit.scores(rows)
-    correlations, eta2 = {}, {}
+    every_weight = _weights_of(fit, rows)
+    correlations = {}
+    eta2 = {}
     means: dict[object, pd.Series[float]] = {}
     for name, column in pd.DataFrame(extra).items():
         values = aligned(column, scores.index)
         known = values.notna().to_numpy() & scores.notna().all(axis=1).to_numpy()
-        values, part = values[known].reset_index(drop=True), scores[known].reset_index(drop=True)
+        known &= every_weight > 0
+        values = values[known].reset_index(drop=True)
+        part = scores[known].reset_index(drop=True)
+        weights = pd.Series(every_weight[known] / every_weight[known].sum())
         if values.nunique() < 2:
             raise InputError(f"Constant column '{name}': it cannot be related to anything.")
+        centred = part - weights @ part
+        variances = weights @ centred**2
         if values.dtype.kind in "fiu":
             Table(values.to_frame()).count_missing()
-            correlations[name] = part.corrwith(values.astype(float))
+            own = values.astype(float) - np.average(values.astype(float), weights=weights)
+            correlations[name] = (weights * own) @ centred / (variances * (weights @ own**2)) ** 0.5
             continue
-        groups = part.groupby(values, observed=True)
-        means |= {(name, category): mean for category, mean in groups.mean().iterrows()}
-        eta2[name] = groups.transform("mean").var() / part.var()
+        sizes = weights.groupby(values, observed=True).sum()
+        sums = part.mul(weights, axis=0).groupby(values, observed=True).sum()
+        within = sums.div(sizes, axis=0)
+        means |= {(name, category): mean for category, mean in within.iterrows()}
+        eta2[name] = sizes @ (within - weights @ part) ** 2 / variances
     return Supplementary(
         *(pd.DataFrame(table, scores.columns).T for table in (correlations, means, eta2))
     )
+
+
+def _weights_of(fit: Solution, rows: Rows) -> Array:
+    """The fit's weights, if these are its rows."""
+    correlation = fit.correlation
+    table = matched(rows, correlation.names)
+    weights = correlation.recipe.weights
+    if weights is not None and correlation.rows is not None and len(weights) == len(table.frame):
+        values = table.values()
+        gaps = np.isnan(values)
+        unusable = gaps.any(axis=1) if correlation.missing == "listwise" else gaps.all(axis=1)
+        if np.array_equal(values[~unusable & (weights > 0)], correlation.rows, equal_nan=True):
+            return weights
+    return np.ones(len(table.frame))
