@@ -52,6 +52,7 @@ bench: | $(UV)
 
 sweep: | $(UV)
 	$(RUN) python -m tools.reading.study
+	$(RUN) --group sweep python -m benchmarks.outliers
 	$(RUN) --group sweep python -m tools.reading.sweep
 
 notebooks: | $(UV)

@@ -48,33 +48,45 @@ def cell_errors(values: Array, vectors: Array, parts: list[Array], most: int) ->
     return errors
 
 
-def left_out_distances(
-    values: Array, vectors: Array | None, n: int, k: int, draws: int, rng: np.random.Generator
-) -> tuple[Array, Array]:
-    """T^2 and Q of such rows, each from the k components of the other n - 1.
+def normal_rows(values: Array, n: int, draws: int, rng: np.random.Generator) -> Array:
+    """Such rows in the axes V, each from a table of its own."""
+    rank = len(values)
+    normal = rng.standard_normal((draws, rank))
+    unseen = rng.chisquare(n - 1 - rank, draws) if n - 1 > rank else 0
+    lengths = np.sqrt(n * (np.sum(normal**2, axis=1) + unseen)) / (n - 1)
+    return np.asarray(normal * np.sqrt(values) / lengths[:, None])
 
+
+def left_out_distances(
+    values: Array, vectors: Array | None, rows: Array, shares: Array, n: float, k: int
+) -> Array:
+    """T^2 and Q of fitted rows, m x 2, each from the k components of all the others.
+
+    The `rows` are in the axes V. Each has a share of the weight, and together they count as n.
     `vectors` are given if the columns were standardised, which the other rows then do afresh.
     """
-    rank, found = len(values), []
-    size = max(1, CELLS_IN_A_BLOCK // max(rank * k, 0 if vectors is None else len(vectors)))
-    for _ in range(-(-draws // size)):
-        normal = rng.standard_normal((min(size, draws), rank))
-        unseen = rng.chisquare(n - 1 - rank, len(normal)) if n - 1 > rank else 0
-        row = normal * np.sqrt(values) / np.sqrt(np.sum(normal**2, axis=1) + unseen)[:, None]
+    size = max(1, CELLS_IN_A_BLOCK // max(len(values) * k, 0 if vectors is None else len(vectors)))
+    found = []
+    for start in range(0, len(rows), size):
+        share = shares[start : start + size, None]
+        taken = share / (1 - share) * n / (n - 1)  # of the row's square, from the covariances
+        widened = 1 / np.maximum(1 - share * n / (n - 1), 1e-12)
+        row = rows[start : start + size] * np.sqrt(taken)
         lowered, axes = _without(values, row, k)
         scores = np.einsum("dkr,dr->dk", axes, row)
-        residual, widened = row - np.einsum("dk,dkr->dr", scores, axes), (n - 1) / (n - 2)
+        residual = row - np.einsum("dk,dkr->dr", scores, axes)
         if vectors is not None:
-            variances = widened * np.maximum(1 - (row @ vectors.T) ** 2, 1e-12)
+            left = 1 - (row @ vectors.T) ** 2
+            # A column that varies in this row alone could not be in a fit of the others.
+            precisions = 1 / (widened * np.where(left > 1e-6, left, np.inf))
             residual = residual @ vectors.T
-            stray = residual / variances @ vectors / np.mean(1 / variances, axis=1, keepdims=True)
-            scores, residual = (
-                scores + np.einsum("dkr,dr->dk", axes, stray),
-                residual / np.sqrt(variances),
-            )
-        found.append([np.sum(scores**2 / lowered, axis=1) / widened, np.sum(residual**2, axis=1)])
-    t2, q = n * np.hstack(found)
-    return t2, q
+            stray = residual * precisions @ vectors / np.mean(precisions, axis=1, keepdims=True)
+            scores = scores + np.einsum("dkr,dr->dk", axes, stray)
+            residual = residual * np.sqrt(precisions)
+        t2 = np.sum(scores**2 / (lowered * widened), axis=1)
+        both = np.column_stack([t2, np.sum(residual**2, axis=1)])
+        found.append(both / (taken * (1 - share) ** 2))
+    return np.vstack(found)
 
 
 def _without(values: Array, rows: Array, k: int) -> tuple[Array, Array]:
@@ -83,11 +95,16 @@ def _without(values: Array, rows: Array, k: int) -> tuple[Array, Array]:
     Each value m lies between two of Lambda's, where the sum of y^2 / (lambda - m) is 1.
     """
     apart = values * (1 - 1e-9 * np.arange(len(values)))  # a tie would leave no room between
-    gaps, room = apart - apart[:k, None], -np.diff(np.append(apart, 0))[:k]
+    gaps = apart - apart[:k, None]
+    room = -np.diff(np.append(apart, 0))[:k]
     # The search is on a logistic scale, since m can lie very near to either end.
-    place, squares = np.zeros((len(rows), k)), rows[:, None, :] ** 2
+    place = np.zeros((len(rows), k))
+    squares = rows[:, None, :] ** 2
     for step in 12 / 2 ** np.arange(22):
         drop = room / (1 + np.exp(-place))
         place += np.where(np.sum(squares / (gaps + drop[:, :, None]), axis=2) > 1, step, -step)
     axes = rows[:, None, :] / (gaps + drop[:, :, None])
-    return apart[:k] - drop, axes / np.linalg.norm(axes, axis=2, keepdims=True)
+    # A row with no part along an axis leaves it as it is, and the search finds no root there.
+    is_root = np.abs(np.sum(rows[:, None, :] * axes, axis=2) - 1) < 0.5
+    lengths = np.where(is_root, np.linalg.norm(axes, axis=2), np.inf)
+    return apart[:k] - drop, axes / lengths[:, :, None]

@@ -14,6 +14,7 @@ from pcafa.core import Array, eigen, incomplete, weighted
 from pcafa.core.eigen import Eigen
 from pcafa.core.moments import Moments, is_large
 from pcafa.core.wide import WideEigen
+from pcafa.inputs import sampling
 from pcafa.inputs.estimators import Estimator, Recipe
 from pcafa.inputs.table import LEAST_ROWS, Rows, as_table, chosen
 from pcafa.inputs.typed_matrix import checked_matrix, per_variable
@@ -31,6 +32,8 @@ class Correlation(Result):
     can also score new rows and simulate in the original units. `notes` says what was done about
     missing cells, and anything wrong with the matrix.
 
+    One that was made from rows holds a copy of some or all of them, and so does any fit of it.
+
     It is decomposed once, so pass one `Correlation` to several analyses of the same table.
 
     >>> Correlation([[1, 0.6], [0.6, 1]], n=50).matrix
@@ -47,6 +50,7 @@ class Correlation(Result):
     repaired: bool = False
     rows: Array | None = None  # kept where the matrix is not enough: with gaps, or other estimators
     weights: Array | None = None  # of those rows, with a mean of 1
+    some_rows: Array | None = None  # otherwise, a sample of them, from which limits are set
 
     def __init__(
         self,
@@ -102,11 +106,13 @@ class Correlation(Result):
         repaired: bool = False,
         rows: Array | None = None,
         weights: Array | None = None,
+        some_rows: Array | None = None,
     ) -> Self:
         """For an estimate from rows that were already checked, so nothing is checked again."""
         made = cls.__new__(cls)
         vars(made).update(names=names, moments=moments, recipe=recipe, notes=notes, rows=rows)
         vars(made).update(incomplete_rows=incomplete_rows, repaired=repaired, weights=weights)
+        vars(made).update(some_rows=some_rows)
         return made
 
     @property
@@ -211,6 +217,22 @@ class Correlation(Result):
     def standard_rows(self) -> Array:
         assert self.rows is not None
         return (self.rows - self.moments.means) / self.moments.deviations
+
+    def standard_sample(self) -> tuple[Array, Array] | None:
+        """Up to 10,000 of the rows, standardised, and each one's share of the whole weight."""
+        if self.rows is not None:
+            places = sampling.places(len(self.rows))
+            rows = (self.rows[places] - self.moments.means) / self.moments.deviations
+            if self.weights is not None:
+                return rows, self.weights[places] / len(self.rows)
+        elif self.some_rows is not None:
+            rows = (self.some_rows - self.moments.means) / self.moments.deviations
+        elif self.recipe.keeps_sample and self.moments.root is not None:  # which is the rows
+            rows = self.moments.root[sampling.places(self.moments.n)]
+            rows *= np.sqrt(self.moments.n - 1)
+        else:
+            return None
+        return rows, np.full(len(rows), 1 / self.rows_used)
 
     def renamed(self, names: Sequence[Hashable]) -> Self:
         made = copy(self)

@@ -9,6 +9,7 @@ import numpy as np
 
 from pcafa.core import Array, Mask, eigen, incomplete, moments, weighted
 from pcafa.core.moments import Moments, to_correlation
+from pcafa.inputs import sampling
 from pcafa.inputs.correlation import Correlation
 from pcafa.inputs.estimators import Recipe, first_pair
 from pcafa.inputs.table import (
@@ -65,7 +66,7 @@ def correlation(
     x2  0.6  1.0
     """
     data, found = separated(data, weights)
-    return estimate(data, Recipe(method, missing, continuity, weights=found))
+    return estimate(data, Recipe(method, missing, continuity, weights=found, keeps_sample=True))
 
 
 def estimate(data: Data, recipe: Recipe) -> Correlation:
@@ -115,6 +116,7 @@ def from_table(table: Table, recipe: Recipe, dropped: int = 0) -> Correlation:
             raise missing_error(gaps, is_weighted=True)
         return _in_memory(table, recipe, dropped)
     found = _fast_moments(table) if recipe.method == "pearson" else None
+    root_is_the_rows = found is not None and found.root is not None
     if found is None:
         gaps = table.count_missing()
         if gaps and recipe.missing is None:
@@ -123,12 +125,15 @@ def from_table(table: Table, recipe: Recipe, dropped: int = 0) -> Correlation:
             return _in_memory(table, recipe, dropped)
         found = moments.triangle(table.blocks())
         check_spread(table.names, found.deviations)
-    notes, incomplete_rows = (
-        _left_out(recipe, dropped, found.n),
-        dropped * (recipe.missing == "listwise"),
-    )
     return Correlation.from_moments(
-        table.names, found, recipe, notes=notes, incomplete_rows=incomplete_rows
+        table.names,
+        found,
+        recipe,
+        notes=_left_out(recipe, dropped, found.n),
+        incomplete_rows=dropped if recipe.missing == "listwise" else 0,
+        some_rows=sampling.of_table(table)
+        if recipe.keeps_sample and not root_is_the_rows
+        else None,
     )
 
 
@@ -155,6 +160,7 @@ def _from_chunks(chunks: Iterator[object], recipe: Recipe) -> Correlation:
     names = as_table(opening).names
     tables = (matched(chunk, names) for chunk in chain([opening], chunks))
     dropped = kept = 0
+    reservoir = sampling.Reservoir()
 
     def complete_blocks() -> Iterator[Array]:
         nonlocal dropped, kept
@@ -165,13 +171,19 @@ def _from_chunks(chunks: Iterator[object], recipe: Recipe) -> Correlation:
                 complete = block[~np.isnan(block).any(axis=1)] if gaps else block
                 dropped, kept = dropped + len(block) - len(complete), kept + len(complete)
                 if len(complete):
+                    reservoir.add(complete)
                     yield complete
         check_shape(kept, len(names), "complete rows")
 
     found = moments.triangle(complete_blocks())
     check_spread(names, found.deviations)
     return Correlation.from_moments(
-        names, found, recipe, notes=_left_out(recipe, dropped, kept), incomplete_rows=dropped
+        names,
+        found,
+        recipe,
+        notes=_left_out(recipe, dropped, kept),
+        incomplete_rows=dropped,
+        some_rows=reservoir.rows(),
     )
 
 
@@ -222,11 +234,10 @@ def _with_weights(
     check_observed(names, kept)
     weights = weights / weights.mean()
     found, notes, repaired = by_estimator(kept, names, replace(recipe, weights=weights))
-    partial, zeros = (
-        np.count_nonzero(np.isnan(kept).any(axis=1)),
-        np.count_nonzero(is_usable & ~used),
-    )
+    partial = np.count_nonzero(np.isnan(kept).any(axis=1))
     worth = f"With their weights, {len(kept):,} rows count as {weighted.effective(weights):,.0f}."
+    if zeros := np.count_nonzero(is_usable & ~used):
+        worth += f" Left out, with a weight of 0: {zeros:,} more."
     kept.flags.writeable = False
     return Correlation.from_moments(
         names,
@@ -234,9 +245,7 @@ def _with_weights(
         recipe,
         notes=(
             *_left_out(recipe, int(dropped), len(kept)),
-            Note(
-                "weights", worth + f" Left out, with a weight of 0: {zeros:,} more." * bool(zeros)
-            ),
+            Note("weights", worth),
             *notes,
         ),
         incomplete_rows=int(dropped if recipe.missing == "listwise" else partial),

@@ -29,7 +29,8 @@ Names = Sequence[Hashable]
 class Recipe:
     """How to get correlations from rows. `keyword` is the caller's name for the `method`.
 
-    `weights` has a sampling weight for each of the rows that go with the recipe.
+    `weights` has a sampling weight for each of the rows that go with the recipe. With
+    `keeps_sample`, the estimate holds some rows even if its matrix is enough for a fit.
     """
 
     method: str = "pearson"
@@ -37,6 +38,7 @@ class Recipe:
     continuity: float | None = None
     keyword: str = "method"
     weights: Array | None = field(default=None, compare=False)
+    keeps_sample: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         check_choice("correlation", self.method, ESTIMATORS, self.keyword)

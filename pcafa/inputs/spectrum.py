@@ -118,10 +118,12 @@ def decompose(
     method: str = "pearson",
     keyword: str = "method",
     weights: Weights | None = None,
+    keeps_sample: bool = False,
 ) -> Spectrum:
     """What every analysis begins with. `keyword` is its own name for the estimator's option."""
     data, found = separated(data, weights)
-    scale, recipe = check_flag("scale", scale), Recipe(method, missing, None, keyword, found)
+    scale = check_flag("scale", scale)
+    recipe = Recipe(method, missing, None, keyword, found, keeps_sample)
     return spectrum_of(estimate(data, recipe), scale)
 
 

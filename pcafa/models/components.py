@@ -103,13 +103,17 @@ def pca(
     With hundreds of columns or more, give k. Only those components are then computed, exactly and
     without the p x p matrix, and the other eigenvalues wait until they are asked for.
 
+    The result holds a copy of some or all of the rows, from which `outliers` sets its limits.
+
     >>> from pcafa import datasets
     >>> fit = pca(datasets.load("houses"), k="min_communality")
     >>> fit.k, fit.eigenvalues.round(3).tolist()[:4]
     (4, [3.912, 1.923, 1.697, 0.91])
     """
     check_rotation(NONE if rotation is None else rotation)
-    spectrum = decompose(data, scale, missing, correlation, "correlation", weights)
+    spectrum = decompose(
+        data, scale, missing, correlation, "correlation", weights, keeps_sample=True
+    )
     k, notes = resolve_k(spectrum, spectrum.eigen.rank if k is None else k)
     fit = _components(spectrum, k, notes)
     return fit if rotation is None else fit.rotate(rotation)

@@ -28,10 +28,10 @@ def standardised(correlation: Correlation, table: Table) -> Iterator[Array]:
     gaps = table.count_missing()
     if gaps and correlation.missing is None:
         raise missing_error(gaps)
-    predictor = _predictor(correlation) if gaps and correlation.missing != "listwise" else None
+    matrix = predictor(correlation) if gaps and correlation.missing != "listwise" else None
     for block in table.blocks(small=correlation.is_large):
         standard = (block - correlation.moments.means) / correlation.moments.deviations
-        yield standard if predictor is None else conditional_means(standard, predictor)
+        yield standard if matrix is None else conditional_means(standard, matrix)
 
 
 def weighted_sums(correlation: Correlation, table: Table, weights: Array) -> Array:
@@ -51,7 +51,7 @@ def _is_pair_by_pair(correlation: Correlation) -> bool:
     return correlation.is_pairwise or not correlation.estimator.is_covariance
 
 
-def _predictor(correlation: Correlation) -> Array:
+def predictor(correlation: Correlation) -> Array:
     """The correlations from which a missing cell is predicted."""
     if not _is_pair_by_pair(correlation):
         return correlation.moments.correlation
@@ -67,7 +67,7 @@ def _covariance_as_scored(correlation: Correlation) -> Array:
     if not _is_pair_by_pair(correlation):
         return correlation.moments.correlation
     return np.cov(
-        conditional_means(correlation.standard_rows, _predictor(correlation)), rowvar=False
+        conditional_means(correlation.standard_rows, predictor(correlation)), rowvar=False
     )
 
 

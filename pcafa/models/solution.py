@@ -1,6 +1,6 @@
 """What principal components and factors have in common: loadings, rotation, scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -245,12 +245,21 @@ class Solution(Result):
 
     def reconstruction_error(self, rows: Rows) -> "pd.Series[float]":
         """Each row's squared distance from its reconstruction, in the units that were analysed."""
-        correlation, weights = self.spectrum.correlation, self._unrotated_weights()
-        table, errors = matched(rows, correlation.names), [np.empty(0)]
-        for z in standardised(correlation, table):
-            lost = z * self.spectrum.units - (z @ weights) @ self._unrotated.T
+        table = matched(rows, self.correlation.names)
+        errors = [np.empty(0)]
+        for _, lost in self.split(standardised(self.correlation, table)):
             errors.append(np.einsum("ij,ij->i", lost, lost))
         return pd.Series(np.concatenate(errors), table.frame.index, name="error")
+
+    def split(self, blocks: Iterable[Array]) -> Iterator[tuple[Array, Array]]:
+        """For standardised rows, the unrotated scores of variance 1, and what those leave over.
+
+        :meta private:
+        """
+        weights = self._unrotated_weights()
+        for standard in blocks:
+            scores = standard @ weights
+            yield scores, standard * self.spectrum.units - scores @ self._unrotated.T
 
     def simulate(self, n: int, rng: Seed = 0) -> pd.DataFrame:
         """n simulated rows from the normal model x = L f + e.

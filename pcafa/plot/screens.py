@@ -72,7 +72,8 @@ def outliers(found: Outliers, ax: Axes | None = None, *, named: int = 6) -> Axes
     """
     if not isinstance(found, Outliers):
         raise InputError("This plot takes the result of pcafa.outliers.")
-    table, ax = found.table.dropna(), axes(ax, WIDTH, 4.2)
+    table = found.table.dropna()
+    ax = axes(ax, WIDTH, 4.2)
     points = table[["t2", "q"]].to_numpy()
     is_beyond = (table["beyond_t2"] | table["beyond_q"]).to_numpy()
     inside = np.random.default_rng(0).permutation(np.flatnonzero(~is_beyond))
@@ -95,10 +96,8 @@ def outliers(found: Outliers, ax: Axes | None = None, *, named: int = 6) -> Axes
     ax.set(xlabel="T²: far out along the components", ylabel="Q: far from the components")
     ax.set(xlim=ends[0], ylim=ends[1])
     farthest = found.table.iloc[farthest_first(found)[: check_count("named", named, 0)]]
-    tips, names = (
-        np.sqrt(farthest[["t2", "q"]].to_numpy()),
-        wrapped(farthest.index, width=18, lines=1),
-    )
+    tips = np.sqrt(farthest[["t2", "q"]].to_numpy())
+    names = wrapped(farthest.index, width=18, lines=1)
     return label_points(ax, tips, names) if names else ax
 
 

@@ -1,8 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
+from sklearn.datasets import load_breast_cancer
 
 import pcafa
+from pcafa.core.held_out import left_out_distances
 from tests.helpers import assert_close, low_rank
 
 
@@ -21,10 +24,12 @@ def test_the_limits_hold_their_rate(n, p, k, scale):
     assert rates.min() > (0.025 if p > n else 0.033)
 
 
-def test_the_limits_of_all_components_are_those_of_beta_and_f():
+def test_the_limits_of_a_typed_matrix_are_those_of_beta_and_f():
     rows = np.random.default_rng(0).normal(size=(60, 3))
-    fit = pcafa.pca(rows, scale=False)
+    typed = pcafa.Correlation.from_covariance(np.cov(rows.T), 60, means=rows.mean(axis=0))
+    fit = pcafa.pca(typed, scale=False)
     fitted, new = (pcafa.outliers(fit, rows, new=new, rate=0.02) for new in (None, True))
+    assert new.notes[0].kind == "normal"
     assert_close(fitted.t2_limit, 59**2 / 60 * stats.beta.ppf(0.98, 1.5, 28))
     assert_close(stats.f.sf(new.t2_limit * 60 * 57 / (3 * 59 * 61), 3, 57), 0.02, 0.01)
     assert np.isnan(new.q_limit)
@@ -59,3 +64,104 @@ def test_limits_that_are_not_known_are_withheld():
     assert found.notes[0].kind == "withheld"
     with pytest.raises(pcafa.InputError, match="principal components"):
         pcafa.outliers(pcafa.fa(rows, 2, method="principal"), rows)
+
+
+def shares(found):
+    return found.table[["beyond_t2", "beyond_q"]].mean().to_numpy()
+
+
+def real_rows(name):
+    if name == "cancer":
+        return load_breast_cancer().data
+    if name == "spectra":  # fitted on fewer rows than columns
+        return pcafa.datasets.load("meat_spectra").drop_duplicates().iloc[:, :100].to_numpy()
+    return pcafa.datasets.load("questionnaire").iloc[:, :25].dropna().to_numpy(dtype=float)
+
+
+@pytest.mark.parametrize(
+    ("name", "n", "rate"),
+    [
+        ("cancer", 284, 0.05),
+        ("cancer", 284, 0.01),
+        ("items", 600, 0.05),
+        ("items", 600, 0.01),
+        ("spectra", 60, 0.05),
+    ],
+)
+def test_the_limits_hold_on_held_out_rows_of_real_tables(name, n, rate):
+    rows, rng, found = real_rows(name), np.random.default_rng(0), []
+    for _ in range(30):
+        fitted, new = np.split(rng.permutation(rows), [n])
+        found.append(shares(pcafa.outliers(pcafa.pca(fitted, 5), new, rate=rate)))
+    assert_close(np.mean(found, axis=0), [rate, rate], rate / 2)
+
+
+@pytest.mark.parametrize("missing", ["pairwise", "em"])
+@pytest.mark.parametrize("gaps_in_new", [0, 0.25])
+def test_the_limits_hold_whether_or_not_new_rows_have_the_fits_gaps(missing, gaps_in_new):
+    rng = np.random.default_rng(0)
+    fitted, new = np.split(rng.permutation(real_rows("items")), 2)
+    fitted[rng.random(fitted.shape) < 0.25] = np.nan
+    new[rng.random(new.shape) < gaps_in_new] = np.nan
+    found = pcafa.outliers(pcafa.pca(fitted, 5, missing=missing), new, rate=0.1)
+    assert_close(shares(found), [0.1, 0.1], 0.035)
+
+
+def test_under_weights_the_rate_is_that_of_the_population():
+    rng = np.random.default_rng(0)
+    draw = low_rank(rng, 10, 2)
+    sample = np.vstack([draw(1_000), 2 * draw(1_000)])  # the wide kind is a tenth of the population
+    fit = pcafa.pca(sample, 2, weights=np.repeat([9, 1], 1_000))
+    population = np.vstack([draw(9_000), 2 * draw(1_000)])
+    assert_close(shares(pcafa.outliers(fit, population, rate=0.05)), [0.05, 0.05], 0.015)
+
+
+@pytest.mark.parametrize("in_chunks", [False, True])
+def test_a_long_table_is_sampled_from_end_to_end(in_chunks):
+    rng = np.random.default_rng(0)
+    rows = low_rank(rng, 6, 2)(50_000) * np.linspace(1, 4, 50_000)[:, None]
+    fit = pcafa.pca(iter(np.split(rows, 20)) if in_chunks else rows, 2)
+    assert len(fit.correlation.some_rows) == 10_000
+    assert_close(shares(pcafa.outliers(fit, rows)), [0.01, 0.01], 0.003)
+
+
+def test_changing_the_table_afterwards_leaves_the_limits_alone():
+    rows = low_rank(np.random.default_rng(0), 6, 2)(300)
+    fit = pcafa.pca(rows, 2)
+    before = pcafa.outliers(fit, rows[:5]).q_limit
+    rows *= 10
+    assert pcafa.outliers(fit, rows[:5]).q_limit == before
+
+
+@pytest.mark.parametrize(
+    ("n", "p", "gross"), [(20, 300, 1), (64, 300, 3), (30, 8, 1), (150, 15, 4), (400, 15, 20)]
+)
+def test_gross_rows_of_the_fit_are_found_though_they_outnumber_the_rate(n, p, gross):
+    rng, caught = np.random.default_rng(0), []
+    for _ in range(20):
+        rows = low_rank(rng, p, 3)(n)
+        rows[:gross] += 8 * rng.normal(size=(gross, p))
+        table = pcafa.outliers(pcafa.pca(rows, 3), rows).table
+        caught.append(table["beyond_t2"] | table["beyond_q"])
+    assert np.mean(caught, axis=0)[:gross].mean() >= 0.95
+    assert np.mean(caught, axis=0)[gross:].mean() < 0.03
+
+
+@pytest.mark.parametrize("shape", [(25, 6), (12, 40)])
+def test_leaving_a_row_out_is_fitting_the_others(shape):
+    rng = np.random.default_rng(0)
+    rows = rng.lognormal(size=shape)
+    fit, n = pcafa.pca(rows, 2, scale=False), len(rows)
+    eigen = fit.spectrum.eigen
+    in_axes = (rows - rows.mean(axis=0)) @ eigen.vectors
+    found = left_out_distances(eigen.values[: eigen.rank], None, in_axes, np.full(n, 1 / n), n, 2)
+    others = (pcafa.pca(np.delete(rows, i, axis=0), 2, scale=False) for i in range(n))
+    wanted = pd.concat(pcafa.outliers(each, rows[[i]]).table for i, each in enumerate(others))
+    assert_close(found / wanted[["t2", "q"]].to_numpy(), np.ones((n, 2)), 1e-3)
+
+
+def test_columns_that_one_row_fills_do_not_lift_the_limit_out_of_reach():
+    rng = np.random.default_rng(0)
+    rows = np.hstack([low_rank(rng, 100, 2)(40), np.eye(40)])
+    odd = np.append(6 * rng.normal(size=100), np.zeros(40))
+    assert pcafa.outliers(pcafa.pca(rows, 2), [odd], rate=0.05).table["beyond_q"].all()

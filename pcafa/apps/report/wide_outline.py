@@ -100,12 +100,13 @@ def _depth(analysis: Analysis) -> str:
 def _beyond(analysis: Analysis, found: Outliers) -> str:
     if isnan(found.t2_limit):
         return ""
-    rows, n = row_names(analysis.prepared).iloc[farthest_first(found)], len(found.table)
+    rows = row_names(analysis.prepared).iloc[farthest_first(found)]
+    n = len(found.table)
     if not len(rows):
         return f"None of the {n:,} rows stands out by T² or Q."
     return (
-        f"Standing out by T² or Q: {listing(rows)}. That is {counted(len(rows), 'row')} of {n:,}, "
-        f"where normal data would give about {2 * found.rate * n:.1f}."
+        f"Standing out by T² or Q: {listing(rows)}. That is {counted(len(rows), 'row')} of {n:,}. "
+        f"The limits are set to flag about {2 * found.rate * n:.1f} even if nothing is wrong."
     )
 
 
@@ -143,7 +144,8 @@ def _rows(analysis: Analysis, found: Outliers, drawn: Pictures) -> Section:
     )
     section.add(
         "T² measures how far out a row lies along the components, and Q how far it lies from them. "
-        f"Each limit is passed by {found.rate:.0%} of normal rows, and by more of skewed ones.",
+        f"The limits come from these rows: about {found.rate:.0%} pass each, and more only if more "
+        "stand far apart from the rest. So look at how far beyond a limit a row lies.",
         _beyond(analysis, found),
         *found.notes,
         drawn.get("outliers"),
