@@ -16,6 +16,7 @@ from pcafa.support.randomness import Seed, generator
 LEAST_DRAWS = 2_000
 DRAWS_BEYOND = 30  # the limit
 GROSS = 10  # times rarer than the rate, by the spread of the other rows
+ROWS_FOR_EACH = 3  # column, with which a row has little pull on the fit
 LEAST_SEEN = 0.25  # of a distance. What gaps hide of more is not well known
 
 
@@ -110,7 +111,7 @@ def _of_the_sample(fit: Components, rows: Array, shares: Array, new: bool) -> Ar
     if (gaps := np.isnan(rows)).any():
         seen = shares_seen(fit, gaps)
         rows = conditional_means(rows, predictor(fit.correlation))
-    if not new:
+    if not new or _is_balanced(fit):
         return distances(fit, [rows]) / seen
     rows *= fit.spectrum.units
     in_axes = rows @ fit.spectrum.eigen.vectors
@@ -118,6 +119,13 @@ def _of_the_sample(fit: Components, rows: Array, shares: Array, new: bool) -> Ar
     if fit.correlation.repaired:  # its axes may not span the rows
         both[:, 1] += np.sum((rows - in_axes @ fit.spectrum.eigen.vectors.T) ** 2, axis=1)
     return both / seen
+
+
+def _is_balanced(fit: Components) -> bool:
+    """As a factorial design is: so nearly tied that the axes turn from any row that is left out."""
+    n = _worth(fit)
+    is_long = n >= ROWS_FOR_EACH * len(fit.correlation.names)
+    return is_long and bool(fit.spectrum.closeness(fit.k, 1 / n))
 
 
 def _left_out(fit: Components, in_axes: Array, shares: Array, n: float) -> Array:
@@ -135,7 +143,7 @@ def _normal_of_new(fit: Components, rate: float, rng: Seed) -> Array:
     for _ in range(ceil(DRAWS_BEYOND / rate / LEAST_DRAWS)):
         rows = held_out.normal_rows(eigen.values[: eigen.rank], n, LEAST_DRAWS, random)
         drawn.append(_left_out(fit, rows, np.full(LEAST_DRAWS, 1 / n), n))
-    return np.quantile(np.vstack(drawn), 1 - rate, axis=0, method="weibull")
+    return np.asarray(np.quantile(np.vstack(drawn), 1 - rate, axis=0, method="weibull"))
 
 
 def _normal_of_fitted(fit: Components, rate: float) -> Array:

@@ -165,3 +165,8 @@ def test_columns_that_one_row_fills_do_not_lift_the_limit_out_of_reach():
     rows = np.hstack([low_rank(rng, 100, 2)(40), np.eye(40)])
     odd = np.append(6 * rng.normal(size=100), np.zeros(40))
     assert pcafa.outliers(pcafa.pca(rows, 2), [odd], rate=0.05).table["beyond_q"].all()
+
+
+def test_another_run_of_a_factorial_design_is_not_outlying():
+    design = np.array(list(np.ndindex(2, 2, 2, 2, 3)) * 5, dtype=float)
+    assert not shares(pcafa.outliers(pcafa.pca(design, 2), design[:48])).any()
