@@ -28,6 +28,11 @@ def test_three_items_with_two_answers_are_a_block(seed):
     assert study.outcome(seed).result == "right"
 
 
+@pytest.mark.parametrize("seed", [300_490, 300_781, 300_896])
+def test_an_item_with_the_answer_none_is_asked_about_and_not_set_aside(seed):
+    assert study.outcome(seed).result == "asked"
+
+
 def test_the_study_notices_a_wrong_reading(tmp_path):
     survey, path = study.made(1, tmp_path)
     table = pcafa.read_table(path, codebook=pcafa.codebook(path))

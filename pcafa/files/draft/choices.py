@@ -14,6 +14,7 @@ from pcafa.files.draft.equations import Equation
 from pcafa.files.draft.gaps import follow_ups
 from pcafa.files.draft.measurements import PERSONAL, is_a_label
 from pcafa.files.draft.ratings import RATINGS
+from pcafa.files.draft.stems import stem
 from pcafa.files.entries import ANALYSE, ID, Codebook, Entry, Question, resolved
 from pcafa.files.options import MOST_PAIRED, Purpose
 from pcafa.files.selection import chosen
@@ -64,11 +65,12 @@ def for_the_analysis(
     left = {name: entries[name] for name in values if name not in changed}
     others = [name for name in left if left[name].why.kind not in RATINGS and name not in declared]
     if purpose.correlation != "mixed" and _is_a_questionnaire(sheet, left):
+        stems = {stem(name) for name in ratings if len(stem(name)) > 1}
         for name in set(others) - chosen(purpose.log, list(entries)).keys():
-            is_unclear = left[name].why.kind == "unclear"
-            changed[name] = (
-                left[name].asking(ITEM_OR_NOT) if is_unclear else left[name].ignored(BACKGROUND)
-            )
+            if left[name].why.kind == "unclear":
+                changed[name] = left[name].asking(ITEM_OR_NOT)
+            elif not (left[name].questions and stem(name) in stems):  # an item, with an odd answer
+                changed[name] = left[name].ignored(BACKGROUND)
     elif purpose.correlation == "polychoric":
         continuous = [
             name for name in others if pd.Series(values[name]).nunique() > MOST_CATEGORIES
