@@ -154,4 +154,4 @@ def _normal_of_fitted(fit: Components, rate: float) -> Array:
     dropped = eigen.values[fit.k : eigen.rank]
     t2 = share_exceeded(np.ones(fit.k), n - 1, rate)
     q = share_exceeded(dropped, n - 1, rate) if len(dropped) else np.nan
-    return np.array([t2, q]) * (n - 1) ** 2 / n
+    return np.asarray(np.array([t2, q]) * (n - 1) ** 2 / n)
