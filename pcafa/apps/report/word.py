@@ -8,12 +8,13 @@ from typing import Any
 from pcafa.apps.outputs import Writer
 from pcafa.apps.report.document import ROOM, Block, Document, Items, Picture, Text
 from pcafa.support import paper
-from pcafa.support.display import Cell, Table
+from pcafa.support.display import MINUS, Cell, Table
 
 TEXT_WIDTH, TEXT_HEIGHT = 6.3, 8.3  # inches, on both A4 and Letter
 SMALL = 9  # points, at which `ROOM` ems are the text's width
 LINES_ON_A_PAGE = 44
 SIZES = {"Normal": 11, "Title": 18, "Heading 1": 14, "Heading 2": 12, "Caption": 10}
+SIGN = re.compile(r"(?<=[ \[(])-(?=\d*\.\d)")  # as a hyphen, it could end a line
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -103,8 +104,8 @@ def _add_paragraph(made: Any, lead: str, text: str, style: str | None = None) ->
     """Gives its format."""
     paragraph = made.add_paragraph(style=style)
     if lead:
-        paragraph.add_run(_clean(f"{lead} ")).bold = True
-    paragraph.add_run(_clean(text))
+        paragraph.add_run(_clean(SIGN.sub(MINUS, f"{lead} "))).bold = True
+    paragraph.add_run(_clean(SIGN.sub(MINUS, text)))
     return paragraph.paragraph_format
 
 

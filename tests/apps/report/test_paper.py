@@ -17,6 +17,7 @@ import pcafa
 from pcafa.apps.command import main
 from pcafa.apps.report import tables
 from pcafa.apps.report.document import Section, numbered
+from pcafa.apps.report.word import word_writer
 
 MINUS = "\N{MINUS SIGN}"
 WORDING = "At the end of the day I often feel that I have nothing left to give"
@@ -66,6 +67,14 @@ def test_no_figure_or_word_breaks_in_word(tmp_path, monkeypatch, k):
     assert "pcafa report" not in text
     assert "run:" not in text
     assert 'w:instr="PAGE"' in made.sections[0].footer.part.element.xml
+
+
+def test_a_sign_stays_with_its_figure_in_a_sentence(tmp_path):
+    summary = Section("Summary")
+    summary.add("For Q-1.2 it is -0.08 (95% CI [-0.28, 0.12]).")
+    word_writer(numbered("Title", summary, []))(tmp_path / "paper.docx")
+    written = docx.Document(str(tmp_path / "paper.docx")).paragraphs[-1].text
+    assert written == f"For Q-1.2 it is {MINUS}0.08 (95% CI [{MINUS}0.28, 0.12])."
 
 
 def test_unrotated_factors_keep_their_own_names_in_short_headings():
