@@ -116,7 +116,7 @@ class _Drawing:
             + 0.08,
         )
         factors = [*loadings.columns, *diagram.higher.columns]
-        self.titles = {f: wrap(literal(f, 34), 18)[:2] or [""] for f in factors}
+        self.titles = {f: _title(f) for f in factors}
         longest = max(len(line) for lines in self.titles.values() for line in lines)
         self.half_oval = max(0.3, LETTER * longest / 2 + 0.13)
         self.places: dict[Hashable, Place] = {}
@@ -274,3 +274,9 @@ def _general(present: pd.DataFrame) -> list[str]:
     shared = present[present[widest]].sum(axis=1) > 1
     is_general = present.shape[1] > 1 and present[widest].mean() > 0.7 and shared.mean() > 0.5
     return [str(widest)] * bool(is_general)
+
+
+def _title(factor: str) -> list[str]:
+    """On two lines at most, which may part after an underscore."""
+    lines = wrap(literal(factor, 34).replace("_", "_ "), 18)[:2]
+    return [line.replace("_ ", "_") for line in lines] or [""]
