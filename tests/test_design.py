@@ -87,8 +87,8 @@ def test_a_students_case_decomposes_each_table_once(decompositions):
 
 
 def test_one_row_adds_a_method_everywhere(run, rows, monkeypatch, capsys):
-    def kendall(values, names, recipe):
-        return estimators.Estimate(pd.DataFrame(values).head(60).corr("kendall").to_numpy())
+    def kendall(sample, continuity):
+        return estimators.Estimate(pd.DataFrame(sample.rows).head(60).corr("kendall").to_numpy())
 
     def image(spectrum, k):
         return extractions.EXTRACTIONS["paf"].extract(spectrum, k)

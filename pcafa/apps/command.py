@@ -24,7 +24,8 @@ from pcafa.apps.report.settings import PCA, Settings
 from pcafa.datasets.files import notebooks
 from pcafa.files.cells.matrices import DIAGONALS
 from pcafa.files.options import Options, Purpose, split_levels
-from pcafa.inputs.estimators import ESTIMATORS, MISSING
+from pcafa.inputs.estimators import ESTIMATORS
+from pcafa.inputs.sample import MISSING
 from pcafa.models.confirmatory.samples import ESTIMATORS as OF_MODELS
 from pcafa.models.extractions import EXTRACTIONS
 from pcafa.models.rotation_methods import ROTATIONS

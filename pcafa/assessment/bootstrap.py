@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcafa.core import Array, Indices, orientation
-from pcafa.inputs.estimation import from_table
+from pcafa.core import Array, orientation
+from pcafa.inputs.estimation import of_sample
+from pcafa.inputs.sample import Sample
 from pcafa.inputs.spectrum import Spectrum, spectrum_of
-from pcafa.inputs.table import Rows, Table, check_shape, matched
+from pcafa.inputs.table import Rows, check_shape
 from pcafa.models.factors import Factors
 from pcafa.models.solution import Solution
 from pcafa.rules.choice import leading
@@ -75,19 +76,20 @@ def bootstrap(
     draws, level = check_count("draws", draws, least=2), check_share("level", level)
     original, random = fit.spectrum, generator(rng)
     correlation, target = original.correlation, fit.loadings.to_numpy()
-    values = matched(rows, correlation.names).values()
-    check_shape(*values.shape)
-
-    weights = correlation.recipe.weights
-    if weights is not None and len(weights) != len(values):
+    sample = correlation.sample.of_new(rows, correlation.names).kept()
+    n = len(sample.table.frame)
+    check_shape(n, len(sample.names))
+    weights = correlation.sample.given_weights
+    if weights is not None and len(weights) != n:
         raise InputError(f"The fit has weights for {len(weights):,} rows. Pass those rows.")
+    sample = replace(sample, given_weights=weights)
 
-    def analyse(drawn: Indices) -> Spectrum:
-        table = Table(pd.DataFrame(values[drawn], columns=list(correlation.names)))
-        recipe = replace(correlation.recipe, weights=None if weights is None else weights[drawn])
-        return spectrum_of(from_table(table, recipe), original.scale)
+    def analyse(drawn: Sample) -> Spectrum:
+        return spectrum_of(
+            of_sample(drawn, correlation.method, correlation.continuity), original.scale
+        )
 
-    again = analyse(np.arange(len(values)))
+    again = analyse(sample)
     if not np.allclose(
         again.correlation.moments.correlation, correlation.moments.correlation, atol=1e-6
     ):
@@ -104,7 +106,7 @@ def bootstrap(
     for _ in tracked(range(draws), "Bootstrap", progress):
         try:
             with warnings.catch_warnings(action="ignore", category=PcafaWarning):
-                spectrum = analyse(random.integers(len(values), size=len(values)))
+                spectrum = analyse(sample.taken(random.integers(n, size=n)))
                 refit = _repeat(fit, spectrum)
         except InputError as error:
             mishaps[f"could not be fitted and were left out ({error})"] += 1

@@ -7,7 +7,7 @@ import numpy as np
 
 from pcafa.core import Array, Mask, held_out, tails
 from pcafa.core.gaps import conditional_means
-from pcafa.core.weighted import effective
+from pcafa.core.incomplete import effective
 from pcafa.models.components import Components
 from pcafa.models.scoring import predictor
 from pcafa.support.messages import Note
@@ -91,7 +91,7 @@ def _of_fitted(fit: Components, own: Array, shares: Array, rate: float) -> Array
 
 
 def _why_none(fit: Components) -> str:
-    if fit.correlation.method != "pearson":
+    if not fit.correlation.estimator.is_pearson:
         return "they are known only for Pearson correlations"
     least = max(fit.k + 3, fit.spectrum.eigen.rank + 1)
     if fit.correlation.rows_used < least or _worth(fit) < fit.k + 3:
@@ -101,7 +101,7 @@ def _why_none(fit: Components) -> str:
 
 def _worth(fit: Components) -> float:
     """The number of rows, or what they count as."""
-    weights = fit.correlation.weights
+    weights = fit.correlation.sample.weights
     return fit.correlation.rows_used if weights is None else effective(weights)
 
 

@@ -79,7 +79,7 @@ def omega(
     >>> round(found.hierarchical, 2), round(found.total, 2)
     (0.45, 0.85)
     """
-    spectrum = decompose(data, True, missing, correlation, "correlation")
+    spectrum = decompose(data, True, missing, correlation)
     k, notes = resolve_k(spectrum, k)
     signs, miskeyed = keying(spectrum, reverse)
     found = _schmid_leiman(spectrum, k, signs, [*notes, *miskeyed])

@@ -1,6 +1,6 @@
 """Rows that are far out along the components, or far from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isnan
 
 import numpy as np
@@ -117,7 +117,7 @@ def outliers(
     both = distances(fit, standardised(fit.correlation, table))
     found, notes = limits(fit, rate, new, rng)
     lowered = found
-    if fit.correlation.missing != "listwise" and table.count_missing():
+    if not fit.correlation.sample.drops_incomplete and table.count_missing():
         lowered = found * shares_seen(fit, table.frame.isna().to_numpy())
         notes.append(GAPS)
     result = pd.DataFrame(both, table.frame.index, ["t2", "q"])
@@ -128,11 +128,11 @@ def outliers(
 
 def _are_fitted(correlation: Correlation, table: Table) -> bool:
     moments = correlation.moments
-    rows = table.frame.dropna(how="any" if correlation.missing == "listwise" else "all")
+    rows = table.frame[replace(correlation.sample, table=table, given_weights=None).is_used]
     if len(rows) != correlation.rows_used:
         return False
-    if correlation.rows is not None:
-        kept = pd.DataFrame(correlation.rows).mean().to_numpy()
+    if not correlation.is_plain:
+        kept = pd.DataFrame(correlation.sample.rows).mean().to_numpy()
     else:
         kept = moments.means
     gaps = np.abs(rows.mean().to_numpy(dtype=float) - kept)

@@ -12,10 +12,9 @@ from pcafa.core import Array, consistency
 from pcafa.core.extraction import most_factors
 from pcafa.core.orientation import column_signs
 from pcafa.inputs.correlation import Correlation
-from pcafa.inputs.estimation import Data, from_table
-from pcafa.inputs.estimators import Recipe
+from pcafa.inputs.estimation import Data, of_sample
 from pcafa.inputs.spectrum import Spectrum, decompose, spectrum_of
-from pcafa.inputs.table import Table, as_table, chosen, is_chunked
+from pcafa.inputs.table import as_table, chosen, is_chunked
 from pcafa.models.extractions import EXTRACTIONS
 from pcafa.models.factors import Factors, factor
 from pcafa.support.checks import check_count
@@ -79,16 +78,16 @@ def reliability(
     >>> round(reliability(items, reverse=["A1"]).alpha, 2)
     0.72
     """
-    given, k = decompose(items, True, missing, correlation, "correlation"), check_count("k", k)
+    given, k = decompose(items, True, missing, correlation), check_count("k", k)
     estimate, answered = given.correlation, as_answered(given)
     signs, notes = keying(answered, reverse)
     matrix, deviations = keyed(answered, signs), answered.correlation.moments.deviations
     covariance = matrix * np.outer(deviations / deviations.max(), deviations / deviations.max())
     alpha, ordinal = consistency.alpha(covariance), (nan, nan)
     omega, notes = _omega(answered, signs, k, notes), [*estimate.notes, *notes]
-    if estimate.method == "polychoric":
+    if estimate.estimator.is_ordinal:
         ordinal = consistency.alpha(keyed(given, signs)), _omega(given, signs, k, notes)
-    elif estimate.method != "pearson":
+    elif not estimate.estimator.is_pearson:
         notes.append(
             Note(
                 "estimator",
@@ -145,12 +144,9 @@ def _interval(alpha: float, items: Data, spectrum: Spectrum, signs: Array) -> tu
 
 def as_answered(spectrum: Spectrum) -> Spectrum:
     estimate = spectrum.correlation
-    if estimate.method == "pearson":
+    if estimate.estimator.is_pearson:
         return spectrum
-    table = Table(pd.DataFrame(estimate.rows, columns=list(estimate.names)))
-    return spectrum_of(
-        from_table(table, Recipe("pearson", estimate.missing, weights=estimate.weights)), scale=True
-    )
+    return spectrum_of(of_sample(estimate.sample), scale=True)
 
 
 def keyed(spectrum: Spectrum, signs: Array) -> Array:

@@ -82,12 +82,8 @@ def supplementary(
 def _weights_of(fit: Solution, rows: Rows) -> Array:
     """The fit's weights, if these are its rows."""
     correlation = fit.correlation
-    table = matched(rows, correlation.names)
-    weights = correlation.recipe.weights
-    if weights is not None and correlation.rows is not None and len(weights) == len(table.frame):
-        values = table.values()
-        gaps = np.isnan(values)
-        unusable = gaps.any(axis=1) if correlation.missing == "listwise" else gaps.all(axis=1)
-        if np.array_equal(values[~unusable & (weights > 0)], correlation.rows, equal_nan=True):
-            return weights
-    return np.ones(len(table.frame))
+    own = correlation.sample
+    values = matched(rows, correlation.names).values()
+    if own.given_weights is not None and np.array_equal(values, own.table.values(), equal_nan=True):
+        return own.given_weights
+    return np.ones(len(values))

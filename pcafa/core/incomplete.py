@@ -1,8 +1,10 @@
-"""Moments from the cells that are not NaN, a column or a pair at a time."""
+"""Moments of rows that may have gaps and sampling weights, a column or a pair at a time."""
+
+from itertools import combinations
 
 import numpy as np
 
-from pcafa.core import Array
+from pcafa.core import Array, Indices
 from pcafa.core.moments import to_correlation
 
 MOST_STEPS = 5_000
@@ -11,19 +13,63 @@ SETTLED = 1e-9
 LEAST_EIGENVALUE = 1e-5
 
 
-def standardise(rows: Array) -> tuple[Array, Array, Array]:
-    """Standardised rows, means and deviations, from the observed cells of each column."""
+def effective(weights: Array) -> float:
+    """Kish's size: so many rows with equal weights would give a mean as precise."""
+    return float(weights.sum() ** 2 / (weights @ weights))
+
+
+def standardise(rows: Array, weights: Array | None = None) -> tuple[Array, Array, Array]:
+    """Standardised rows, means and deviations, from the observed cells of each column.
+
+    With equal weights the divisor is n - 1, as in R's `cov.wt`.
+    """
+    weights = np.ones(len(rows)) if weights is None else weights
     low = np.nanmin(rows, axis=0)
     width = np.nanmax(rows, axis=0) - low
     unit = (rows - low) / width  # any units and offset are safe to square after this
-    centre, spread = np.nanmean(unit, axis=0), np.nanstd(unit, axis=0, ddof=1)
-    return (unit - centre) / spread, low + width * centre, width * spread
+    seen = ~np.isnan(unit)
+    totals = weights @ seen
+    centre = weights @ np.where(seen, unit, 0) / totals
+    unit -= centre
+    squares = weights @ np.where(seen, unit * unit, 0)
+    spread = np.sqrt(squares / (totals - weights**2 @ seen / totals))
+    return unit / spread, low + width * centre, width * spread
 
 
-def pair_counts(rows: Array) -> Array:
-    """For each two columns, the number of rows in which both are observed."""
+def pair_counts(rows: Array, weights: Array | None = None) -> Array:
+    """For each two columns, the number of rows that have both, or what they count as."""
     seen = (~np.isnan(rows)).astype(float)
-    return np.asarray(seen.T @ seen)
+    if weights is None:
+        return np.asarray(seen.T @ seen)
+    squares = (seen.T * weights**2) @ seen
+    return np.asarray(((seen.T * weights) @ seen) ** 2 / np.where(squares > 0, squares, 1))
+
+
+def pearson(rows: Array, weights: Array | None = None) -> Array:
+    return pairwise(standardise(rows)[0], weights)
+
+
+def spearman(rows: Array, weights: Array | None = None) -> Array:
+    """A value's rank is the weight below it. With gaps, each pair is ranked among its own rows."""
+    weights = np.ones(len(rows)) if weights is None else weights
+    places = [np.unique(column, return_inverse=True)[1] for column in rows.T]
+    if (seen := ~np.isnan(rows.T)).all():
+        return pearson(np.column_stack([_ranks(column, weights) for column in places]), weights)
+    matrix = np.eye(len(places))
+    for i, j in combinations(range(len(places)), 2):
+        shared = weights * (seen[i] & seen[j])
+        first, second = _ranks(places[i], shared), _ranks(places[j], shared)
+        squares = (shared @ first**2) * (shared @ second**2)
+        varies = squares > 1e-20 * shared.sum() ** 6
+        matrix[i, j] = shared @ (first * second) / np.sqrt(squares) if varies else np.nan
+        matrix[j, i] = matrix[i, j]
+    return matrix
+
+
+def _ranks(places: Indices, weights: Array) -> Array:
+    """Centred on 0. Tied values share their middle rank."""
+    totals = np.bincount(places, weights)
+    return np.asarray((np.cumsum(totals) - (totals + totals.sum()) / 2)[places])
 
 
 def pairwise(standard: Array, weights: Array | None = None) -> Array:

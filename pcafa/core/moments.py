@@ -17,6 +17,11 @@ from pcafa.core import Array
 SAFE_SQUARES = (1e-250, 1e250)
 # Centring after summing may cancel this factor, three of the sixteen digits, and no more.
 MOST_CANCELLATION = 1e3
+# The most columns for which the p x p matrix is formed: by a report, by a rule that nobody asked
+# for by name, and by an estimator that takes each pair by itself.
+MOST_REPORTED = 1_000
+MOST_UNASKED = 2_000
+MOST_PAIRED = 5_000
 
 
 @dataclass(frozen=True)
@@ -106,9 +111,14 @@ def standard_rows(rows: Array) -> Moments | None:
     return Moments(n, means, np.sqrt(squares / (n - 1)), root=rows)
 
 
+def is_wide(n: int, p: int) -> bool:
+    """Whether the rows are too few to fill every dimension, once centring has used one up."""
+    return n <= p
+
+
 def is_large(n: int, p: int) -> bool:
     """Whether the p x p matrix is better avoided."""
-    return p > 200 if n <= p else p >= 700 and n < 4 * p
+    return p > 200 if is_wide(n, p) else p >= 700 and n < 4 * p
 
 
 def triangle(blocks: Iterable[Array]) -> Moments:

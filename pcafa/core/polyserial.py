@@ -7,9 +7,16 @@ rho z and variance 1 - rho^2, and rho maximises the likelihood of the ratings.
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from pcafa.core import Array
+from pcafa.core import Array, incomplete
 from pcafa.core.ordinal import density
 from pcafa.core.polychoric import FAR, LIMIT, MOST_STEPS
+
+
+def standardised(rows: Array, weights: Array) -> Array:
+    """With the divisor of maximum likelihood."""
+    standard = incomplete.standardise(rows, weights)[0]
+    squares = weights @ np.nan_to_num(standard**2) / (weights @ ~np.isnan(rows))
+    return np.asarray(standard / np.sqrt(squares))
 
 
 def polyserial(ratings: Array, standard: Array, weights: Array) -> Array:

@@ -5,7 +5,7 @@ from statistics import NormalDist
 import numpy as np
 
 from pcafa.core import Array
-from pcafa.core.weighted import effective
+from pcafa.core.incomplete import effective
 
 SHOULDER = 0.1  # the share beyond the highest quantile that outliers are trusted not to move
 ROUNDING = 1e-9

@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pcafa.core import Array, eigen, incomplete, weighted
+from pcafa.core import Array, eigen, moments
 from pcafa.core.eigen import Eigen
-from pcafa.core.moments import Moments, is_large
+from pcafa.core.moments import Moments
 from pcafa.core.wide import WideEigen
-from pcafa.inputs import sampling
-from pcafa.inputs.estimators import Estimator, Recipe
+from pcafa.inputs.estimators import ESTIMATORS, Estimator
+from pcafa.inputs.sample import Sample, some_places
 from pcafa.inputs.table import LEAST_ROWS, Rows, as_table, chosen
 from pcafa.inputs.typed_matrix import checked_matrix, per_variable
 from pcafa.support.checks import check_count
@@ -44,13 +44,13 @@ class Correlation(Result):
 
     names: tuple[Hashable, ...]
     moments: Moments  # for a typed matrix, n is 0 and the rest NaN unless given
-    recipe: Recipe
+    # Every row where the matrix is not enough: with gaps, weights or another estimator. Otherwise
+    # some of them, from which limits are set, or none.
+    sample: Sample
+    method: str = "pearson"
+    continuity: float | None = None
     notes: tuple[Note, ...] = ()
     incomplete_rows: int = 0
-    repaired: bool = False
-    rows: Array | None = None  # kept where the matrix is not enough: with gaps, or other estimators
-    weights: Array | None = None  # of those rows, with a mean of 1
-    some_rows: Array | None = None  # otherwise, a sample of them, from which limits are set
 
     def __init__(
         self,
@@ -65,8 +65,8 @@ class Correlation(Result):
         if flat := chosen(names, spread <= 0):
             raise InputError(f"The deviation of {quoted(flat)} must be above zero.")
         count = 0 if n is None else check_count("n", n, LEAST_ROWS)
-        moments = Moments(count, per_variable("means", means, names), spread, values)
-        vars(self).update(names=names, moments=moments, recipe=Recipe())
+        found = Moments(count, per_variable("means", means, names), spread, values)
+        vars(self).update(names=names, moments=found, sample=Sample())
         if (smallest := self.eigen.values[-1]) < 0:
             message = (
                 f"The matrix has a negative eigenvalue ({smallest:.2g}), so no complete data could "
@@ -96,23 +96,11 @@ class Correlation(Result):
 
     @classmethod
     def from_moments(
-        cls,
-        names: tuple[Hashable, ...],
-        moments: Moments,
-        recipe: Recipe,
-        *,
-        notes: tuple[Note, ...] = (),
-        incomplete_rows: int = 0,
-        repaired: bool = False,
-        rows: Array | None = None,
-        weights: Array | None = None,
-        some_rows: Array | None = None,
+        cls, names: tuple[Hashable, ...], found: Moments, sample: Sample, **facts: object
     ) -> Self:
         """For an estimate from rows that were already checked, so nothing is checked again."""
         made = cls.__new__(cls)
-        vars(made).update(names=names, moments=moments, recipe=recipe, notes=notes, rows=rows)
-        vars(made).update(incomplete_rows=incomplete_rows, repaired=repaired, weights=weights)
-        vars(made).update(some_rows=some_rows)
+        vars(made).update(names=names, moments=found, sample=sample, **facts)
         return made
 
     @property
@@ -132,7 +120,7 @@ class Correlation(Result):
     @property
     def rows_used(self) -> int:
         """The number of rows that took part, complete or not. It is 0 if that is not known."""
-        return self.moments.n if self.rows is None else len(self.rows)
+        return self.moments.n if self.is_plain else len(self.sample.rows)
 
     @property
     def means(self) -> "pd.Series[float]":
@@ -145,20 +133,25 @@ class Correlation(Result):
         return pd.Series(self.moments.deviations, self.names, name="deviation", copy=True)
 
     @property
-    def method(self) -> str:
-        return self.recipe.method
-
-    @property
     def missing(self) -> str | None:
-        return self.recipe.missing
+        return self.sample.missing
 
     @property
     def estimator(self) -> Estimator:
-        return self.recipe.estimator
+        return ESTIMATORS[self.method]
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether these are Pearson correlations of complete rows with no weights."""
+        return self.estimator.is_pearson and not (self.has_gaps or self.sample.is_weighted)
+
+    @property
+    def repaired(self) -> bool:
+        return any(note.kind == "repair" for note in self.notes)
 
     @property
     def size(self) -> str:
-        if self.weights is not None:
+        if self.sample.is_weighted:
             return f"{len(self.names):,} variables, in {self.rows_used:,} weighted rows"
         rows = f", n = {self.moments.n:,}" if self.moments.n else ""
         most = f" to {self.rows_used:,}" if self.has_gaps else ""
@@ -171,16 +164,12 @@ class Correlation(Result):
     @property
     def has_gaps(self) -> bool:
         """Whether incomplete rows took part in the estimate."""
-        return self.incomplete_rows > 0 and self.missing != "listwise"
-
-    @property
-    def is_pairwise(self) -> bool:
-        return self.has_gaps and self.missing == "pairwise"
+        return self.incomplete_rows > 0 and not self.sample.drops_incomplete
 
     @property
     def is_large(self) -> bool:
         """Whether the analyses work from the rows, and avoid the matrix."""
-        return self.moments.root is not None and is_large(self.moments.n, len(self.names))
+        return self.moments.root is not None and moments.is_large(self.moments.n, len(self.names))
 
     @cached_property
     def eigen(self) -> Eigen:
@@ -196,43 +185,49 @@ class Correlation(Result):
     @cached_property
     def pair_counts(self) -> Array:
         """For each two variables, the number of rows that have both, or what they count as."""
-        if self.rows is None:
+        if self.is_plain:
             return np.full((len(self.names),) * 2, float(self.moments.n))
-        if self.weights is not None:
-            return weighted.pair_counts(self.rows, self.weights)
-        return incomplete.pair_counts(self.rows)
+        return self.sample.pair_counts
 
     @cached_property
     def polychorics(self) -> tuple[Array, Array]:
         """The two-way tables, and their correlations before any repair."""
         from pcafa.core import polychoric  # SciPy is slow to import
 
-        assert self.rows is not None
-        tables = polychoric.cross_tables(self.rows)
+        tables = polychoric.cross_tables(self.sample.rows)
         if self.repaired:
-            return tables, polychoric.polychoric(tables, self.recipe.continuity)
+            return tables, polychoric.polychoric(tables, self.continuity)
         return tables, self.moments.correlation
 
     @property
     def standard_rows(self) -> Array:
-        assert self.rows is not None
-        return (self.rows - self.moments.means) / self.moments.deviations
+        return (self.sample.rows - self.moments.means) / self.moments.deviations
 
     def standard_sample(self) -> tuple[Array, Array] | None:
         """Up to 10,000 of the rows, standardised, and each one's share of the whole weight."""
-        if self.rows is not None:
-            places = sampling.places(len(self.rows))
-            rows = (self.rows[places] - self.moments.means) / self.moments.deviations
-            if self.weights is not None:
-                return rows, self.weights[places] / len(self.rows)
-        elif self.some_rows is not None:
-            rows = (self.some_rows - self.moments.means) / self.moments.deviations
-        elif self.recipe.keeps_sample and self.moments.root is not None:  # which is the rows
-            rows = self.moments.root[sampling.places(self.moments.n)]
-            rows *= np.sqrt(self.moments.n - 1)
+        if count := len(self.sample.rows):
+            places = some_places(count)
+            rows = (self.sample.rows[places] - self.moments.means) / self.moments.deviations
+            if self.sample.weights is not None:
+                return rows, self.sample.weights[places] / count
+        elif self.moments.root is not None:  # which is then the rows
+            rows = self.moments.root[some_places(self.moments.n)] * np.sqrt(self.moments.n - 1)
         else:
             return None
         return rows, np.full(len(rows), 1 / self.rows_used)
+
+    def selected(self, names: Sequence[Hashable]) -> Self:
+        """The part of the matrix that has these variables, with none of the rows."""
+        places = [self.names.index(name) for name in names]
+        whole = self.moments
+        matrix = whole.correlation[np.ix_(places, places)]
+        part = Moments(whole.n, whole.means[places], whole.deviations[places], matrix)
+        return self.from_moments(
+            tuple(names),
+            part,
+            Sample(missing=self.missing),
+            notes=tuple(note for note in self.notes if note.kind != "indefinite"),
+        )
 
     def renamed(self, names: Sequence[Hashable]) -> Self:
         made = copy(self)

@@ -7,7 +7,7 @@ import numpy as np
 from pcafa.core import Array, Mask, incomplete
 from pcafa.core.em import Estimate, em
 from pcafa.core.gaps import Observed
-from pcafa.core.moments import to_correlation
+from pcafa.core.moments import is_wide, to_correlation
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Option, Part, listing
 
@@ -22,7 +22,7 @@ def em_moments(standard: Array, names: Sequence[Hashable]) -> tuple[Array, Array
     """The means and covariances (divisor n - 1) of standardised rows, none of them empty."""
     n, p = standard.shape
     counts = np.count_nonzero(~np.isnan(standard), axis=0)
-    if n <= p:
+    if is_wide(n, p):
         raise _undetermined(names, counts, counts < n, f"there are {n} rows for {p} columns")
     if (undefined := np.isnan(incomplete.pairwise(standard))).any():
         pair = np.isin(np.arange(p), np.argwhere(undefined)[0])

@@ -1,35 +1,22 @@
 """The door: from a user's data to a `Correlation`. All that is refused is refused here."""
 
-from collections.abc import Hashable, Iterator
-from dataclasses import replace
-from itertools import chain
+from collections.abc import Iterator
 from typing import TypeAlias
 
 import numpy as np
 
-from pcafa.core import Array, Mask, eigen, incomplete, moments, weighted
-from pcafa.core.moments import Moments, to_correlation
-from pcafa.inputs import sampling
+from pcafa.core import eigen, moments
+from pcafa.core.moments import Moments
+from pcafa.inputs.chunks import of_chunks
 from pcafa.inputs.correlation import Correlation
-from pcafa.inputs.estimators import Recipe, first_pair
-from pcafa.inputs.table import (
-    LEAST_ROWS,
-    Rows,
-    Table,
-    as_table,
-    check_observed,
-    check_shape,
-    check_spread,
-    is_chunked,
-    matched,
-    missing_error,
-)
-from pcafa.inputs.weights import Weights, separated
+from pcafa.inputs.estimators import ESTIMATORS, by_estimator, check_options
+from pcafa.inputs.sample import MOST_KEPT, Sample, Weights, left_out, some_places
+from pcafa.inputs.table import Rows, Table, check_shape, check_spread, is_chunked
+from pcafa.support.checks import check_choice
 from pcafa.support.errors import InputError
-from pcafa.support.messages import InPython, Note, Option
+from pcafa.support.messages import InPython, Option
 
 Data: TypeAlias = Rows | Iterator[Rows] | Correlation
-MOST_PAIRED = 5_000
 
 
 def correlation(
@@ -65,26 +52,97 @@ def correlation(
     x1  1.0  0.6
     x2  0.6  1.0
     """
-    data, found = separated(data, weights)
-    return estimate(data, Recipe(method, missing, continuity, weights=found, keeps_sample=True))
+    try:
+        return correlate(data, method, missing, weights, continuity)
+    except InputError as error:
+        raise error.with_keyword("correlation", "method") from None
 
 
-def estimate(data: Data, recipe: Recipe) -> Correlation:
+def correlate(
+    data: Data,
+    method: str = "pearson",
+    missing: str | None = None,
+    weights: Weights | None = None,
+    continuity: float | None = None,
+) -> Correlation:
+    check_choice("correlation", method, ESTIMATORS)
+    if weights is not None and (isinstance(data, Correlation) or is_chunked(data)):
+        raise InputError(Option("weights"), " applies to a whole table of rows.", kind="option")
     if isinstance(data, Correlation):
-        return _as_given(data, recipe)
+        return _as_given(data, method, missing, continuity)
     if is_chunked(data):
-        return _from_chunks(data, recipe)
-    table = as_table(data)
-    check_shape(*table.frame.shape)
-    _refuse_matrix(table)
-    return from_table(table, recipe)
+        return _of_chunks(data, method, missing)
+    sample = Sample.of(data, missing, weights)
+    if continuity or not ESTIMATORS[method].is_pearson:
+        check_options(method, sample, continuity)
+    check_shape(*sample.table.frame.shape)
+    _refuse_matrix(sample.table)
+    return of_sample(sample, method, continuity)
 
 
-def _as_given(given: Correlation, recipe: Recipe) -> Correlation:
+def of_sample(
+    sample: Sample, method: str = "pearson", continuity: float | None = None
+) -> Correlation:
+    """Complete Pearson rows are read a block at a time. Any others are held in memory."""
+    may_be_plain = ESTIMATORS[method].is_pearson and not sample.is_weighted
+    if may_be_plain and (found := _quick_moments(sample.table)):
+        return _plain(sample, found, has_the_rows=found.root is not None)
+    if sample.check_gaps() or not may_be_plain:
+        sample.check_usable()
+    facts = {"notes": sample.notes, "incomplete_rows": sample.incomplete_count}
+    if may_be_plain and not sample.has_gaps:
+        if not sample.is_used.all():
+            complete = of_sample(sample.with_rows(sample.rows))
+            return Correlation.from_moments(
+                sample.names, complete.moments, complete.sample, **facts
+            )
+        found = moments.triangle(sample.table.blocks())
+        check_spread(sample.names, found.deviations)
+        return _plain(sample, found, has_the_rows=False)
+    kept = sample.kept()
+    found, notes = by_estimator(kept, method, continuity)
+    facts |= {"notes": (*sample.notes, *notes), "method": method, "continuity": continuity}
+    return Correlation.from_moments(sample.names, found, kept, **facts)
+
+
+def _plain(sample: Sample, found: Moments, has_the_rows: bool) -> Correlation:
+    if has_the_rows:
+        some = Sample(missing=sample.missing)
+    elif found.n > MOST_KEPT:
+        some = sample.taken(some_places(found.n)).kept()
+    else:
+        some = sample.kept()
+    return Correlation.from_moments(sample.names, found, some)
+
+
+def _quick_moments(table: Table) -> Moments | None:
+    n, p = table.frame.shape
+    if moments.is_large(n, p):
+        return moments.standard_rows(table.copied())
+    if moments.is_wide(n, p):
+        return None
+    found = moments.cross_products(table.blocks(), moments.typical_row(table.spread_of_rows()))
+    return found if found and eigen.is_well_conditioned(found.correlation) else None
+
+
+def _of_chunks(chunks: Iterator[object], method: str, missing: str | None) -> Correlation:
+    if not ESTIMATORS[method].is_pearson or missing not in (None, "listwise"):
+        raise InputError(
+            'Chunks are read once, which allows only Pearson correlations and missing="listwise". '
+            "For anything else, pass the whole table."
+        )
+    found, some, dropped = of_chunks(chunks, missing)
+    notes = left_out(missing, dropped, found.n)
+    return Correlation.from_moments(some.names, found, some, notes=notes, incomplete_rows=dropped)
+
+
+def _as_given(
+    given: Correlation, method: str, missing: str | None, continuity: float | None
+) -> Correlation:
     for option, is_given in (
-        (Option("missing"), recipe.missing is not None),
-        (Option("continuity"), bool(recipe.continuity)),
-        (recipe.option(), recipe.method not in ("pearson", given.method)),
+        (Option("missing"), missing is not None),
+        (Option("continuity"), bool(continuity)),
+        (Option("correlation"), method not in ("pearson", given.method)),
     ):
         if is_given:
             raise InputError(
@@ -107,195 +165,3 @@ def _refuse_matrix(table: Table) -> None:
             "observations.",
             InPython(" Pass it to pcafa.Correlation(matrix, n=...), or its from_covariance."),
         )
-
-
-def from_table(table: Table, recipe: Recipe, dropped: int = 0) -> Correlation:
-    """Complete Pearson rows are read a block at a time. Any others are held in memory."""
-    if recipe.weights is not None:
-        if (gaps := table.count_missing()) and recipe.missing is None:
-            raise missing_error(gaps, is_weighted=True)
-        return _in_memory(table, recipe, dropped)
-    found = _fast_moments(table) if recipe.method == "pearson" else None
-    root_is_the_rows = found is not None and found.root is not None
-    if found is None:
-        gaps = table.count_missing()
-        if gaps and recipe.missing is None:
-            raise missing_error(gaps)
-        if gaps or recipe.method != "pearson":
-            return _in_memory(table, recipe, dropped)
-        found = moments.triangle(table.blocks())
-        check_spread(table.names, found.deviations)
-    return Correlation.from_moments(
-        table.names,
-        found,
-        recipe,
-        notes=_left_out(recipe, dropped, found.n),
-        incomplete_rows=dropped if recipe.missing == "listwise" else 0,
-        some_rows=sampling.of_table(table)
-        if recipe.keeps_sample and not root_is_the_rows
-        else None,
-    )
-
-
-def _fast_moments(table: Table) -> Moments | None:
-    n, p = table.frame.shape
-    if moments.is_large(n, p):
-        return moments.standard_rows(table.copied())
-    if p >= n:
-        return None
-    found = moments.cross_products(table.blocks(), moments.typical_row(table.spread_of_rows()))
-    return found if found and eigen.is_well_conditioned(found.correlation) else None
-
-
-def _from_chunks(chunks: Iterator[object], recipe: Recipe) -> Correlation:
-    missing = recipe.missing
-    if recipe.method != "pearson" or missing not in (None, "listwise"):
-        raise InputError(
-            'Chunks are read once, which allows only Pearson correlations and missing="listwise". '
-            "For anything else, pass the whole table."
-        )
-    opening = next(chunks, None)
-    if opening is None:
-        raise InputError("The iterator gave no chunks. If it was read before, make a new one.")
-    names = as_table(opening).names
-    tables = (matched(chunk, names) for chunk in chain([opening], chunks))
-    dropped = kept = 0
-    reservoir = sampling.Reservoir()
-
-    def complete_blocks() -> Iterator[Array]:
-        nonlocal dropped, kept
-        for table in tables:
-            if (gaps := table.count_missing()) and missing is None:
-                raise missing_error(gaps)
-            for block in table.blocks():
-                complete = block[~np.isnan(block).any(axis=1)] if gaps else block
-                dropped, kept = dropped + len(block) - len(complete), kept + len(complete)
-                if len(complete):
-                    reservoir.add(complete)
-                    yield complete
-        check_shape(kept, len(names), "complete rows")
-
-    found = moments.triangle(complete_blocks())
-    check_spread(names, found.deviations)
-    return Correlation.from_moments(
-        names,
-        found,
-        recipe,
-        notes=_left_out(recipe, dropped, kept),
-        incomplete_rows=dropped,
-        some_rows=reservoir.rows(),
-    )
-
-
-def _left_out(recipe: Recipe, dropped: int, kept: int) -> tuple[Note, ...]:
-    rows = f"{dropped:,} of {dropped + kept:,} rows"
-    if not dropped:
-        return ()
-    if recipe.missing == "listwise":
-        return (Note("incomplete_rows", f"Listwise deletion dropped {rows}."),)
-    return (Note("empty_rows", f"{rows} have no values, and were left out."),)
-
-
-def _in_memory(table: Table, recipe: Recipe, dropped: int) -> Correlation:
-    rows, names, is_listwise = table.values(), table.names, recipe.missing == "listwise"
-    check_observed(names, rows)
-    gaps = np.isnan(rows)
-    unusable = gaps.any(axis=1) if is_listwise else gaps.all(axis=1)
-    if recipe.weights is not None:
-        return _with_weights(rows, names, recipe, np.asarray(~unusable))
-    if unusable.any():
-        usable = np.flatnonzero(~unusable)
-        check_shape(len(usable), len(names), "complete rows" if is_listwise else "rows")
-        return from_table(Table(table.frame.iloc[usable]), recipe, len(rows) - len(usable))
-    found, notes, repaired = by_estimator(rows, names, recipe)
-    if partial := int(np.count_nonzero(gaps.any(axis=1))):
-        used = f"{partial:,} of {len(rows):,} rows are incomplete, and were used by the "
-        notes = (Note("incomplete_rows", f"{used}{recipe.missing} method."), *notes)
-    kept = rows.copy()
-    kept.flags.writeable = False
-    return Correlation.from_moments(
-        names,
-        found,
-        recipe,
-        notes=(*_left_out(recipe, dropped, len(rows)), *notes),
-        incomplete_rows=dropped if is_listwise else partial,
-        repaired=repaired,
-        rows=kept,
-    )
-
-
-def _with_weights(
-    rows: Array, names: tuple[Hashable, ...], recipe: Recipe, is_usable: Mask
-) -> Correlation:
-    assert recipe.weights is not None
-    used = is_usable & (recipe.weights > 0)
-    kept, weights, dropped = rows[used], recipe.weights[used], np.count_nonzero(~is_usable)
-    check_shape(len(kept), len(names), "rows with values and a weight above 0")
-    check_observed(names, kept)
-    weights = weights / weights.mean()
-    found, notes, repaired = by_estimator(kept, names, replace(recipe, weights=weights))
-    partial = np.count_nonzero(np.isnan(kept).any(axis=1))
-    worth = f"With their weights, {len(kept):,} rows count as {weighted.effective(weights):,.0f}."
-    if zeros := np.count_nonzero(is_usable & ~used):
-        worth += f" Left out, with a weight of 0: {zeros:,} more."
-    kept.flags.writeable = False
-    return Correlation.from_moments(
-        names,
-        found,
-        recipe,
-        notes=(
-            *_left_out(recipe, int(dropped), len(kept)),
-            Note("weights", worth),
-            *notes,
-        ),
-        incomplete_rows=int(dropped if recipe.missing == "listwise" else partial),
-        repaired=repaired,
-        rows=kept,
-        weights=weights,
-    )
-
-
-def by_estimator(
-    rows: Array, names: tuple[Hashable, ...], recipe: Recipe
-) -> tuple[Moments, tuple[Note, ...], bool]:
-    """The moments, the notes on them, and whether the matrix had to be repaired."""
-    if len(names) > MOST_PAIRED:
-        raise InputError(
-            f"With gaps, weights or another estimator, every pair of columns needs its own "
-            f"estimate. That allows {MOST_PAIRED:,} columns, and there are {len(names):,}.",
-            InPython(" Fill any gaps with pcafa.impute, and use Pearson correlations."),
-        )
-    counts = incomplete.pair_counts(rows)
-    if (n := int(counts.min())) < LEAST_ROWS:
-        pair = first_pair(names, counts == n)
-        rows_have = ("No row has", "Only 1 row has", "Only 2 rows have")[n]
-        raise InputError(f"{rows_have} values in {pair}. Leave out the emptier column.")
-    matrix, means, deviations, notes = recipe.estimator.estimate(rows, names, recipe)
-    if recipe.weights is not None:
-        means, deviations = weighted.moments(rows, recipe.weights)
-        n = max(round(weighted.pair_counts(rows, recipe.weights).min()), LEAST_ROWS)
-    elif means is None or deviations is None:
-        _, means, deviations = incomplete.standardise(rows)
-    matrix, repair = _repaired(names, matrix)
-    return Moments(n, means, deviations, matrix), (*notes, *repair), bool(repair)
-
-
-def _repaired(names: tuple[Hashable, ...], matrix: Array) -> tuple[Array, list[Note]]:
-    """A matrix estimated pair by pair need not be one that any data could give."""
-    if (undefined := np.isnan(matrix) & ~np.eye(len(matrix), dtype=bool)).any():
-        raise InputError(
-            f"{first_pair(names, undefined)} have no correlation: one is constant in the rows that "
-            "have both. Leave one of them out."
-        )
-    matrix = to_correlation((matrix + matrix.T) / 2)
-    if (
-        eigen.is_positive_definite(matrix, 0)
-        or (smallest := eigen.of_matrix(matrix).values[-1]) >= 0
-    ):
-        return matrix, []
-    nearest = incomplete.nearest_correlation(matrix)
-    note = (
-        f"The estimate had a negative eigenvalue ({smallest:.2g}) and was moved to the nearest "
-        f"valid matrix. No correlation changed by more than {np.abs(nearest - matrix).max():.2g}."
-    )
-    return nearest, [Note("repair", note)]

@@ -7,12 +7,12 @@ import numpy as np
 
 from pcafa.core import Array, eigen
 from pcafa.core.eigen import Eigen
+from pcafa.core.moments import is_wide
 from pcafa.core.wide import WideEigen
 from pcafa.inputs.correlation import Correlation
-from pcafa.inputs.estimation import Data, estimate
-from pcafa.inputs.estimators import Recipe
+from pcafa.inputs.estimation import Data, correlate
+from pcafa.inputs.sample import Weights
 from pcafa.inputs.table import chosen
-from pcafa.inputs.weights import Weights, separated
 from pcafa.support.checks import check_flag
 from pcafa.support.errors import InputError, SingularMatrixError
 from pcafa.support.messages import Note, Option, listing, quoted
@@ -45,7 +45,7 @@ class Spectrum:
     @property
     def description(self) -> str:
         kind = "correlations" if self.scale else "covariances"
-        method = "" if self.correlation.method == "pearson" else f"{self.correlation.method} "
+        method = "" if self.correlation.estimator.is_pearson else f"{self.correlation.method} "
         return f"the {method}{kind} of {self.correlation.size}"
 
     @property
@@ -56,7 +56,7 @@ class Spectrum:
     def is_wide(self) -> bool:
         """Whether the rows are too few to fill every dimension. Without n, the rank must tell."""
         n, p = self.correlation.rows_used, len(self.correlation.names)
-        return n <= p if n else self.eigen.rank < p
+        return is_wide(n, p) if n else self.eigen.rank < p
 
     def require_partials(self, user: str) -> None:
         """Refuse a matrix whose inverse says nothing about the data."""
@@ -72,7 +72,7 @@ class Spectrum:
         if self.has_inverse:
             return
         names, n, values = self.correlation.names, self.correlation.rows_used, self.eigen.values
-        if 0 < n <= len(names):
+        if n and self.is_wide:
             cause = f"there are only {n} rows for {len(names)} columns. Use fewer columns"
         elif values[-1] < -SINGULAR:
             cause = f"it has a negative eigenvalue ({values[-1]:.2g}). Check it for typing errors"
@@ -115,16 +115,12 @@ def decompose(
     data: Data,
     scale: bool = True,
     missing: str | None = None,
-    method: str = "pearson",
-    keyword: str = "method",
+    correlation: str = "pearson",
     weights: Weights | None = None,
-    keeps_sample: bool = False,
 ) -> Spectrum:
-    """What every analysis begins with. `keyword` is its own name for the estimator's option."""
-    data, found = separated(data, weights)
+    """What every analysis begins with."""
     scale = check_flag("scale", scale)
-    recipe = Recipe(method, missing, None, keyword, found, keeps_sample)
-    return spectrum_of(estimate(data, recipe), scale)
+    return spectrum_of(correlate(data, correlation, missing, weights), scale)
 
 
 def spectrum_of(correlation: Correlation, scale: bool) -> Spectrum:

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 
 from pcafa.core import Array, Mask
-from pcafa.support.errors import InputError, MissingValuesError
-from pcafa.support.messages import Option, listing, quoted
+from pcafa.support.errors import InputError
+from pcafa.support.messages import listing, quoted
 
 Rows: TypeAlias = pd.DataFrame | NDArray[Any] | Sequence[Sequence[float]]
 
@@ -44,8 +44,8 @@ class Table:
         """Products of long blocks are faster. `small` ones save memory when columns are many."""
         n, p = self.frame.shape
         size = max(CELLS_IN_A_BLOCK // p, 1 if small else LEAST_ROWS_IN_A_BLOCK)
-        if n <= size:
-            yield from [self.values()] * bool(n)
+        if 0 < n <= size:
+            yield self.values()
             return
         for start in range(0, n, size):
             yield _floats(self.frame.iloc[start : start + size])
@@ -228,13 +228,3 @@ def check_observed(names: Sequence[Hashable], rows: Array) -> None:
     if empty := chosen(names, np.isnan(rows).all(axis=0)):
         raise InputError(f"Empty column {quoted(empty)}: every cell is missing. Leave it out.")
     check_spread(names, np.nanmax(rows, axis=0) - np.nanmin(rows, axis=0))
-
-
-def missing_error(gaps: Mapping[Hashable, int], *, is_weighted: bool = False) -> MissingValuesError:
-    return MissingValuesError(
-        f"Missing values in {counted(gaps)}. Fit with ",
-        Option("missing", "listwise"),
-        ' (drop incomplete rows), "pairwise" (each correlation from the rows that have both '
-        "values)",
-        "." if is_weighted else ' or "em" (maximum likelihood from every row).',
-    )

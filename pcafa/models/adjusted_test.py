@@ -35,7 +35,6 @@ def adjusted_test(spectrum: Spectrum, k: int, best: Extraction | None) -> Adjust
     from pcafa.core import ordinal, polychoric  # SciPy is slow to import
 
     correlation, p = spectrum.correlation, len(spectrum.correlation.names)
-    assert correlation.rows is not None
     df, pairs = degrees_of_freedom(p, k), degrees_of_freedom(p, 0)
     if df == 0:
         return AdjustedTest(Statistic(0.0, 0))
@@ -54,7 +53,7 @@ def adjusted_test(spectrum: Spectrum, k: int, best: Extraction | None) -> Adjust
         best = extraction.descend(matrix, k, extraction.LEAST_SQUARES, best.uniquenesses)
     if not best.converged:
         return AdjustedTest(withheld("its least-squares fit did not converge."))
-    root = ordinal.sampling_root(correlation.rows, tables, matrix)
+    root = ordinal.sampling_root(correlation.sample.rows, tables, matrix)
     value, baseline, left = ordinal.exploratory_test(matrix, root, best.loadings, df)
     implied = best.loadings @ best.loadings.T
     np.fill_diagonal(implied, 1)

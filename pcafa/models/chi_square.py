@@ -84,14 +84,14 @@ def chi_square(spectrum: Spectrum, k: int, user: str, best: Extraction | None = 
     """
     correlation = spectrum.correlation
     correlation.required_n(user)
-    if correlation.weights is not None:
+    if correlation.sample.is_weighted:
         return withheld("the usual chi-square does not hold for weighted rows.")
-    if not correlation.estimator.has_test:
+    if not correlation.estimator.is_pearson:
         return withheld(
             "the usual chi-square is made for Pearson correlations, and does not hold for "
             f"{correlation.estimator.title}."
         )
-    if correlation.is_pairwise:
+    if correlation.sample.is_pairwise:
         return withheld(
             "pairwise correlations rest on different rows, so no single n makes the chi-square "
             "right. ",

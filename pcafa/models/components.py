@@ -7,9 +7,9 @@ import pandas as pd
 
 from pcafa.core import Array
 from pcafa.inputs.estimation import Data
+from pcafa.inputs.sample import Weights
 from pcafa.inputs.spectrum import Spectrum, decompose
 from pcafa.inputs.table import Rows
-from pcafa.inputs.weights import Weights
 from pcafa.models.rotations import NONE, check_rotation
 from pcafa.models.solution import Solution
 from pcafa.rules.retention import resolve_k
@@ -111,9 +111,7 @@ def pca(
     (4, [3.912, 1.923, 1.697, 0.91])
     """
     check_rotation(NONE if rotation is None else rotation)
-    spectrum = decompose(
-        data, scale, missing, correlation, "correlation", weights, keeps_sample=True
-    )
+    spectrum = decompose(data, scale, missing, correlation, weights)
     k, notes = resolve_k(spectrum, spectrum.eigen.rank if k is None else k)
     fit = _components(spectrum, k, notes)
     return fit if rotation is None else fit.rotate(rotation)

@@ -9,9 +9,9 @@ import pandas as pd
 from pcafa.core import Array, extraction, orientation
 from pcafa.core.extraction import degrees_of_freedom, most_factors
 from pcafa.inputs.estimation import Data
+from pcafa.inputs.sample import Weights
 from pcafa.inputs.spectrum import Spectrum, decompose
 from pcafa.inputs.table import Rows, chosen
-from pcafa.inputs.weights import Weights
 from pcafa.models import scoring
 from pcafa.models.extractions import EXTRACTIONS
 from pcafa.models.fit_statistics import FitStatistics, fit_statistics
@@ -164,7 +164,7 @@ def fa(
     """
     check_choice("method", method, EXTRACTIONS)
     check_rotation(NONE if rotation is None else rotation)
-    spectrum = decompose(data, True, missing, correlation, "correlation", weights)
+    spectrum = decompose(data, True, missing, correlation, weights)
     k, notes = resolve_k(spectrum, k)
     fit = factor(spectrum, k, method, notes)
     return fit if rotation is None else fit.rotate(rotation)

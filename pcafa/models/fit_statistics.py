@@ -186,7 +186,7 @@ def fit_statistics(spectrum: Spectrum, method: str, found: Extraction) -> FitSta
     if not EXTRACTIONS[method].is_model:
         note = Note("test", f"The {method} method fits no model to test.")
         return FitStatistics(df, *sizes, notes=(note,))
-    is_ordinal = correlation.method == "polychoric" and correlation.weights is None
+    is_ordinal = correlation.estimator.is_ordinal and not correlation.sample.is_weighted
     source = "minres" if is_ordinal else "ml"
     at_hand = found if method == source else None
     baseline_df = degrees_of_freedom(p, 0)

@@ -1,6 +1,7 @@
 """From rows to scores: standardising, filling the gaps, and the weights of common factors."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from pcafa.core import Array, incomplete
 from pcafa.core.gaps import conditional_means
 from pcafa.inputs.correlation import Correlation
 from pcafa.inputs.spectrum import Spectrum
-from pcafa.inputs.table import Table, missing_error
+from pcafa.inputs.table import Table
 from pcafa.support.errors import InputError
 
 # The best predictor of a factor has no more variance than the factor. A fit on the floor may
@@ -25,10 +26,9 @@ def standardised(correlation: Correlation, table: Table) -> Iterator[Array]:
             "This fit came from a correlation matrix alone, so it cannot standardise rows. "
             "Fit the rows, or give Correlation their means= and deviations=."
         )
-    gaps = table.count_missing()
-    if gaps and correlation.missing is None:
-        raise missing_error(gaps)
-    matrix = predictor(correlation) if gaps and correlation.missing != "listwise" else None
+    sample = replace(correlation.sample, table=table, given_weights=None)
+    must_fill = sample.check_gaps() and not sample.drops_incomplete
+    matrix = predictor(correlation) if must_fill else None
     for block in table.blocks(small=correlation.is_large):
         standard = (block - correlation.moments.means) / correlation.moments.deviations
         yield standard if matrix is None else conditional_means(standard, matrix)
@@ -48,7 +48,7 @@ def weighted_sums(correlation: Correlation, table: Table, weights: Array) -> Arr
 
 def _is_pair_by_pair(correlation: Correlation) -> bool:
     """Whether the matrix is other than a covariance of the values that are scored."""
-    return correlation.is_pairwise or not correlation.estimator.is_covariance
+    return correlation.sample.is_pairwise or not correlation.estimator.is_covariance
 
 
 def predictor(correlation: Correlation) -> Array:

@@ -10,9 +10,10 @@ from pcafa.core.em import em
 from pcafa.core.gaps import Observed
 from pcafa.core.moments import to_correlation
 from pcafa.inputs.correlation import Correlation
-from pcafa.inputs.estimation import Data, by_estimator
+from pcafa.inputs.estimation import Data
+from pcafa.inputs.estimators import by_estimator
+from pcafa.inputs.sample import Weights
 from pcafa.inputs.spectrum import Spectrum, decompose
-from pcafa.inputs.weights import Weights
 from pcafa.rules.choice import (
     Choice,
     above_cuts,
@@ -52,7 +53,7 @@ def parallel_analysis(
     >>> parallel_analysis(datasets.load("questionnaire"), missing="listwise").k
     5
     """
-    spectrum = decompose(data, missing=missing, method=method, weights=weights)
+    spectrum = decompose(data, True, missing, method, weights)
     return ParallelAnalysis(spectrum, draws, rng, progress).choice(kind, quantile)
 
 
@@ -74,7 +75,7 @@ class ParallelAnalysis:
             require_correlations(self.spectrum)
             self.spectrum.require_partials("Parallel analysis of factors")
             values = noise.eigenvalues(correlation.moments.correlation, reduced=True)
-        if correlation.rows is None:  # complete rows and Pearson correlations
+        if correlation.is_plain:
             source, chance = "draws of noise", self._wishart(n, len(values), reduced)
         else:
             source, chance = "shuffles of the columns", self._shuffles[int(reduced)]
@@ -101,10 +102,11 @@ class ParallelAnalysis:
     def _shuffles(self) -> Array:
         """The plain and the reduced eigenvalues of each shuffle, 2 x draws x p."""
         correlation, units, chance = self.spectrum.correlation, self.spectrum.units, []
-        assert correlation.rows is not None
         scores = _firm_normal_scores(correlation)
         for _ in tracked(range(self.draws), "Parallel analysis", self.progress):
-            rows = noise.shuffled(correlation.rows if scores is None else scores, self.random)
+            rows = noise.shuffled(
+                correlation.sample.rows if scores is None else scores, self.random
+            )
             try:
                 matrix = _of_noise(rows, correlation) if scores is None else _one_step(rows)
             except InputError as error:  # by chance, a rare value missed every row of some pair
@@ -125,12 +127,11 @@ def _has_few_gaps_among_many(rows: Array) -> bool:
 
 def _firm_normal_scores(like: Correlation) -> Array | None:
     """For many well-answered items, the values whose products give the polychorics of noise."""
-    assert like.rows is not None
-    if like.method != "polychoric" or like.weights is not None or len(like.names) < MANY_COLUMNS:
+    if not like.estimator.is_ordinal or like.sample.is_weighted or len(like.names) < MANY_COLUMNS:
         return None
     from pcafa.core.polychoric import normal_scores  # SciPy is slow to import
 
-    scores = np.column_stack([normal_scores(column) for column in like.rows.T])
+    scores = np.column_stack([normal_scores(column) for column in like.sample.rows.T])
     information = np.nanmean(scores**2, axis=0)
     return scores / information if like.moments.n * information.min() ** 2 >= FIRM else None
 
@@ -146,12 +147,12 @@ def _one_step(scores: Array) -> Array:
 
 def _of_noise(rows: Array, like: Correlation) -> Array:
     """The estimate for shuffled rows, which need only show how large its errors are."""
-    recipe = replace(like.recipe, weights=like.weights)  # each weight stays with its row
-    if recipe.missing == "em" and _has_few_gaps_among_many(rows):
-        recipe = replace(recipe, missing="pairwise")  # EM's errors are then all but the same
-    if recipe.missing == "em":
-        found = em(Observed(incomplete.standardise(rows)[0]), settled=1e-4, most_steps=60)
-        if found.converged:
-            return to_correlation(found.covariance)
-        recipe = replace(recipe, missing="pairwise")  # a shuffle loses what made the estimate firm
-    return by_estimator(rows, like.names, recipe)[0].correlation
+    shuffle = like.sample.with_rows(rows)  # each weight stays with its row
+    if shuffle.missing == "em":
+        # With few gaps among many columns, the errors of EM are all but those of pairwise.
+        if not _has_few_gaps_among_many(rows):
+            found = em(Observed(incomplete.standardise(rows)[0]), settled=1e-4, most_steps=60)
+            if found.converged:  # a shuffle can lose what made the estimate firm
+                return to_correlation(found.covariance)
+        shuffle = replace(shuffle, missing="pairwise")
+    return by_estimator(shuffle, like.method, like.continuity)[0].correlation

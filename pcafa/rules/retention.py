@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from pcafa.core.moments import MOST_UNASKED
 from pcafa.inputs.estimation import Data
+from pcafa.inputs.sample import Weights
 from pcafa.inputs.spectrum import TIED, Spectrum, decompose
-from pcafa.inputs.weights import Weights
 from pcafa.rules import noise, variance
 from pcafa.rules.choice import Choice
 from pcafa.rules.consensus import by_consensus
@@ -19,8 +20,6 @@ from pcafa.support.errors import InputError
 from pcafa.support.messages import InPython, Note, Option
 from pcafa.support.randomness import Seed
 from pcafa.support.result import Display, Result
-
-MOST_UNASKED = 2_000  # columns, for which the matrix is formed without being asked for
 
 
 class Panel:
@@ -136,7 +135,7 @@ def retention(
     >>> retention(datasets.load("yacht")).table["k"][["kaiser", "min_communality"]].tolist()
     [4, 5]
     """
-    spectrum = decompose(data, scale, missing, method, weights=weights)
+    spectrum = decompose(data, scale, missing, method, weights)
     panel, choices, rows = (
         Panel(spectrum, draws, rng, progress),
         dict[str, Choice | InputError](),

@@ -9,9 +9,9 @@ from pcafa.support.errors import InputError
 from pcafa.support.messages import Option, listing, quoted
 
 
-def check_choice(name: str, value: object, choices: Collection[str], keyword: str = "") -> None:
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
-        given = Option(name, "None" if value is None else value, keyword)
+        given = Option(name, "None" if value is None else value)
         raise InputError(given, f" is not known. The choices are {quoted(choices)}.", kind="option")
 
 

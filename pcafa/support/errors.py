@@ -5,8 +5,9 @@ import warnings
 from itertools import takewhile
 from pathlib import Path
 from traceback import walk_stack
+from typing import Self
 
-from pcafa.support.messages import Message, Note, Part, worded
+from pcafa.support.messages import Message, Note, Option, Part, worded
 
 
 class InputError(Message, ValueError):
@@ -21,6 +22,16 @@ class InputError(Message, ValueError):
     def __init__(self, *parts: Part, kind: str | None = None) -> None:
         super().__init__(worded(parts))
         self.parts, self.kind = parts, kind or self.kind
+
+    def with_keyword(self, name: str, keyword: str) -> Self:
+        """The same error, for a function whose keyword for that option is another."""
+        parts = [
+            part._replace(keyword=keyword)
+            if isinstance(part, Option) and part.name == name
+            else part
+            for part in self.parts
+        ]
+        return type(self)(*parts, kind=self.kind)
 
 
 class MissingValuesError(InputError):

@@ -14,7 +14,7 @@ from pcafa.files.entries import GROUP, ID, WEIGHTS, Limits
 from pcafa.files.options import MOST_PAIRED
 from pcafa.files.selection import chosen
 from pcafa.files.tables import read
-from pcafa.inputs.weights import separated
+from pcafa.inputs.sample import separated
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Option, quoted
 from pcafa.support.wording import without_stems

@@ -53,7 +53,7 @@ def _copies(table: pd.DataFrame) -> Iterator[Equation]:
     """The later of two columns that are the same, or reversed, in too many rows for chance."""
     values, names, found = table.to_numpy(dtype=float), list(table.columns), set[int]()
     with np.errstate(all="ignore"):
-        matrix = incomplete.pairwise(incomplete.standardise(values)[0])
+        matrix = incomplete.pearson(values)
     for i, j in np.argwhere(np.triu(np.abs(matrix) > 1 - 1e-9, 1)):
         rows = pd.DataFrame(values[:, [j, i]]).dropna().to_numpy()
         guess = np.array([-1, matrix[i, j] * rows[:, 0].std() / rows[:, 1].std()])

@@ -9,11 +9,11 @@ import pandas as pd
 
 from pcafa.core import Array
 from pcafa.core.descent import Sample
-from pcafa.core.moments import Moments
 from pcafa.core.normal import Complete, WithGaps
 from pcafa.inputs.correlation import Correlation
-from pcafa.inputs.estimation import estimate
-from pcafa.inputs.estimators import MISSING, MOST_CATEGORIES, Recipe, first_pair
+from pcafa.inputs.estimation import correlate
+from pcafa.inputs.estimators import MOST_CATEGORIES, first_pair
+from pcafa.inputs.sample import MISSING
 from pcafa.inputs.spectrum import spectrum_of
 from pcafa.inputs.table import as_table, chosen, counted
 from pcafa.models.confirmatory.scaling import is_variance
@@ -42,8 +42,7 @@ def _normal(correlation: Correlation, rows: Array | None, with_means: bool) -> S
         raise InputError(f"The units of {quoted(extreme)} are too extreme to fit. Rescale it.")
     covariance = moments.correlation * np.outer(spread, spread) * (n - 1) / n
     if correlation.has_gaps:
-        assert correlation.rows is not None
-        return WithGaps(correlation.rows, moments.means, covariance)
+        return WithGaps(correlation.sample.rows, moments.means, covariance)
     complete = None if rows is None else rows[~np.isnan(rows).any(axis=1)]
     return Complete(n, moments.means, covariance, with_means, complete)
 
@@ -51,7 +50,6 @@ def _normal(correlation: Correlation, rows: Array | None, with_means: bool) -> S
 def _ordinal(correlation: Correlation, rows: Array | None, with_means: bool) -> Sample:
     from pcafa.core import ordinal, polychoric  # SciPy is slow to import
 
-    assert correlation.rows is not None
     tables, matrix = correlation.polychorics
     if (extreme := np.triu(np.abs(matrix) >= polychoric.LIMIT, 1)).any():
         raise InputError(
@@ -59,7 +57,7 @@ def _ordinal(correlation: Correlation, rows: Array | None, with_means: bool) -> 
             "their polychoric correlation is at its limit and has no standard error. Leave one of "
             "them out, or merge their rarest answers."
         )
-    return ordinal.Ordinal(correlation.rows, tables, matrix)
+    return ordinal.Ordinal(correlation.sample.rows, tables, matrix)
 
 
 ESTIMATORS = {
@@ -127,7 +125,7 @@ def of_rows(
     if estimator.correlation == "polychoric":
         frame = numbered(frame)
     try:
-        correlation = estimate(frame, Recipe(estimator.correlation, missing))
+        correlation = correlate(frame, estimator.correlation, missing)
     except MissingValuesError:
         raise missing_error(as_table(frame).count_missing(), estimator) from None
     except InputError as error:
@@ -145,9 +143,5 @@ def of_rows(
 
 
 def of_matrix(given: Correlation, items: Sequence[Hashable]) -> tuple[Correlation, Sample]:
-    whole, places = given.moments, [given.names.index(item) for item in items]
-    matrix = whole.correlation[np.ix_(places, places)]
-    moments = Moments(whole.n, whole.means[places], whole.deviations[places], matrix)
-    notes = tuple(note for note in given.notes if note.kind != "indefinite")
-    correlation = Correlation.from_moments(tuple(items), moments, given.recipe, notes=notes)
+    correlation = given.selected(items)
     return correlation, _normal(correlation, None, False)

@@ -192,14 +192,14 @@ class Confirmatory(Result):
                 "This fit came from a correlation matrix alone, so it cannot score rows. "
                 "Fit the rows, or give Correlation their means= and deviations=."
             )
-        is_ordinal = self.correlation.method == "polychoric"
+        is_ordinal = self.correlation.estimator.is_ordinal
         if is_ordinal and isinstance(rows, pd.DataFrame):
             rows = samples.numbered(rows)
         table = matched(rows, self._table.items)
         if (gaps := table.count_missing()) and self.correlation.missing is None:
             raise samples.missing_error(gaps, samples.ESTIMATORS[self.estimator])
         values = table.values()
-        if self.correlation.missing == "listwise":
+        if self.correlation.sample.drops_incomplete:
             values = np.where(np.isnan(values).any(axis=1, keepdims=True), np.nan, values)
         factors = self._table.first_order if method == "bartlett" else list(self._table.factors)
         found = self._modal(values, method) if is_ordinal else self._linear(values, method)
@@ -350,20 +350,22 @@ def _as_given(
 ) -> tuple[pd.DataFrame | Correlation, str | None]:
     """A Correlation stands for its rows, if it kept them and was made as the estimator would."""
     how = samples.checked_estimator(estimator, missing)
-    if given.weights is not None:
+    if given.sample.is_weighted:
         raise InputError("A confirmatory model takes no ", Option("weights", bare=True), ".")
     if missing not in (None, given.missing):
         raise InputError(
             Option("missing"), " applies to rows, and this is already a Correlation.", kind="option"
         )
-    if given.rows is not None and given.method == how.correlation:
+    if not given.is_plain and given.method == how.correlation:
         if not given.has_gaps or given.missing == how.for_gaps:
-            return pd.DataFrame(given.rows, columns=list(given.names)), given.missing
-    elif given.rows is None and not how.is_robust:
+            return pd.DataFrame(given.sample.rows, columns=list(given.names)), given.missing
+    elif given.is_plain and not how.is_robust:
         return given, None
+    title = given.estimator.title
+    if given.sample.is_pairwise:
+        title = f"pairwise {title}"
     raise InputError(
-        f"{estimator} needs the rows, and not these {'pairwise ' * given.is_pairwise}"
-        f"{given.estimator.title}. Pass the rows, and choose with ",
+        f"{estimator} needs the rows, and not these {title}. Pass the rows, and choose with ",
         Option("estimator"),
         " and ",
         Option("missing"),
