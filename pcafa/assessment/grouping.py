@@ -57,12 +57,11 @@ def group_variables(solution: Solution, threshold: float = 0.5) -> Groups:
         raise InputError("group_variables takes the result of pcafa.pca or pcafa.fa.")
     threshold = check_share("threshold", threshold)
     loadings = solution.loadings
-    size = loadings.abs().to_numpy()
-    strongest = np.argmax(size >= (1 - TIE) * size.max(axis=1, keepdims=True), axis=1)
-    cells = np.arange(len(size)), strongest
+    strongest = solution.strongest
+    cells = np.arange(len(loadings)), loadings.columns.get_indexer(pd.Index(strongest))
     share = (solution.structure.to_numpy()[cells] / solution.spectrum.units) ** 2
     columns = {
-        "strongest": pd.Categorical(loadings.columns[strongest], loadings.columns),
+        "strongest": pd.Categorical(strongest, loadings.columns),
         "loading": loadings.to_numpy()[cells],
         "share": share,
         "assigned": share >= threshold - TIE,

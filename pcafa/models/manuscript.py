@@ -11,6 +11,7 @@ import pandas as pd
 from pcafa.support.checks import check_number
 from pcafa.support.display import Cell, Table, in_html
 from pcafa.support.latex import to_latex
+from pcafa.support.structure import sorted_order
 
 SALIENT = 0.4
 SHORT_NAME = 4
@@ -80,12 +81,6 @@ class ManuscriptTable(pd.DataFrame):
         return self.for_display().to_text()
 
 
-def sorted_order(loadings: pd.DataFrame) -> "pd.Index[Any]":
-    """By the column on which each variable loads most, and within it the strongest first."""
-    sizes = loadings.abs().fillna(0).to_numpy().round(9)
-    return loadings.index[np.lexsort((-sizes.max(axis=1), sizes.argmax(axis=1)))]
-
-
 def manuscript_table(
     loadings: pd.DataFrame,
     communalities: "pd.Series[float]",
@@ -111,7 +106,3 @@ def manuscript_table(
     )
     table.attrs.update(caption=caption, note=note, salient=salient, variables=len(order))
     return table
-
-
-def largest_by_size(loadings: "pd.Series[float]", count: int) -> "pd.Series[float]":
-    return loadings[loadings.abs().nlargest(count).index]

@@ -19,11 +19,12 @@ from pcafa.support.checks import check_choice, check_count
 from pcafa.support.errors import ConvergenceWarning, InputError, warn
 from pcafa.support.messages import Note
 from pcafa.support.randomness import Seed, generator
-from pcafa.support.result import Display, Result
+from pcafa.support.result import Display
+from pcafa.support.structure import Structure
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
-class Solution(Result):
+class Solution(Structure):
     """k components or factors of p variables.
 
     Everything is derived from the unrotated loadings L and one k x k matrix T: the loadings are
@@ -47,6 +48,11 @@ class Solution(Result):
         return int(self._unrotated.shape[1])
 
     @property
+    def n(self) -> int | None:
+        """The number of rows that were used, if that is known."""
+        return self.correlation.rows_used or None
+
+    @property
     def correlation(self) -> Correlation:
         """The correlations behind the solution, with n, the means and the deviations."""
         return self.spectrum.correlation
@@ -66,6 +72,11 @@ class Solution(Result):
     def loadings(self) -> pd.DataFrame:
         """The weight of each column in each variable, p x k: the pattern, if they correlate."""
         return self._by_variable(self._pattern)
+
+    @property
+    def standardised_loadings(self) -> pd.DataFrame:
+        """The loadings of variables with variance 1. They differ only in a PCA of covariances."""
+        return self._by_variable(self._pattern / self.spectrum.units[:, None])
 
     @property
     def structure(self) -> pd.DataFrame:
@@ -96,7 +107,7 @@ class Solution(Result):
     @property
     def complexity(self) -> "pd.Series[float]":
         """About how many columns each variable loads on: (sum l^2)^2 / sum l^4."""
-        squares = (self.loadings.div(self.spectrum.units, axis=0)) ** 2
+        squares = self.standardised_loadings**2
         return (squares.sum(axis=1) ** 2 / (squares**2).sum(axis=1)).rename("complexity")
 
     @property
@@ -121,7 +132,7 @@ class Solution(Result):
         >>> table.index[0], "\\\\textbf" in table.to_latex()
         ('temperature', True)
         """
-        loadings = self.loadings.div(self.spectrum.units, axis=0)
+        loadings = self.standardised_loadings
         below = self.variance[["variance", "share"]].T
         below.index = pd.Index(["Variance" if self.rotation else self._UNROTATED_VARIANCE, "Share"])
         how = f"after {self.rotation.name} rotation" if self.rotation else "before rotation"

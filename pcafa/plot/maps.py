@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from pcafa.assessment.grouping import group_variables
 from pcafa.inputs.estimation import Data, correlation
 from pcafa.models.components import Components
 from pcafa.models.solution import Solution
 from pcafa.plot.theme import DIVERGING, INK, WIDTH, are_long, axes, literals, most_lines, wrapped
 from pcafa.support.errors import InputError
+from pcafa.support.structure import Structure
 
 MOST_NAMED = 60  # rows that can each carry a legible name
 CROWDED = 7  # columns
@@ -102,26 +102,17 @@ def correlations(data: Data, ax: Axes | None = None, *, order: bool = True) -> A
     return heat_map(matrix, ax, label="Correlation")
 
 
-def _standardised(fit: Solution) -> pd.DataFrame:
-    return fit.loadings.div(fit.spectrum.units, axis=0)
-
-
-def _grouped_order(fit: Solution) -> "pd.Index[str]":
-    table = group_variables(fit).table
-    return table.sort_values(["strongest", "share"], ascending=[True, False]).index
-
-
-def loadings(fit: Solution, ax: Axes | None = None, *, order: bool = True) -> Axes:
+def loadings(fit: Structure, ax: Axes | None = None, *, order: bool = True) -> Axes:
     """The loadings (over each variable's deviation, for covariances), grouped by column."""
-    table = _standardised(fit)
-    return heat_map(table.loc[_grouped_order(fit)] if order else table, ax, label="Loading")
+    table = fit.standardised_loadings
+    return heat_map(table.loc[fit.order] if order else table, ax, label="Loading")
 
 
 def rotation(fit: Solution, ax: Axes | None = None) -> Axes:
     """The loadings of a rotated solution, beside what they were before the rotation."""
     if fit.rotation is None:
         raise InputError('This plot takes a rotated solution, such as fit.rotate("varimax").')
-    after = _standardised(fit).loc[_grouped_order(fit)]
+    after = fit.standardised_loadings.loc[fit.order]
     turn = fit.rotation_matrix
     before = pd.DataFrame(after.to_numpy() @ np.linalg.inv(turn), after.index, turn.index)
     # An empty column parts the panels, unless it would be the one that crowds out the numbers.
@@ -141,7 +132,7 @@ def rotation(fit: Solution, ax: Axes | None = None) -> Axes:
 
 def cos2(fit: Components, ax: Axes | None = None) -> Axes:
     """The share of each variable that each component holds, and the communality."""
-    table = fit.cos2.assign(all=fit.communalities).loc[_grouped_order(fit)]
+    table = fit.cos2.assign(all=fit.communalities).loc[fit.order]
     ax = heat_map(table, ax, label="Share of the variable's variance", signed=False)
     ax.axvline(fit.k, color="white", linewidth=7)
     return ax

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -16,14 +15,13 @@ from pcafa.apps.report.analysis import Analysis
 from pcafa.apps.report.document import Picture
 from pcafa.apps.report.preparation import row_names
 from pcafa.apps.report.sentences import kind
-from pcafa.core.moments import Moments
 from pcafa.files.cells.layout import distinct
 from pcafa.inputs.correlation import Correlation
 from pcafa.models.components import pca
 from pcafa.models.confirmatory.solution import Confirmatory
-from pcafa.models.manuscript import sorted_order
 from pcafa.models.solution import Solution
 from pcafa.plot.theme import LOOK, are_long, axes, wrapped
+from pcafa.support.structure import sorted_order
 
 DPI = 130
 MOST_NAMED = 20  # rows
@@ -59,13 +57,8 @@ def _correlations(worded: Correlation, order: "pd.Index[str] | None") -> Picture
             lambda: plot.correlations(worded),
             "The correlations, ordered so that variables which correlate, either way, are near.",
         )
-    places = pd.Index(worded.names).get_indexer(order)
-    given = worded.moments
-    matrix = given.correlation[np.ix_(places, places)]
-    moments = Moments(given.n, given.means[places], given.deviations[places], matrix)
-    ordered = Correlation.from_moments(tuple(order), moments, worded.recipe)
     return _picture(
-        lambda: plot.correlations(ordered, order=False),
+        lambda: plot.correlations(worded.selected(list(order)), order=False),
         "The correlations, in the order of the table of loadings.",
     )
 

@@ -16,8 +16,8 @@ from pcafa.assessment.scales import scale_scores
 from pcafa.files.entries import Limits
 from pcafa.inputs.correlation import Correlation
 from pcafa.inputs.estimation import correlation
-from pcafa.models.manuscript import sorted_order
 from pcafa.support.errors import InputError, PcafaWarning
+from pcafa.support.structure import sorted_order, strongest
 
 MEMBER = 0.3  # the least loading that puts a variable on a scale
 
@@ -52,10 +52,10 @@ def members(loadings: pd.DataFrame, *, as_stated: bool = False) -> dict[str, lis
 
     A variable belongs to its strongest column, or else to all that a model has `as_stated`.
     """
-    sizes = loadings.loc[sorted_order(loadings)].abs().round(9)
+    sizes = loadings.loc[sorted_order(loadings)].abs()
     if as_stated:
         return {str(name): list(sizes.index[sizes[name] > 0]) for name in sizes}
-    home = sizes.idxmax(axis=1)[sizes.max(axis=1).round(2) >= MEMBER]
+    home = strongest(sizes)[sizes.max(axis=1).round(2) >= MEMBER]
     return {str(name): list(home.index[home == name]) for name in sizes}
 
 

@@ -12,9 +12,9 @@ from pcafa.apps.report.numbers import measurement, per_cent
 from pcafa.apps.report.outline import Pictures
 from pcafa.apps.report.preparation import row_names
 from pcafa.assessment.outliers import Outliers, farthest_first
-from pcafa.models.manuscript import largest_by_size
 from pcafa.models.solution import Solution
 from pcafa.support.messages import listing
+from pcafa.support.structure import largest_by_size
 from pcafa.support.wording import counted
 
 MOST_COMPONENTS, MOST_VARIABLES, MOST_ROWS = 10, 12, 20

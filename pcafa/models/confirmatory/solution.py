@@ -24,13 +24,14 @@ from pcafa.models.manuscript import SALIENT, ManuscriptTable, manuscript_table
 from pcafa.support.checks import check_choice, check_flag
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, Option, quoted
-from pcafa.support.result import Display, Result, p_value
+from pcafa.support.result import Display, p_value
+from pcafa.support.structure import Structure
 
 COMPARED = ["chi_square", "df", "cfi", "rmsea", "cfi_robust", "rmsea_robust", "srmr", "aic", "bic"]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Confirmatory(Result):
+class Confirmatory(Structure):
     """The result of `cfa`. If it has not `converged`, it has no standard errors and no test.
 
     Each factor points the way of its first item, unless a constraint decides its sign.

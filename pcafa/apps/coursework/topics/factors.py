@@ -18,6 +18,7 @@ from pcafa.models.confirmatory.solution import cfa
 from pcafa.models.factors import fa
 from pcafa.rules.parallel import parallel_analysis
 from pcafa.support.errors import InputError, PcafaWarning
+from pcafa.support.structure import strongest
 
 ROWS = 500  # in each sample
 CHOSEN = ("stray", "k")
@@ -145,7 +146,7 @@ def _explored(matrix: Correlation, k: int) -> dict[str, Any]:
 
 
 def _scales(loadings: pd.DataFrame) -> dict[str, list[str]]:
-    own = loadings.abs().idxmax(axis=1)
+    own = strongest(loadings)
     return {factor: list(own.index[own == factor]) for factor in own.unique()}
 
 
