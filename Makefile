@@ -41,7 +41,7 @@ test-oldest: | $(UV)
 	$(UV) pip install --quiet --python $(OLDEST) --resolution lowest-direct --editable ".[robust,formats]"
 	$(UV) pip install --quiet --python $(OLDEST) --compile-bytecode hypothesis mpmath nbformat polars pytest pytest-xdist
 	OPENBLAS_NUM_THREADS=1 $(OLDEST)/bin/pytest tests --confcutdir tests -o addopts="-q -n 2" -W default::DeprecationWarning \
-		--ignore tests/project --ignore tests/datasets --ignore tests/apps/coursework/test_exercises.py
+		--ignore tests/project --ignore tests/datasets --ignore tests/course/test_exercises.py
 
 bench: | $(UV)
 	$(RUN) python -m benchmarks.speed

@@ -14,7 +14,7 @@ import pandas as pd
 
 import pcafa
 from benchmarks.harness import simulated
-from pcafa.apps.coursework.key import open_key
+from pcafa.course.key import open_key
 
 STUDENTS = 300
 

@@ -10,7 +10,7 @@ from importlib.metadata import version
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pcafa.core import Array
+from pcafa.numerics import Array
 
 SECONDS_IN_A_ROUND = 0.5
 ROUNDS = 5

@@ -16,7 +16,7 @@ from sklearn.datasets import load_breast_cancer, load_sample_images
 from sklearn.feature_extraction.image import extract_patches_2d
 
 import pcafa
-from pcafa.core import Array
+from pcafa.numerics import Array
 from tools.reading.sweep import tables
 
 RATES = (0.05, 0.01)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 import pcafa
-from pcafa.core import Array
+from pcafa.numerics import Array
 
 RULES = ["parallel_analysis", "parallel_factors", "empirical_kaiser", "velicer_map", "consensus"]
 TRIALS = 3_000

@@ -19,7 +19,7 @@ from statsmodels.multivariate.factor import Factor
 import pcafa
 from benchmarks import harness
 from benchmarks.harness import race, seconds, simulated
-from pcafa.core import Array
+from pcafa.numerics import Array
 
 # The others stop their iterations early, which leaves differences of about this size.
 UNCONVERGED = 2e-3

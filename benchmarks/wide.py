@@ -8,7 +8,7 @@ from sklearn.preprocessing import StandardScaler
 import pcafa
 from benchmarks import harness
 from benchmarks.harness import seconds, simulated
-from pcafa.core import Array
+from pcafa.numerics import Array
 
 K = 10
 EXACT = 1e-8

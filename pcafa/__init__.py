@@ -3,9 +3,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from pcafa.assessment.bootstrap import Bootstrap, bootstrap
-from pcafa.assessment.comparison import align, congruence
-from pcafa.assessment.diagnostics import (
+from pcafa.confirmatory.comparison import Comparison
+from pcafa.confirmatory.invariance import Invariance, invariance
+from pcafa.confirmatory.solution import Confirmatory, cfa
+from pcafa.confirmatory.testing import ConfirmatoryFit
+from pcafa.further.bootstrap import Bootstrap, bootstrap
+from pcafa.further.comparison import align, congruence
+from pcafa.further.grouping import Groups, group_variables
+from pcafa.further.imputation import Nipals, impute, nipals
+from pcafa.further.omega import Omega, omega
+from pcafa.further.outliers import Outliers, outliers
+from pcafa.further.scales import scale_scores
+from pcafa.further.supplementary import Supplementary, supplementary
+from pcafa.methods.adequacy import (
     Adequacy,
     Screening,
     Sphericity,
@@ -13,30 +23,19 @@ from pcafa.assessment.diagnostics import (
     drop_low_msa,
     kmo,
 )
-from pcafa.assessment.grouping import Groups, group_variables
-from pcafa.assessment.invariance import Invariance, invariance
-from pcafa.assessment.omega import Omega, omega
-from pcafa.assessment.outliers import Outliers, outliers
-from pcafa.assessment.reliability import Reliability, reliability
-from pcafa.assessment.scales import scale_scores
-from pcafa.assessment.supplementary import Supplementary, supplementary
-from pcafa.inputs.correlation import Correlation
-from pcafa.inputs.estimation import correlation
-from pcafa.models.components import Components, pca
-from pcafa.models.confirmatory.comparison import Comparison
-from pcafa.models.confirmatory.solution import Confirmatory, cfa
-from pcafa.models.confirmatory.testing import ConfirmatoryFit
-from pcafa.models.factors import Factors, fa
-from pcafa.models.fit_statistics import FitStatistics
-from pcafa.models.imputation import Nipals, impute, nipals
-from pcafa.models.manuscript import ManuscriptTable
-from pcafa.models.rotations import Rotation
-from pcafa.models.solution import Solution
-from pcafa.rules.choice import Choice
-from pcafa.rules.noise import broken_stick, empirical_kaiser, velicer_map
-from pcafa.rules.parallel import parallel_analysis
-from pcafa.rules.retention import Retention, retention
-from pcafa.rules.variance import explained_variance, half_the_variables, kaiser, min_communality
+from pcafa.methods.choice import Choice
+from pcafa.methods.components import Components, pca
+from pcafa.methods.factors import Factors, fa
+from pcafa.methods.fit import FitStatistics
+from pcafa.methods.noise import broken_stick, empirical_kaiser, velicer_map
+from pcafa.methods.parallel import parallel_analysis
+from pcafa.methods.reliability import Reliability, reliability
+from pcafa.methods.retention import explained_variance, half_the_variables, kaiser, min_communality
+from pcafa.methods.rotation import Rotation
+from pcafa.methods.rules import Retention, retention
+from pcafa.methods.solution import Solution
+from pcafa.samples.correlation import Correlation
+from pcafa.samples.estimation import correlation
 from pcafa.support.errors import (
     ConvergenceWarning,
     HeywoodWarning,
@@ -46,15 +45,16 @@ from pcafa.support.errors import (
     PcafaWarning,
     SingularMatrixError,
 )
+from pcafa.support.manuscript import ManuscriptTable
 
 if TYPE_CHECKING:
     from pcafa import datasets
     from pcafa import plot as plot
-    from pcafa.apps.coursework.exercises import check
-    from pcafa.apps.coursework.judging import Feedback
-    from pcafa.apps.coursework.submissions import save_answers
-    from pcafa.apps.ledger.ledger import ledger, ledger_summary
+    from pcafa.course.exercises import check
+    from pcafa.course.judging import Feedback
+    from pcafa.course.submissions import save_answers
     from pcafa.files.tables import codebook, read_table
+    from pcafa.reproduction.ledger import ledger, ledger_summary
 
 __version__ = "0.3.0"
 
@@ -131,11 +131,11 @@ __all__ = [
 # Importing pcafa loads the mathematics alone. These are loaded when they are first used.
 _PACKAGES = ("datasets", "plot")
 _HOMES = {
-    "Feedback": "apps.coursework.judging",
-    "check": "apps.coursework.exercises",
-    "save_answers": "apps.coursework.submissions",
-    "ledger": "apps.ledger.ledger",
-    "ledger_summary": "apps.ledger.ledger",
+    "Feedback": "course.judging",
+    "check": "course.exercises",
+    "save_answers": "course.submissions",
+    "ledger": "reproduction.ledger",
+    "ledger_summary": "reproduction.ledger",
     "codebook": "files.tables",
     "read_table": "files.tables",
 }

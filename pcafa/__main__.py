@@ -1,4 +1,4 @@
-from pcafa.apps.command import main
+from pcafa.command.main import main
 
 if __name__ == "__main__":
     raise SystemExit(main())

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import validation
 
-from pcafa.core import Array
-from pcafa.inputs.table import LEAST_ROWS, Rows
-from pcafa.models.components import Components, pca
-from pcafa.models.factors import SCORES, Factors, fa
+from pcafa.methods.components import Components, pca
+from pcafa.methods.factors import SCORES, Factors, fa
+from pcafa.numerics import Array
+from pcafa.samples.table import LEAST_ROWS, Rows
 from pcafa.support.checks import check_choice
 
 __all__ = ["PCA", "FactorAnalysis"]

@@ -7,13 +7,14 @@ import pandas as pd
 import pytest
 
 import pcafa
-from pcafa.apps.command import main
-from pcafa.apps.coursework.topics.components import make_case
-from pcafa.apps.flags import with_flags
-from pcafa.core import criteria, eigen
-from pcafa.inputs import estimators
-from pcafa.models import extractions, rotation_methods
-from pcafa.rules import retention, variance
+from pcafa.command.main import main
+from pcafa.course.topics.components import make_case
+from pcafa.methods import extractions, rotation_methods
+from pcafa.methods import retention as variance
+from pcafa.methods import rules as retention
+from pcafa.numerics import criteria, eigen
+from pcafa.output.flags import with_flags
+from pcafa.samples import estimators
 from tests.helpers import assert_close, punch_holes
 
 

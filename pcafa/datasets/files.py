@@ -8,7 +8,7 @@ from typing import Any, Literal, overload
 
 import pandas as pd
 
-from pcafa.inputs.correlation import Correlation
+from pcafa.samples.correlation import Correlation
 from pcafa.support.checks import check_choice
 from pcafa.support.errors import InputError
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from pcafa.core import Array
 from pcafa.datasets.files import LATENT, read
-from pcafa.inputs.table import matched
+from pcafa.numerics import Array
+from pcafa.samples.table import matched
 from pcafa.support.checks import check_count
 from pcafa.support.randomness import Seed, generator
 

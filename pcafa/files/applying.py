@@ -9,8 +9,8 @@ import pandas as pd
 
 from pcafa.files.cells.columns import Column
 from pcafa.files.cells.values import excerpt, is_missing, number
+from pcafa.files.draft.derived.equations import Equation
 from pcafa.files.draft.drafting import Draft
-from pcafa.files.draft.equations import Equation
 from pcafa.files.entries import ANALYSE, GROUP, Codebook, Entry, Limits, resolved
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, listing, quoted

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcafa.core import Array, Mask
 from pcafa.files.cells.columns import Column
 from pcafa.files.cells.values import is_missing
+from pcafa.numerics import Array, Mask
 from pcafa.support.messages import Note, Part
 
 ANALYSE, ID, GROUP, IGNORE, OPEN = "analyse", "id", "group", "ignore", "?"

@@ -3,8 +3,8 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
-from pcafa.models.components import Components
-from pcafa.models.solution import Solution
+from pcafa.methods.components import Components
+from pcafa.methods.solution import Solution
 from pcafa.plot.theme import BLUE, INK, PALE, RED, WIDTH, axes, literal, most_lines, wrapped
 from pcafa.support.checks import check_count, check_share
 from pcafa.support.errors import InputError

@@ -11,7 +11,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.transforms import IdentityTransform
 from numpy.typing import ArrayLike
 
-from pcafa.core import Array
+from pcafa.numerics import Array
 from pcafa.plot.rim import boxes_at, headings, is_far, round_the_rim
 from pcafa.plot.theme import GREY, INK, literals
 

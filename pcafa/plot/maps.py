@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from pcafa.inputs.estimation import Data, correlation
-from pcafa.models.components import Components
-from pcafa.models.solution import Solution
+from pcafa.methods.components import Components
+from pcafa.methods.solution import Solution
 from pcafa.plot.theme import DIVERGING, INK, WIDTH, are_long, axes, literals, most_lines, wrapped
+from pcafa.samples.estimation import Data, correlation
 from pcafa.support.errors import InputError
 from pcafa.support.structure import Structure
 

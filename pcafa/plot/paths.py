@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Ellipse, FancyArrowPatch, FancyBboxPatch
 from matplotlib.path import Path
 
-from pcafa.assessment.omega import Omega
-from pcafa.models.confirmatory.solution import Confirmatory
-from pcafa.models.confirmatory.syntax import COVARIES
-from pcafa.models.solution import Solution
+from pcafa.confirmatory.solution import Confirmatory
+from pcafa.confirmatory.syntax import COVARIES
+from pcafa.further.omega import Omega
+from pcafa.methods.solution import Solution
 from pcafa.plot.theme import BLUE, GREY, INK, PURPLE, RED, axes, literal, most_lines, wrapped
 from pcafa.support.checks import check_number
 from pcafa.support.errors import InputError

@@ -11,9 +11,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Ellipse
 from numpy.typing import ArrayLike
 
-from pcafa.core import Array
-from pcafa.inputs.table import Rows, aligned
-from pcafa.models.solution import Solution
+from pcafa.methods.solution import Solution
+from pcafa.numerics import Array
 from pcafa.plot.labels import label_points
 from pcafa.plot.rim import is_far
 from pcafa.plot.theme import (
@@ -30,6 +29,7 @@ from pcafa.plot.theme import (
     literals,
     wrapped,
 )
+from pcafa.samples.table import Rows, aligned
 from pcafa.support.checks import check_count
 from pcafa.support.errors import InputError
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcafa.core import Array, Mask
+from pcafa.numerics import Array, Mask
 
 NUDGE, MOST_NUDGES = np.radians(0.3), 600
 BESIDE, BEND = 3, 14  # in points: from a tip to its own name, and from the rim to the others

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import ArrayLike
 
-from pcafa.assessment.outliers import Outliers, farthest_first
-from pcafa.core import Array
-from pcafa.models.solution import Solution
+from pcafa.further.outliers import Outliers, farthest_first
+from pcafa.methods.solution import Solution
+from pcafa.numerics import Array
 from pcafa.plot.labels import label_points
 from pcafa.plot.planes import MOST_POINTS
 from pcafa.plot.theme import COLOURS, GREY, PALE, RED, WIDTH, axes, literal, wrapped

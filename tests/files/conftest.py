@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pcafa.apps.command import main
+from pcafa.command.main import main
 
 
 class Command:
@@ -42,5 +42,5 @@ class Command:
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for drawing in ("pictures", "wide_pictures"):
-        monkeypatch.setattr(f"pcafa.apps.report.pictures.{drawing}", lambda *_: {})
+        monkeypatch.setattr(f"pcafa.report.pictures.{drawing}", lambda *_: {})
     return Command()

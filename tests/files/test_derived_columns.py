@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import pcafa
-from pcafa.files.draft.derived_columns import find_derived
+from pcafa.files.draft.derived.derived_columns import find_derived
 from tests.helpers import case, punch_holes, simulated
 
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 import pcafa
-from pcafa.apps.report.preparation import prepare
-from pcafa.apps.report.settings import Settings
+from pcafa.report.preparation import prepare
+from pcafa.report.settings import Settings
 from tests.exports import EXPORTS, NUMBERS, WORDS, save
 from tests.helpers import ROOT, assert_close
 

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 import pcafa
-from pcafa.apps.command import main
+from pcafa.command.main import main
 
 A4 = 680  # pixels, between margins of 15 mm
 REPORTS = {

@@ -16,9 +16,9 @@ import pandas as pd
 from scipy.optimize import least_squares
 
 import pcafa
-from pcafa.core import Array
 from pcafa.datasets.files import FOLDER, LATENT, printed_figures
 from pcafa.datasets.portfolios import bank_from
+from pcafa.numerics import Array
 from tools.data.bank_figures import fitted_figures, flattened, other_figures
 
 CLIENTS = 600

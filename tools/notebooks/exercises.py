@@ -12,7 +12,7 @@ from myst_nb.core.read import read_myst_markdown_notebook
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from pcafa.apps.coursework.answers import encode
+from pcafa.course.answers import encode
 from pcafa.plot.theme import TABLE_LOOK
 from tools.notebooks.markdown import DIRECTIVE, Converter
 

@@ -23,7 +23,7 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from pcafa.apps.coursework.exercises import EXPECTED
+from pcafa.course.exercises import EXPECTED
 from tools.notebooks.exercises import expected_answers, student_cells
 from tools.notebooks.markdown import BOOK, Converter, expressions, is_notebook, reference
 from tools.notebooks.reader_cells import is_claim, softened, with_check

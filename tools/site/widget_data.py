@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import pcafa
-from pcafa.core.extraction import FLOOR
+from pcafa.numerics.extraction import FLOOR
 
 
 def _cloud() -> dict[str, Any]:

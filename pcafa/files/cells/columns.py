@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcafa.core import Array, Indices, Mask
 from pcafa.files.cells.grids import Cell
 from pcafa.files.cells.values import (
     BRACKETED,
@@ -22,6 +21,7 @@ from pcafa.files.cells.values import (
     number,
     span_of,
 )
+from pcafa.numerics import Array, Indices, Mask
 from pcafa.support.messages import Note
 
 BLANK = ("", "NA", "NaN")  # what pandas is told to take for an empty cell, in a column of numbers

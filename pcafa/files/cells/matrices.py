@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pcafa.core import Array
 from pcafa.files.cells.grids import SPACES, Cell, Grid, Row, filled
 from pcafa.files.cells.layout import distinct
 from pcafa.files.cells.values import as_text, is_missing, smallest_reading
+from pcafa.numerics import Array
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Option
 

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from pcafa.core import Array
 from pcafa.files.cells import grids, typed_files, workbooks
 from pcafa.files.cells.columns import Column, Declared, decimal_mark, is_plain, parsed
 from pcafa.files.cells.grids import Grid
@@ -23,6 +22,7 @@ from pcafa.files.cells.platforms import (
 )
 from pcafa.files.cells.values import LABELLED_STEP, as_text
 from pcafa.files.options import Options
+from pcafa.numerics import Array
 from pcafa.support.checks import check_choice
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, Option

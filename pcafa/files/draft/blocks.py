@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcafa.core import Array, incomplete
 from pcafa.files.cells.columns import Column
 from pcafa.files.draft.codes import FAR_CODES, likely_answers, tally_of
 from pcafa.files.draft.measurements import is_a_label
 from pcafa.files.draft.stems import are_statements, neighbours, stem
 from pcafa.files.draft.vocabulary import MOST_ANSWERS
 from pcafa.files.entries import Entry, Limits, resolved
+from pcafa.numerics import Array, incomplete
 
 CHECKBOX = re.compile(r".+___\w+")  # REDCap's name for each box of a question
 ROWS_LOOKED_AT = 5_000

@@ -9,8 +9,8 @@ import pandas as pd
 from pcafa.files.cells.columns import Column
 from pcafa.files.cells.sheets import Sheet
 from pcafa.files.cells.values import is_date, is_missing
-from pcafa.files.draft.derived_columns import find_derived
-from pcafa.files.draft.equations import Equation
+from pcafa.files.draft.derived.derived_columns import find_derived
+from pcafa.files.draft.derived.equations import Equation
 from pcafa.files.draft.gaps import follow_ups
 from pcafa.files.draft.measurements import PERSONAL, is_a_label
 from pcafa.files.draft.ratings import RATINGS
@@ -18,7 +18,7 @@ from pcafa.files.draft.stems import stem
 from pcafa.files.entries import ANALYSE, ID, Codebook, Entry, Question, resolved
 from pcafa.files.options import MOST_PAIRED, Purpose
 from pcafa.files.selection import chosen
-from pcafa.inputs.estimators import MOST_CATEGORIES
+from pcafa.samples.estimators import MOST_CATEGORIES
 from pcafa.support.messages import Note, Option
 
 CONSTANT = Note("constant", "constant")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pcafa.core import Array
 from pcafa.files.draft.vocabulary import MOST_ANSWERS
+from pcafa.numerics import Array
 from pcafa.support.messages import Option
 
 NEAR_CODES = frozenset({6, 7, 8, 9})

@@ -10,7 +10,7 @@ from pcafa.files.cells.sheets import Sheet
 from pcafa.files.cells.values import as_text, number
 from pcafa.files.draft.choices import for_the_analysis, identifying
 from pcafa.files.draft.codes import SETTLE_THE_CODE
-from pcafa.files.draft.equations import Equation
+from pcafa.files.draft.derived.equations import Equation
 from pcafa.files.draft.evidence import declared_gaps, described
 from pcafa.files.draft.gaps import beyond_em
 from pcafa.files.draft.measurements import with_substitutes

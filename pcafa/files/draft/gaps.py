@@ -4,10 +4,10 @@ import warnings
 
 import numpy as np
 
-from pcafa.core import Array, incomplete
 from pcafa.files.cells.sheets import Sheet
 from pcafa.files.entries import ANALYSE, Codebook, Entry, Question, resolved
-from pcafa.inputs.estimation import correlation
+from pcafa.numerics import Array, incomplete
+from pcafa.samples.estimation import correlation
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, Option
 from pcafa.support.wording import span

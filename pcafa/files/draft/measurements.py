@@ -6,7 +6,6 @@ from itertools import islice
 
 import numpy as np
 
-from pcafa.core import Array
 from pcafa.files.cells.columns import Column
 from pcafa.files.cells.typed_files import DATES
 from pcafa.files.cells.values import (
@@ -20,6 +19,7 @@ from pcafa.files.cells.values import (
 )
 from pcafa.files.draft.codes import SETTLE_THE_CODE, far_from_the_rest
 from pcafa.files.entries import Entry, Question, resolved
+from pcafa.numerics import Array
 from pcafa.support.messages import Note, listing
 
 ID_NAME = re.compile(

@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from pcafa.core import Array, Mask
 from pcafa.files.cells.columns import Column
 from pcafa.files.cells.platforms import matches
 from pcafa.files.cells.sheets import Sheet
@@ -18,6 +17,7 @@ from pcafa.files.entries import Entry, resolved
 from pcafa.files.options import Options
 from pcafa.files.rows.summaries import Summaries, find_summaries, is_bare_label
 from pcafa.files.selection import as_list
+from pcafa.numerics import Array, Mask
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, Option, listing
 

@@ -6,7 +6,7 @@ from math import comb
 
 import numpy as np
 
-from pcafa.core import Array, Mask
+from pcafa.numerics import Array, Mask
 
 
 def _count(rows: Array) -> Array:

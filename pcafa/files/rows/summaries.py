@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcafa.core import Array, Mask
 from pcafa.files.rows.statistics import holds
 from pcafa.files.rows.unlabelled_summaries import find_unlabelled
+from pcafa.numerics import Array, Mask
 
 TOTAL = (
     r"(grand[ -]?|sub[ -]?|sous-)?total(s|e|es|t)?|sums?|(zwischen|gesamt)?summe|(ins)?gesamt|"

@@ -5,8 +5,8 @@ from itertools import islice
 
 import numpy as np
 
-from pcafa.core import Array, Indices, Mask
 from pcafa.files.rows.statistics import COMMON, STATISTICS, chance, holds, rounding
+from pcafa.numerics import Array, Indices, Mask
 
 MOST_TOGETHER = 9
 MOST_CHANCE = 2e-4

@@ -1,1 +1,0 @@
-"""Judging a table or a solution: diagnostics, reliability, resampling and comparison."""

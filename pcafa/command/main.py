@@ -1,0 +1,269 @@
+"""The `pcafa` command."""
+
+import argparse
+import io
+import re
+import shutil
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import fields
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+from pcafa import __version__
+from pcafa.command.drafting import write_codebook
+from pcafa.confirmatory.samples import ESTIMATORS as OF_MODELS
+from pcafa.course.grading import grade
+from pcafa.course.setting import assign
+from pcafa.course.topics import DEFAULT_TOPIC, TOPICS
+from pcafa.datasets.files import notebooks
+from pcafa.files.cells.matrices import DIAGONALS
+from pcafa.files.options import Options, Purpose, split_levels
+from pcafa.methods.extractions import EXTRACTIONS
+from pcafa.methods.rotation import NONE
+from pcafa.methods.rotation_methods import ROTATIONS
+from pcafa.methods.rules import RULES
+from pcafa.output.flags import with_flags
+from pcafa.output.writing import write_all
+from pcafa.report.exports import write_report
+from pcafa.report.settings import PCA, Settings
+from pcafa.samples.estimators import ESTIMATORS
+from pcafa.samples.sample import MISSING
+from pcafa.support.errors import InputError
+from pcafa.support.messages import listing
+from pcafa.support.wording import counted
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"pcafa: {message}. See '{self.prog} --help'.\n")
+
+
+def _names(text: str) -> list[str]:
+    """Names between commas. One that holds a comma goes in double quotes."""
+    return [name.strip().strip('"') for name in re.findall(r'\s*"[^"]*"|[^,]+', text)]
+
+
+NAMES: dict[str, Any] = {"type": _names, "action": "extend", "metavar": "A,B"}
+
+
+def _number_or_rule(text: str) -> int | str:
+    return int(text) if re.fullmatch(r"-?\d+", text) else text.replace("-", "_")
+
+
+def _add_report(report: argparse.ArgumentParser) -> None:
+    add = report.add_argument
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="PAGE",
+        help="a web page, or a Word file if it ends in .docx (default: FILE-report.html, here)",
+    )
+    add("--json", type=Path, metavar="FILE", help="also write the figures as JSON")
+    add("--scores", type=Path, metavar="FILE", help="also write each row's scores as CSV")
+    add("--means", action="store_true", help="add each scale's keyed mean to the scores")
+    add("--keep", **NAMES, default=[], help="copy these columns into the scores too")
+    add = report.add_argument_group("the analysis").add_argument
+    add("--log", **NAMES, default=[], help="take logarithms of these columns")
+    add("--weights", metavar="COLUMN", help="sampling weights")
+    add(
+        "-k",
+        "--k",
+        type=_number_or_rule,
+        help=f"a number, or a rule: {', '.join(RULES)} (default: consensus for common factors, "
+        "else parallel_analysis)",
+    )
+    add("--method", choices=[PCA, *EXTRACTIONS], default=PCA, help=f"default: {PCA}")
+    add(
+        "--rotation",
+        choices=[NONE, *ROTATIONS],
+        metavar="NAME",
+        help=f"{', '.join([NONE, *ROTATIONS])} (default: oblimin for factors, and "
+        "varimax for pca, or none with --transpose or over 1,000 columns)",
+    )
+    add("--correlation", choices=list(ESTIMATORS), default="pearson", help="default: pearson")
+    defaults = (f"{estimator.missing[0]} for {name}" for name, estimator in ESTIMATORS.items())
+    add("--missing", choices=MISSING, help=f"default: {', '.join(defaults)}")
+    add("--unscaled", action="store_true", help="PCA of the covariances, for columns in one unit")
+    add("--log1p", action="store_true", help="take log(x + 1) of every column, as for counts")
+    add("--groups", type=Path, metavar="FILE", help="a table of the rows' names and their groups")
+    add("--n", type=int, help="the observations behind a correlation or covariance matrix")
+    add = report.add_argument_group("a confirmatory model").add_argument
+    add("--model", type=Path, metavar="FILE", help="text with lines such as: f =~ a + b + c")
+    add(
+        "--estimator",
+        type=str.lower,
+        choices=list(OF_MODELS),
+        help="default: ml, or wlsmv for polychorics",
+    )
+    add("--orthogonal", action="store_true", help="the factors are uncorrelated")
+    add("--std-lv", action="store_true", help="fix every factor's variance at 1, whatever the text")
+    _add_reading(report)
+    report.set_defaults(run=partial(_report, report))
+
+
+def _add_reading(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("file", type=Path, help="CSV, TSV, spaced text, xlsx, xls, ods, Parquet, SPSS or Stata")
+    add = command.add_argument_group("what the columns are").add_argument
+    add("--codebook", type=Path, metavar="FILE", help="obey this, as 'pcafa codebook' drafts it")
+    add("--columns", **NAMES, help="analyse only these: names, ranges (Q1:Q20) or patterns (Q5_*)")
+    add("--exclude", **NAMES, default=[], help="leave these columns out, of every output too")
+    add("--group", metavar="COLUMN", help="compare the scores by this, or test a model across it")
+    add("--transpose", action="store_true", help="the file has a variable in each row")
+    add = command.add_argument_group("reading the file, when a question asks for it").add_argument
+    add("--sheet", metavar="NAME", help="the worksheet")
+    add("--header", choices=["yes", "no"], help="whether the first row holds names")
+    add("--sep", metavar="CHARACTER", help="what separates the cells")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
+    add("--encoding", metavar="NAME", help="if not UTF-8, UTF-16 or Windows-1252")
+    add("--na", action="append", default=[], metavar="WORD", help="also means missing (repeatable)")
+    add(
+        "--levels",
+        action="append",
+        default=[],
+        type=split_levels,
+        metavar="LOW,...,HIGH",
+        help="the answers of a scale in words, in order (repeatable)",
+    )
+    add("--below-limit", type=float, metavar="SHARE", help="with 0.5, '<4' counts as 2")
+    add("--keep-codes", action="store_true", help="analyse a 9 or a -1 beside ratings of 1 to 5")
+    add("--keep-rows", **NAMES, default=[], help="rows taken for previews or totals, or 'all'")
+    add("--diagonal", choices=DIAGONALS, help="what a matrix has there, if that is not 1")
+
+
+def _reading(given: argparse.Namespace) -> Options:
+    given.header = {"yes": True, "no": False}.get(given.header)
+    return Options(**{option.name: getattr(given, option.name) for option in fields(Options)})
+
+
+def _report(command: argparse.ArgumentParser, given: argparse.Namespace) -> None:
+    given.typed = {
+        name: value
+        for name, value in vars(given).items()
+        if name != "file" and value != command.get_default(name)
+    }
+    given.reading = _reading(given)
+    settings = Settings(**{option.name: getattr(given, option.name) for option in fields(Settings)})
+    page = given.output or Path(f"{given.file.stem}-report.html")
+    print(*write_report(given.file, settings, page, given.json, given.scores), sep="\n")
+    print(f"Wrote {listing(filter(None, [page, given.json, given.scores]))}.")
+
+
+def _codebook(given: argparse.Namespace) -> None:
+    target = given.output or Path(f"{given.file.stem}-codebook.csv")
+    print(*write_codebook(given.file, _reading(given), Purpose(given.group), target), sep="\n")
+
+
+def _assign(given: argparse.Namespace) -> None:
+    done = assign(given.roster, given.output, given.key, given.encoding, given.id, given.topic)
+    print(f"Wrote {counted(len(done.written), 'folder')} in {given.output}.")
+    if done.unchanged:
+        print(f"Left {len(done.unchanged):,} as they were.")
+    print(f"The key is {done.key}. Keep it, and give each student only their own folder.")
+
+
+def _grade(given: argparse.Namespace) -> None:
+    output, entries = grade(given.folder, given.submissions, given.key, given.output)
+    statuses = Counter(entry.status for entry in entries)
+    print(", ".join(f"{status}: {count}" for status, count in statuses.items()))
+    for entry in entries:
+        if entry.status not in ("graded", "missing"):
+            print(f"  {entry.student or entry.status}: {entry.note}.")
+    for path in output.glob("gradebook-*.csv"):
+        print(f"Wrote {path}, for the platform to import.")
+    print(
+        f"Wrote {output / 'gradebook.csv'}, and a page for each student in {output / 'feedback'}."
+    )
+
+
+def _is_cut_short(copy: Path, original: Path) -> bool:
+    start = copy.read_bytes()
+    whole = original.read_bytes()
+    return whole.startswith(start) and len(start) < len(whole.rstrip())
+
+
+def _notebooks(given: argparse.Namespace) -> None:
+    tally = Counter[bool]()
+    for name, notebook in notebooks().items():
+        target = given.folder / name
+        tally[kept := target.exists() and not _is_cut_short(target, notebook)] += 1
+        if not kept:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            write_all({target: partial(shutil.copyfile, notebook)})
+    print(f"Copied {counted(tally[False], 'notebook')} to {given.folder}.")
+    if tally[True]:
+        print(f"Left {tally[True]} as they were, because they were already there.")
+
+
+def parser() -> Parser:
+    top = Parser(prog="pcafa", description="Principal component analysis and factor analysis.")
+    top.add_argument("--version", action="version", version=f"pcafa {__version__}")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
+        )
+
+    _add_report(command("report", "analyse a table, and write one self-contained page"))
+
+    drafting = command("codebook", "write how a file would be read, to check and to edit")
+    drafting.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="CSV or xlsx (default: FILE-codebook.csv, here)",
+    )
+    _add_reading(drafting)
+    drafting.set_defaults(run=_codebook)
+
+    setting = command("assign", "write a notebook and different data for each student")
+    setting.add_argument("roster", type=Path, help="the class list, as CSV or xlsx")
+    setting.add_argument("--id", metavar="COLUMN", help="the column that identifies each student")
+    setting.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="DIR", help="where to write"
+    )
+    setting.add_argument(
+        "--topic", choices=list(TOPICS), help=f"default: the key's, or else {DEFAULT_TOPIC}"
+    )
+    setting.add_argument("--encoding", metavar="NAME", help="the roster's, if names come out wrong")
+    setting.set_defaults(run=_assign)
+
+    grading = command("grade", "mark the answers files, and write a gradebook and feedback")
+    grading.add_argument("folder", type=Path, metavar="DIR", help="the folder that assign wrote")
+    grading.add_argument("--submissions", type=Path, metavar="FOLDER", help="default: DIR")
+    grading.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="default: DIR/_grades")
+    grading.set_defaults(run=_grade)
+    for keyed in (setting, grading):
+        keyed.add_argument("--key", type=Path, metavar="FILE", help="default: DIR/key.jsonl")
+
+    copying = command("notebooks", "copy the chapters and exercises, to run them yourself")
+    copying.add_argument("folder", type=Path, metavar="DIR", help="files already there are kept")
+    copying.set_defaults(run=_notebooks)
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # the terminal may lack a letter of some name
+    given = parser().parse_args(arguments)
+    try:
+        given.run(given)
+    except InputError as error:
+        is_a_list = error.kind in ("questions", "codebook")
+        cause = ("\n" if is_a_list else " ").join(with_flags(error).splitlines())
+    except OSError as error:
+        cause = f"{error.filename2 or error.filename or 'a file'}: {error.strerror}."
+    except MemoryError:
+        cause = "there is not enough memory. Choose fewer columns with --columns."
+    except KeyboardInterrupt:
+        cause = "interrupted."
+    else:
+        return 0
+    print(f"pcafa: {cause}", file=sys.stderr)
+    return 1

@@ -1,0 +1,231 @@
+"""Minus the normal log likelihood of a sample, with its derivatives along a model's tangents."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from pcafa.confirmatory.numerics.paths import Implied, Slope, Tangents
+from pcafa.numerics import Array, Indices
+from pcafa.numerics.eigen import cholesky
+from pcafa.numerics.gaps import Observed
+
+BLOCK = 4096
+LOG_TWO_PI = float(np.log(2 * np.pi))
+
+
+class Ratio(NamedTuple):
+    """A likelihood-ratio statistic, and its mean if the model is true."""
+
+    value: float
+    by_chance: float
+
+
+def _whitener(covariance: Array) -> Array | None:
+    root = cholesky(covariance)
+    return None if root is None else np.asarray(np.linalg.inv(root))
+
+
+def _score_products(centred: Array, precision: Array, tangents: Tangents) -> Array:
+    """The sum over rows of the outer product of each row's gradient."""
+    x, y, shift = tangents
+    expected, total = (x * (precision @ y)).sum(axis=0), np.zeros((x.shape[1],) * 2)
+    for start in range(0, len(centred), BLOCK):
+        pulled = centred[start : start + BLOCK] @ precision
+        scores = (pulled @ x) * (pulled @ y) + pulled @ shift - expected
+        total += scores.T @ scores
+    return total
+
+
+class Complete:
+    """Complete rows. The covariance has the divisor n. A model without means takes the sample's."""
+
+    def __init__(
+        self, n: int, mean: Array, covariance: Array, has_means: bool, rows: Array | None = None
+    ) -> None:
+        self.n, self.mean, self.covariance = n, mean, covariance
+        self.has_means, self.rows = has_means, rows
+        self._constant = len(mean) * LOG_TWO_PI
+
+    def _gap(self, implied: Implied) -> Array:
+        return self.mean - implied.mean if self.has_means else np.zeros(len(self.mean))
+
+    def misfit(self, implied: Implied) -> Slope | None:
+        """None if the implied covariance is not positive definite."""
+        if (whitener := _whitener(implied.covariance)) is None:
+            return None
+        precision, gap = whitener.T @ whitener, self._gap(implied)
+        product = precision @ (self.covariance + gap[:, None] * gap)
+        value = product.trace() - 2 * np.log(whitener.diagonal()).sum() + self._constant
+        by_covariance = self.n * (precision - product @ precision)
+        return Slope(float(self.n * value / 2), -self.n * precision @ gap, by_covariance)
+
+    def information(self, implied: Implied, tangents: Tangents, observed: bool) -> Array:
+        x, y, shift = tangents
+        precision, gap = np.linalg.inv(implied.covariance), self._gap(implied)
+        px, py = precision @ x, precision @ y
+        xx, xy, yy = x.T @ px, x.T @ py, y.T @ py
+        if observed:
+            excess = self.covariance + gap[:, None] * gap - implied.covariance / 2
+            ex, ey = excess @ px, excess @ py
+            mixed = xy * (py.T @ ex)
+            total = xx * (py.T @ ey) + yy * (px.T @ ex) + mixed + mixed.T
+        else:
+            total = xx * yy + xy * xy.T
+        if self.has_means:
+            total += shift.T @ precision @ shift
+        if self.has_means and observed:
+            crossed = shift.T @ (px * (gap @ py) + py * (gap @ px))
+            total += crossed + crossed.T
+        return np.asarray(self.n * total)
+
+    def variability(self, implied: Implied, tangents: Tangents) -> Array:
+        """The covariance of the gradient, as the rows show it."""
+        assert self.rows is not None
+        centred = self.rows - (self.mean - self._gap(implied))
+        return _score_products(centred, np.linalg.inv(implied.covariance), tangents)
+
+    @cached_property
+    def least_misfit(self) -> float:
+        volume = np.linalg.slogdet(self.covariance).logabsdet
+        return float(self.n * (volume + len(self.mean) + self._constant) / 2)
+
+    @property
+    def independent_misfit(self) -> float:
+        volume = np.log(self.covariance.diagonal()).sum()
+        return float(self.n * (volume + len(self.mean) + self._constant) / 2)
+
+    def effective_count(self) -> float:
+        """trace(inv(information) variability) of the free model: under normality, its size."""
+        assert self.rows is not None
+        whitener, p = _whitener(self.covariance), len(self.mean)
+        assert whitener is not None
+        squares = np.sum(((self.rows - self.mean) @ whitener.T) ** 2, axis=1)
+        return float((np.mean(squares**2) - p) / 2 + p * self.has_means)
+
+
+class WithGaps:
+    """Rows with gaps, and their maximum-likelihood mean and covariance. The model has means."""
+
+    has_means = True
+
+    def __init__(self, rows: Array, mean: Array, covariance: Array) -> None:
+        self.n, self.rows, self.mean, self.covariance = len(rows), rows, mean, covariance
+        self._spread = np.sqrt(covariance.diagonal())
+        self._observed = Observed((rows - mean) / self._spread)
+        seen, which = np.unique(~np.isnan(rows), axis=0, return_inverse=True)
+        alike = np.split(np.argsort(which.ravel()), np.cumsum(np.bincount(which.ravel()))[:-1])
+        self._patterns = list(zip(seen, alike, strict=True))
+        self._counts = np.count_nonzero(~np.isnan(rows), axis=0)
+
+    def _misfit(self, mean: Array, covariance: Array) -> Slope | None:
+        if (whitener := _whitener(covariance)) is None:
+            return None
+        value, first, second = self._observed.expect(
+            (mean - self.mean) / self._spread, whitener * self._spread
+        )
+        constant = self._counts @ (LOG_TWO_PI + 2 * np.log(self._spread))
+        by_covariance = whitener.T @ (np.eye(len(mean)) - second) @ whitener
+        return Slope(
+            float(self.n * value + constant) / 2, -self.n * first @ whitener, self.n * by_covariance
+        )
+
+    def misfit(self, implied: Implied) -> Slope | None:
+        return self._misfit(implied.mean, implied.covariance)
+
+    def _by_pattern(self, mean: Array, covariance: Array) -> Iterator[tuple[Array, Array]]:
+        """For each pattern its centred rows and its precision, both with zeros for the gaps."""
+        for seen, alike in self._patterns:
+            both = seen[:, None] & seen
+            precision = np.linalg.inv(np.where(both, covariance, np.eye(len(mean)))) * both
+            yield np.where(seen, self.rows[alike] - mean, 0), precision
+
+    def _information(self, mean: Array, covariance: Array, observed: bool) -> Array:
+        """In the p means, and then the covariances on and above the diagonal."""
+        p, (i, j) = len(mean), np.triu_indices(len(mean))
+        sums, patterns = np.zeros((len(i), len(i) + p + 1)), self._by_pattern(mean, covariance)
+        while block := list(islice(patterns, 256)):
+            left, right = [], []
+            for centred, precision in block:
+                pulled, half = centred @ precision, len(centred) * precision / 2
+                excess = pulled.T @ pulled - half if observed else half
+                left.append(precision[i, j])
+                right.append(
+                    np.concatenate([excess[i, j], pulled.sum(axis=0) * observed, [len(centred)]])
+                )
+            sums += np.array(left).T @ np.array(right)
+        place: Indices = np.zeros((p, p), dtype=np.intp)
+        place[i, j] = place[j, i] = np.arange(len(i))
+        halves, by_mean = np.where(i == j, 0.5, 1), sums[:, len(i) : -1]
+        both = sum(
+            sums[place[a][:, c], place[b][:, d]]
+            for a, b in ((i, j), (j, i))
+            for c, d in ((i, j), (j, i))
+        )
+        crossed = (by_mean[place[:, i], j] + by_mean[place[:, j], i]) * halves
+        return np.block([[sums[place, -1], crossed], [crossed.T, both * np.outer(halves, halves)]])
+
+    def information(self, implied: Implied, tangents: Tangents, observed: bool) -> Array:
+        moves = np.vstack([tangents.shift, tangents.of_pairs(*np.triu_indices(implied.p))])
+        weights = self._information(implied.mean, implied.covariance, observed)
+        return np.asarray(moves.T @ weights @ moves)
+
+    def _variability(self, mean: Array, covariance: Array, tangents: Tangents) -> Array:
+        x, y, shift = tangents
+        scores, total = list[Array](), np.zeros((x.shape[1],) * 2)
+        for count, (centred, precision) in enumerate(self._by_pattern(mean, covariance), 1):
+            if len(centred) > len(mean):
+                total += _score_products(centred, precision, tangents)
+            else:  # the rows of rare patterns are multiplied together
+                pulled, expected = centred @ precision, (x * (precision @ y)).sum(axis=0)
+                scores.append((pulled @ x) * (pulled @ y) + pulled @ shift - expected)
+            if scores and (len(scores) == 256 or count == len(self._patterns)):
+                stacked, scores = np.vstack(scores), []
+                total += stacked.T @ stacked
+        return total
+
+    def variability(self, implied: Implied, tangents: Tangents) -> Array:
+        return self._variability(implied.mean, implied.covariance, tangents)
+
+    @cached_property
+    def least_misfit(self) -> float:
+        slope = self._misfit(self.mean, self.covariance)
+        assert slope is not None
+        return slope.value
+
+    @property
+    def independent_misfit(self) -> float:
+        return float(self._counts @ (np.log(np.nanvar(self.rows, axis=0)) + 1 + LOG_TWO_PI) / 2)
+
+    def free_model(self) -> tuple[Array, Array]:
+        """The information in all the means and covariances, and the variability of their scores."""
+        return (
+            self._information(self.mean, self.covariance, True),
+            self._variability(self.mean, self.covariance, every_moment(len(self.mean))),
+        )
+
+    def effective_count(self) -> float:
+        information, variability = self.free_model()
+        scale = np.sqrt(np.outer(information.diagonal(), information.diagonal()))
+        return float(np.linalg.solve(information / scale, variability / scale).trace())
+
+
+def every_moment(p: int) -> Tangents:
+    """The p means, and then the covariances on and above the diagonal."""
+    i, j = np.triu_indices(p)
+    unit, none = np.eye(p), np.zeros((p, p))
+    return Tangents(
+        np.hstack([none, unit[:, i]]),
+        np.hstack([none, unit[:, j] * np.where(i == j, 0.5, 1)]),
+        np.eye(p, p + len(i)),
+    )
+
+
+def independent_count(sample: Complete | WithGaps) -> float:
+    """The `effective_count` of unrelated variables: each variance counts by its kurtosis."""
+    assert sample.rows is not None
+    squares = (sample.rows - np.nanmean(sample.rows, axis=0)) ** 2
+    kurtosis = np.nanmean((squares / np.nanmean(squares, axis=0)) ** 2, axis=0)
+    return float(np.sum((kurtosis - 1) / 2 + sample.has_means))

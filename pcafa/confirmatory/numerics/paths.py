@@ -1,0 +1,144 @@
+"""What a table of parameters implies for the means and covariances, with exact derivatives.
+
+The p items and then the factors make one vector v = A v + u. A holds the loadings, and u has
+covariance S and mean m. With E = inv(I - A), v has covariance C = E S E' and mean E m. Changing
+any one parameter changes C by a matrix of the form x y' + y x', so every derivative is held as two
+vectors, and no array of p^2 rows is needed.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from pcafa.numerics import Array, Indices, Mask
+
+LOADING, COVARIANCE, INTERCEPT = range(3)
+
+
+@dataclass(frozen=True)
+class Cells:
+    """Places in A, S and m. A loading's row is the variable, and its column is the factor."""
+
+    kind: Indices
+    row: Indices
+    column: Indices
+
+    def __getitem__(self, which: Mask | Indices | slice) -> "Cells":
+        return Cells(self.kind[which], self.row[which], self.column[which])
+
+    def __add__(self, other: "Cells") -> "Cells":
+        return Cells(
+            np.concatenate([self.kind, other.kind]),
+            np.concatenate([self.row, other.row]),
+            np.concatenate([self.column, other.column]),
+        )
+
+    @cached_property
+    def is_loading(self) -> Mask:
+        return np.asarray(self.kind == LOADING)
+
+    @cached_property
+    def is_intercept(self) -> Mask:
+        return np.asarray(self.kind == INTERCEPT)
+
+    @cached_property
+    def is_variance(self) -> Mask:
+        return np.asarray((self.kind == COVARIANCE) & (self.row == self.column))
+
+    @cached_property
+    def halves(self) -> Array:
+        """x y' + y x' counts a cell of the diagonal twice, and has no part in an intercept."""
+        return np.where(self.is_variance, 0.5, 1.0) * ~self.is_intercept
+
+    def units(self, spread: Array) -> Array:
+        """What each cell is measured in, if the variables have these standard deviations."""
+        return np.asarray(spread[self.row] * spread[self.column] ** np.array([-1, 1, 0])[self.kind])
+
+
+class Tangents(NamedTuple):
+    """A column for each cell: the covariances move by x y' + y x', and the means by `shift`."""
+
+    x: Array
+    y: Array
+    shift: Array
+
+    def of_pairs(self, i: Indices, j: Indices) -> Array:
+        """The derivatives of the covariances (i, j), one in each row."""
+        return np.asarray(self.x[i] * self.y[j] + self.x[j] * self.y[i])
+
+
+class Slope(NamedTuple):
+    """A misfit, which changes by by_mean @ d(mean) + trace(by_covariance @ d(covariance)) / 2."""
+
+    value: float
+    by_mean: Array
+    by_covariance: Array
+
+    def along(self, tangents: Tangents) -> Array:
+        x, y, shift = tangents
+        return np.asarray((x * (self.by_covariance @ y)).sum(axis=0) + self.by_mean @ shift)
+
+
+class Implied:
+    """The moments of all `size` variables. `mean` and `covariance` are those of the p items."""
+
+    def __init__(self, cells: Cells, values: Array, p: int, size: int) -> None:
+        matrices = np.zeros((3, size, size))
+        matrices[cells.kind, cells.row, cells.column] = values
+        matrices[cells.kind, cells.column, cells.row] += values * (
+            (cells.kind == COVARIANCE) & ~cells.is_variance
+        )
+        self.loadings, self.own, intercepts = matrices
+        self.effects = np.asarray(np.linalg.inv(np.eye(size) - self.loadings), dtype=float)
+        self.all_covariances = self.effects @ self.own @ self.effects.T
+        self.all_means = self.effects @ intercepts.diagonal()
+        self.p, self.mean, self.covariance = p, self.all_means[:p], self.all_covariances[:p, :p]
+
+    def tangents(self, cells: Cells, count: int | None = None) -> Tangents:
+        """Of the items, or else of the first `count` variables."""
+        effects, covariances = self.effects[: count or self.p], self.all_covariances
+        x = effects[:, cells.row]
+        y = np.where(
+            cells.is_loading, covariances[: len(x), cells.column], effects[:, cells.column]
+        )
+        pull = self.all_means[cells.column] * cells.is_loading + cells.is_intercept
+        return Tangents(x, y * cells.halves, x * pull)
+
+    def bending(self, cells: Cells, slope: Slope) -> Array:
+        """The part of a misfit's Hessian that comes from the model's own second derivatives."""
+        effects, whole, row, column = self.effects, self.all_covariances, cells.row, cells.column
+        i, j = row[cells.is_loading], column[cells.is_loading]
+        pulled = effects[: self.p].T @ slope.by_covariance
+        inner, by_mean = pulled @ effects[: self.p], slope.by_mean @ effects[: self.p]
+        by_loading = pulled @ whole[: self.p] + np.outer(by_mean, self.all_means)
+        # Every second derivative involves a loading (i, j). `half` has their rows.
+        through = np.where(
+            cells.is_loading,
+            by_loading[i][:, column],
+            np.where(cells.is_intercept, by_mean[i, None], inner[i][:, column] * cells.halves),
+        )
+        direct = np.where(cells.is_loading, whole[j][:, column] / 2, effects[j][:, column])
+        half = np.zeros((len(row), len(row)))
+        half[cells.is_loading] = through * effects[j][:, row] + inner[i][:, row] * (
+            direct * cells.halves
+        )
+        return half + half.T
+
+    def standardised(self, cells: Cells, values: Array) -> tuple[Array, Array]:
+        """The values when every variable has variance 1, and their Jacobian in the raw values.
+
+        A covariance becomes the correlation of the two parts that it joins, as lavaan's std.all.
+        """
+        x, y, _ = self.tangents(cells, len(self.effects))
+        is_own = cells.is_variance & (cells.row == np.arange(len(x))[:, None])
+        variances = np.concatenate([self.all_covariances.diagonal(), self.own.diagonal()])
+        variances = np.where(variances > 0, variances, np.nan)
+        growth = np.vstack([2 * x * y, is_own]) / (2 * variances[:, None])  # of log deviation
+        offset = len(x) * ((cells.kind == COVARIANCE) & ~cells.is_variance)
+        first, second = cells.row + offset, cells.column + offset
+        power = np.array([-1.0, 1.0, 0.0])[cells.kind]
+        units = np.sqrt(variances[first] * variances[second] ** power)
+        change = growth[first] + power[:, None] * growth[second]
+        return values / units, np.diag(1 / units) - (values / units)[:, None] * change

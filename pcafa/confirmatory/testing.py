@@ -1,0 +1,182 @@
+"""The test of a confirmatory model, as its estimator requires, and the indices of its fit."""
+
+from dataclasses import dataclass, replace
+from math import isnan, log, nan, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from pcafa.confirmatory.estimation import Estimates
+from pcafa.confirmatory.numerics import descent
+from pcafa.confirmatory.numerics.descent import Part
+from pcafa.confirmatory.numerics.normal import Complete, Ratio, WithGaps, independent_count
+from pcafa.confirmatory.without_gaps import ratios_without_gaps
+from pcafa.methods.chi_square import Statistic, with_few_rows
+from pcafa.methods.fit import (
+    NO_ROBUST,
+    NO_TLI,
+    SATURATED,
+    FitStatistics,
+    criteria,
+    indices,
+    robust_indices,
+    root_mean_squares,
+)
+from pcafa.numerics import Array, incomplete, likelihood_ratio
+from pcafa.support.messages import Note
+
+# A bias of this many standard deviations takes a test of size 5% to 8%.
+HARMFUL_SHIFT = 0.25
+FEW_ORDINAL_ROWS = 200
+FEW_ORDINAL = Note(
+    "test", f"With under {FEW_ORDINAL_ROWS} rows, this test rejects somewhat too many true models."
+)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ConfirmatoryFit(FitStatistics):
+    """The measures of `FitStatistics` for a confirmatory model, defined as in lavaan.
+
+    `unscaled` is n times the likelihood discrepancy, or under wlsmv the sum of the squared residual
+    correlations, each in units of its standard error. Under ml that is `chi_square`. Under mlr it
+    is divided by a correction for the tails of the data, and under wlsmv it is scaled and shifted
+    to the mean and variance of a chi-square. `rmsea`, `cfi` and `tli` follow from `chi_square`, and
+    are lavaan's `.scaled` ones. Under mlr and wlsmv judge by the robust ones, which are its
+    `.robust`. `pvalue_corrected` differs where a likelihood ratio would reject over 8% of true
+    models. Under wlsmv there is no likelihood, and so no AIC or BIC.
+    """
+
+    unscaled: float = nan
+
+
+class Test(NamedTuple):
+    """The chi-squares of the model and of unrelated items, and the scale that divided the first.
+
+    An adjusted test also has the likelihood `ratios` of both.
+    """
+
+    value: float
+    baseline: float
+    scale: float = 1.0
+    ratios: tuple[Ratio | None, Ratio | None] = (None, None)
+
+
+def residuals(part: Part) -> Array:
+    """The sample's covariances less the model's, in units of the sample's deviations."""
+    covariance = part.group.sample.covariance
+    spread = np.sqrt(covariance.diagonal())
+    return np.asarray((covariance - part.implied.covariance) / np.outer(spread, spread))
+
+
+def _sizes(part: Part) -> tuple[float, float]:
+    rmsr, srmr = root_mean_squares(residuals(part))
+    if not (sample := part.group.sample).has_means:
+        return rmsr, srmr
+    p, gaps = len(sample.mean), (sample.mean - part.implied.mean) ** 2
+    squares = srmr**2 * p * (p + 1) / 2 + np.sum(gaps / sample.covariance.diagonal())
+    return rmsr, sqrt(squares / (p * (p + 3) / 2))
+
+
+def _likelihoods(fit: Estimates) -> list[Complete | WithGaps]:
+    return [sample for sample in fit.samples if isinstance(sample, Complete | WithGaps)]
+
+
+def effective_count(fit: Estimates) -> float:
+    """What the model's parameters absorb of the statistic. Under normality it is their number."""
+    return float(np.vdot(descent.inverse(fit.information), fit.point.variability))
+
+
+def chi_squares(fit: Estimates, baseline_df: int) -> Test:
+    baseline = 2 * sum(sample.independent_misfit - sample.least_misfit for sample in fit.samples)
+    if not fit.is_robust:
+        return Test(fit.statistic, baseline)
+    if samples := _likelihoods(fit):  # Yuan and Bentler's correction, in the form that Mplus uses
+        whole = sum(sample.effective_count() for sample in samples)
+        scale = (whole - effective_count(fit)) / fit.df
+        unrelated = (whole - sum(map(independent_count, samples))) / baseline_df
+        value = fit.statistic / scale if min(scale, unrelated) > 0 else nan
+        if any(isinstance(sample, WithGaps) for sample in samples):
+            return Test(value, baseline / unrelated, scale, ratios_without_gaps(fit))
+        ratios = Ratio(fit.statistic, scale * fit.df), Ratio(baseline, unrelated * baseline_df)
+        return Test(value, baseline / unrelated, scale, ratios)
+    from pcafa.numerics import ordinal  # SciPy is slow to import
+
+    ((group, implied, _, tangents),) = fit.point.parts
+    sample = group.sample
+    assert isinstance(sample, ordinal.Ordinal)
+    left = ordinal.unabsorbed(sample.moves(tangents) @ group.sharing, sample.root)
+    errors, matrix = sample.errors[:, None], sample.covariance
+    return Test(
+        ordinal.adjusted(fit.statistic, fit.df, left),
+        ordinal.adjusted(baseline, baseline_df, sample.root),
+        ratios=(
+            ordinal.ratio(fit.n, matrix, implied.covariance, left * errors),
+            ordinal.ratio(fit.n, matrix, np.eye(implied.p), sample.root * errors),
+        ),
+    )
+
+
+def _inflation(fit: Estimates) -> float:
+    """How many times too high a likelihood ratio runs with so few rows, as for exploratory fits."""
+    factors, found = len(fit.tables[0].first_order), []
+    for sample in _likelihoods(fit):
+        p = len(sample.mean)
+        counts = np.full((p, p), float(sample.n))
+        if isinstance(sample, WithGaps):
+            counts = incomplete.pair_counts(sample.rows)
+        # An exploratory model with as many degrees of freedom may have fewer factors, or none.
+        found.append(likelihood_ratio.inflation(counts, min(factors, p - 2) // 2))
+    return float(np.mean(found)) if found else 1.0
+
+
+def baseline_df(fit: Estimates) -> int:
+    p = len(fit.tables[0].items)
+    return len(fit.groups) * p * (p - 1) // 2
+
+
+def confirmatory_fit(fit: Estimates) -> ConfirmatoryFit:
+    weights = np.array([sample.n for sample in fit.samples]) / fit.n
+    rmsr, srmr = (weights @ np.array([_sizes(part) for part in fit.point.parts])).tolist()
+    if not fit.converged:
+        note = Note("test", "No test is given: the fit did not converge.")
+        return ConfirmatoryFit(fit.df, rmsr, srmr, notes=(note,))
+    likelihood = -fit.point.value if _likelihoods(fit) else nan
+    known = criteria(likelihood, len(fit.point.unknowns), fit.n)
+    untested = ConfirmatoryFit(fit.df, rmsr, srmr, unscaled=fit.statistic, **known)
+    if fit.df == 0:
+        return replace(untested, chi_square=fit.statistic, notes=(SATURATED,))
+    found = chi_squares(fit, baseline_df(fit))
+    if isnan(found.value):
+        note = Note("test", "No test is given: its correction is negative, as with too few rows.")
+        return replace(untested, notes=(note,))
+    test = with_few_rows(Statistic(found.value, fit.df), _inflation(fit), HARMFUL_SHIFT)
+    n = fit.n / len(fit.groups)
+    measures = indices(
+        test.value,
+        fit.df,
+        found.baseline,
+        baseline_df(fit),
+        n if _likelihoods(fit) else n - 1,
+        found.scale,
+    )
+    robust = robust_indices(found.ratios[0], fit.df, found.ratios[1], baseline_df(fit), n)
+    notes = list(test.notes)
+    if not _likelihoods(fit) and fit.n < FEW_ORDINAL_ROWS:
+        notes.append(FEW_ORDINAL)
+    if fit.is_robust:
+        before = f"The chi-square is adjusted. Before that it was {fit.statistic:,.2f}."
+        notes.append(Note("test", before))
+    if not _likelihoods(fit) and not robust:
+        notes.append(NO_ROBUST)
+    if isnan(measures["tli"]):
+        notes.append(NO_TLI)
+    return replace(
+        untested,
+        chi_square=test.value,
+        pvalue=test.pvalue,
+        pvalue_corrected=test.pvalue_corrected,
+        bic_relative=test.value - fit.df * log(fit.n) if _likelihoods(fit) else nan,
+        notes=tuple(notes),
+        **measures,
+        **robust,
+    )

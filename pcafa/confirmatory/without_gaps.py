@@ -1,0 +1,82 @@
+"""The likelihood ratios that rows with gaps would have given without them.
+
+Gaps hide misfit, so the usual RMSEA and CFI improve as more is missing. Zhang and Savalei's (2023)
+correction, FIML-C, judges the fitted model against the moments that EM estimates.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pcafa.confirmatory.estimation import Estimates
+from pcafa.confirmatory.numerics import descent
+from pcafa.confirmatory.numerics.normal import Complete, Ratio, WithGaps, every_moment
+from pcafa.numerics import Array
+
+
+class _Terms(NamedTuple):
+    """A group's part in a ratio, and in its mean."""
+
+    value: float
+    whole: float
+    information: Array
+    crossed: Array
+    variability: Array
+    complete: Array
+
+
+def ratios_without_gaps(fit: Estimates) -> tuple[Ratio, Ratio]:
+    """Those of the model, and of unrelated items."""
+    model, unrelated = [], []
+    for group, implied, _, tangents in fit.point.parts:
+        sample = group.sample
+        assert isinstance(sample, Complete | WithGaps)
+        assert sample.rows is not None
+        free = _FreeModel(WithGaps(sample.rows, sample.mean, sample.covariance))
+        i, j = np.triu_indices(implied.p)
+        moves = np.vstack([tangents.shift, tangents.of_pairs(i, j)]) @ group.sharing
+        model.append(free.terms(implied.mean, implied.covariance, moves))
+        is_own = np.concatenate([np.full(implied.p, True), i == j])
+        alone = np.nanmean(sample.rows, axis=0), np.diag(np.nanvar(sample.rows, axis=0))
+        unrelated.append(_ratio([free.terms(*alone, np.eye(len(is_own))[:, is_own])]))
+    return _ratio(model), Ratio._make(map(sum, zip(*unrelated, strict=True)))
+
+
+class _FreeModel:
+    """All the means and covariances of one group, and how their estimates vary."""
+
+    def __init__(self, sample: WithGaps) -> None:
+        self.sample = sample
+        self.information, self.variability = sample.free_model()
+        x, y, shift = every_moment(len(sample.mean))
+        precision = sample.n**0.5 * np.linalg.inv(sample.covariance)
+        mixed = x.T @ precision @ y
+        self.complete = (x.T @ precision @ x) * (y.T @ precision @ y) + mixed * mixed.T
+        self.complete += sample.n**0.5 * shift.T @ precision @ shift
+        bread = descent.inverse(self.information)
+        self.pulled = self.variability @ bread
+        self.whole = float(np.vdot(self.complete, bread @ self.pulled))
+
+    def terms(self, mean: Array, covariance: Array, moves: Array) -> _Terms:
+        filled = self.sample
+        complete_moves = self.complete @ moves
+        gap = filled.mean - mean
+        products = np.linalg.solve(covariance, filled.covariance + np.outer(gap, gap))
+        volume = np.linalg.slogdet(covariance)[1] - np.linalg.slogdet(filled.covariance)[1]
+        return _Terms(
+            float(filled.n * (products.trace() + volume - len(mean))),
+            self.whole,
+            moves.T @ self.information @ moves,
+            moves.T @ self.pulled @ complete_moves,
+            moves.T @ self.variability @ moves,
+            moves.T @ complete_moves,
+        )
+
+
+def _ratio(groups: list[_Terms]) -> Ratio:
+    """Its mean is what the errors of the moments would cost, less what the model absorbs."""
+    total = _Terms._make(map(sum, zip(*groups, strict=True)))
+    bread = descent.inverse(total.information)
+    spread = bread @ total.variability @ bread
+    by_chance = total.whole - 2 * np.vdot(bread, total.crossed) + np.vdot(spread, total.complete)
+    return Ratio(total.value, float(by_chance))

@@ -1,0 +1,196 @@
+"""Grading a class: an entry for each student, the gradebooks and the feedback pages."""
+
+import shutil
+import tempfile
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+import pandas as pd
+
+from pcafa.course.collecting import Handed, collect
+from pcafa.course.key import DEFAULT_NAME, Key, open_key
+from pcafa.course.marking import Mark, mark, other_author
+from pcafa.course.platforms import Platform, import_table, platform_of
+from pcafa.course.submissions import Submission, merged
+from pcafa.files.cells.layout import distinct
+from pcafa.output.pages import render
+from pcafa.output.writing import csv_writer, naming, text_writer
+from pcafa.support.errors import InputError
+from pcafa.support.messages import listing
+from pcafa.support.progress import tracked
+
+# What the student is told. The gradebook's note, which may name others, is for the teacher alone.
+FOR_THE_STUDENT = {
+    "missing": "No answers file was found for you.",
+    "damaged": "What you handed in could not be read as this assignment's answers file. Run the "
+    "notebook, and hand in the file that its last cell writes.",
+    "duplicated": "More than one answers file was found for you, and the newest answers count.",
+    "outdated": "Your newest file could not be used, so an older one was marked. Please hand in "
+    "your answers again, or see your teacher.",
+    "disputed": "Somebody else handed in a file with your id. Please see your teacher.",
+    "check": "These answers do not seem to come from your own data. Please see your teacher.",
+}
+
+
+@dataclass
+class Entry:
+    """One row of the gradebook."""
+
+    student: str
+    status: str
+    note: str = ""
+    marks: list[Mark] = field(default_factory=list)
+    interpretation: str = ""
+
+    @property
+    def total(self) -> int | None:
+        return sum(mark.earned for mark in self.marks) if self.marks else None
+
+
+def grade(
+    folder: Path,
+    submissions: Path | None = None,
+    key_path: Path | None = None,
+    output: Path | None = None,
+) -> tuple[Path, list[Entry]]:
+    """Grade every answers file under `submissions`, into a new folder."""
+    key = open_key(key_path or folder / DEFAULT_NAME)
+    source = submissions or folder
+    if not source.is_dir():
+        raise InputError(f"There is no folder {source}.")
+    if output is None:
+        names = (folder / ("_grades" if i == 1 else f"_grades-{i}") for i in count(1))
+        output = next(name for name in names if not name.exists())
+    if output.exists() and (output.is_file() or any(output.iterdir())):
+        raise InputError(f"{output} is not empty, and earlier grades are never overwritten.")
+    if any(output.resolve().is_relative_to((folder / s).resolve()) for s in key.students):
+        raise InputError(f"{output} is in a student's folder, where they could read all the marks.")
+    files = collect(key, source)
+    entries = [
+        _entry(key, student, files.own[student], files.misplaced[student], folder)
+        for student in tracked(key.students, "Grading")
+    ]
+    entries += [
+        Entry("", "misplaced", _why_misplaced(file, place))
+        for place, strays in files.misplaced.items()
+        for file in strays
+    ]
+    entries += [Entry("", "unknown", _why_unknown(file)) for file in files.unknown]
+    with naming(output):
+        _write(key, entries, output, key.assignment if key.title else folder.resolve().name)
+    return output, entries
+
+
+def _id_in(content: Submission) -> str:
+    return repr(content.student[:60])
+
+
+def _why_unknown(file: Handed) -> str:
+    if isinstance(file.content, str):
+        return f"{file.name}: {file.content}"
+    return f"{file.name}: the id {_id_in(file.content)} is not in the key"
+
+
+def _why_misplaced(file: Handed, place: str) -> str:
+    assert isinstance(file.content, Submission)
+    return (
+        f"{file.name} is filed under '{place}' but holds the id {_id_in(file.content)}, so it was "
+        "credited to nobody"
+    )
+
+
+def _entry(
+    key: Key, student: str, files: list[Handed], strays: list[Handed], folder: Path
+) -> Entry:
+    notes = [_why_misplaced(file, student) for file in strays]
+    if len({file.uploader[1] for file in files if file.uploader}) > 1:
+        where = listing(file.name for file in files)
+        return Entry(student, "disputed", f"{where} have this id, but came from different people")
+    usable: list[tuple[str, Submission]] = []
+    for name, content, *_ in sorted(files, key=lambda file: file.rank, reverse=True):
+        if isinstance(content, Submission) and key.owns(content.assignment):
+            usable.append((name, content))
+        else:
+            why = content if isinstance(content, str) else "it is for another assignment"
+            notes.append(f"{name}: {why}")
+    if not usable:
+        return Entry(student, "damaged" if files else "missing", "; ".join(notes))
+    status = "graded"
+    chosen, submission = usable[0]
+    if len(usable) > 1:
+        status = "duplicated"
+        same = all(other.answers == submission.answers for _, other in usable)
+        where = listing(name for name, _ in usable)
+        how = f"differ: {chosen} was marked, with any blanks filled from the others"
+        notes.append(f"{where} {'are the same' if same else how}")
+        submission = merged([other for _, other in usable])
+    marked = next(file for file in files if file.name == chosen)
+    if any(_may_be_newer(file, marked) for file in files):
+        status = "outdated"
+        notes.append(f"{chosen} was marked, but it may be an older draft")
+    marks, note = mark(key, student, submission, folder)
+    if author := other_author(key, student, submission):
+        status = "check"
+        notes.append(f"these answers fit the data of {author}")
+    words = (submission.answers.get("interpretation") or {}).get("text", "").strip()
+    return Entry(student, status, "; ".join(filter(None, [*notes, note])), marks, words)
+
+
+def _may_be_newer(file: Handed, marked: Handed) -> bool:
+    """Unpacking a download may give all its files one time, so a damaged one wins a tie."""
+    if isinstance(file.content, Submission):
+        return file.time > marked.time and file.content != marked.content
+    # A notebook that is handed in too is saved after its answers, and is no draft of them.
+    return file.time >= marked.time and not file.name.endswith(".ipynb")
+
+
+def _gradebook(key: Key, entries: list[Entry]) -> pd.DataFrame:
+    details = pd.DataFrame([key.students.get(e.student, {}).get("details", {}) for e in entries])
+    ours = pd.DataFrame({"status": [entry.status for entry in entries]})
+    for i, question in enumerate(key.topic.questions):
+        earned = [entry.marks[i].earned if entry.marks else None for entry in entries]
+        ours[f"q{i + 1}_{question.name}"] = pd.array(earned, dtype="Int64")
+    ours["total"] = pd.array([entry.total for entry in entries], dtype="Int64")
+    ours["out_of"] = key.topic.possible
+    ours["note"] = [entry.note for entry in entries]
+    ours["interpretation"] = [entry.interpretation for entry in entries]
+    details.columns = pd.Index(distinct([*ours.columns, *details.columns], True)[ours.shape[1] :])
+    ids = pd.DataFrame({"id": [entry.student for entry in entries]})
+    return pd.concat([ids, details, ours], axis=1)
+
+
+def _write_imports(key: Key, entries: list[Entry], folder: Path, title: str) -> None:
+    totals = {entry.student: entry.total for entry in entries}
+    listed: dict[Platform, dict[str, dict[str, str]]] = {}
+    for student, record in key.students.items():
+        if platform := platform_of(record["details"]):
+            listed.setdefault(platform, {})[student] = record["details"]
+    for platform, details in listed.items():
+        table = import_table(platform, details, totals, title, key.topic.possible)
+        csv_writer(table)(folder / f"gradebook-{platform.name}.csv")
+
+
+def _write(key: Key, entries: list[Entry], output: Path, title: str) -> None:
+    output.parent.mkdir(parents=True, exist_ok=True)
+    draft = Path(tempfile.mkdtemp(prefix=".", dir=output.parent))
+    try:
+        csv_writer(_gradebook(key, entries))(draft / "gradebook.csv")
+        _write_imports(key, entries, draft, f"{title} (pcafa)")
+        (draft / "feedback").mkdir()
+        for entry in filter(lambda entry: entry.student, entries):
+            page = render(
+                "feedback.html",
+                title=f"Feedback for {entry.student}",
+                message=FOR_THE_STUDENT.get(entry.status),
+                marks=entry.marks,
+                total=entry.total,
+                possible=key.topic.possible,
+                interpretation=entry.interpretation,
+            )
+            text_writer(page)(draft / "feedback" / f"{entry.student}.html")
+        if output.exists():
+            output.rmdir()
+        draft.rename(output)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

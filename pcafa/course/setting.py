@@ -1,0 +1,198 @@
+"""Setting an assignment: a folder for each student, with data of their own and a notebook."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pcafa.course.cases import Topic
+from pcafa.course.key import DEFAULT_NAME, Key, create_key, open_key
+from pcafa.course.platforms import with_known_ids
+from pcafa.course.roster import folded, read_roster
+from pcafa.course.submissions import file_name
+from pcafa.course.topics import DEFAULT_TOPIC
+from pcafa.output.writing import text_writer, write_all
+from pcafa.support.errors import InputError
+from pcafa.support.messages import quoted
+from pcafa.support.progress import tracked
+
+ANY_DATA = re.compile(r"(.+-[0-9a-f]{6}-)?data\.csv")
+INSTALL = """\
+import sys
+from importlib.util import find_spec
+
+if not find_spec("pcafa"):
+    raise ImportError(
+        "This notebook needs pcafa. Run this in a new cell, then this one again:\\n%pip install "
+        + (
+            "pcafa"
+            if sys.platform == "emscripten"  # the book's own JupyterLite has it
+            else "FILE\\nwhere FILE is the wheel from the book's page 'Running the book'."
+        )
+    )
+
+"""
+
+
+class Assigned(NamedTuple):
+    key: Path
+    written: list[str]
+    unchanged: list[str]
+
+
+class Files(NamedTuple):
+    data: Path
+    notebook: Path
+    assignment: str  # as the notebook names it
+
+
+def files_of(key: Key, place: Path) -> Files:
+    """A student who was given files without the assignment's name keeps those."""
+    plain = Files(place / "data.csv", place / "assignment.ipynb", key.code)
+    if not key.title and (plain.data.exists() or plain.notebook.exists()):
+        return plain
+    name = key.assignment
+    return Files(place / f"{name}-data.csv", place / f"{name}.ipynb", name)
+
+
+def assign(
+    roster: str | Path,
+    folder: Path,
+    key_path: Path | None = None,
+    encoding: str | None = None,
+    id_column: str | None = None,
+    topic: str | None = None,
+) -> Assigned:
+    """Write what each student on the roster lacks. Nothing that exists is ever replaced."""
+    students = read_roster(roster, encoding, id_column)
+    key_path = key_path or folder / DEFAULT_NAME
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give a folder to write to.")
+    for student in students:
+        if key_path.resolve().is_relative_to((folder / student).resolve()):
+            raise InputError(f"The key would be in the folder of '{student}', who could read it.")
+        if (folder / student).is_file():
+            raise InputError(f"The id '{student}' is already the name of a file in {folder}.")
+    # A full disk may have left it empty.
+    has_key = key_path.exists() and key_path.stat().st_size > 0
+    if not has_key and any(ANY_DATA.fullmatch(path.name) for path in folder.glob("*/*.csv")):
+        raise InputError(
+            f"{folder} already holds an assignment, but there is no key at {key_path}. Name its "
+            "key with --key, or choose another folder."
+        )
+    if has_key:
+        key = open_key(key_path)
+    else:
+        key = create_key(key_path, topic or DEFAULT_TOPIC, folder.resolve().name)
+    if topic not in (None, key.topic_name):
+        raise InputError(
+            f"{key_path} is the key of an assignment on {key.topic_name}. For one on {topic}, "
+            "choose another folder and another key."
+        )
+    students = with_known_ids(students, key.details)
+    _check_belongs(key, students, folder)
+    result = Assigned(key_path, [], [])
+    for student in tracked(students, "Writing assignments"):
+        wrote = _provide(key, student, students[student], folder / student)
+        (result.written if wrote else result.unchanged).append(student)
+    return result
+
+
+def _check_belongs(key: Key, students: dict[str, dict[str, str]], folder: Path) -> None:
+    spelling = {folded(student): student for student in key.students}
+    if respelt := [s for s in students if spelling.get(folded(s), s) != s]:
+        known = quoted(spelling[folded(student)] for student in respelt)
+        raise InputError(
+            f"The roster has {quoted(respelt)}, but the key has {known}. Use one spelling."
+        )
+    for student in students:
+        own = files_of(key, folder / student).data
+        if not own.exists():
+            foreign = [path for path in own.parent.glob("*.csv") if ANY_DATA.fullmatch(path.name)]
+        elif student in key.students:
+            continue
+        else:
+            drawn = key.topic.make_case(key.generator(student)).csv.encode()
+            foreign = [] if own.read_bytes() == drawn else [own]
+        if foreign:
+            raise InputError(f"{foreign[0]} was not made with this key. Choose another folder.")
+
+
+def _provide(key: Key, student: str, details: dict[str, str], place: Path) -> bool:
+    record = key.students.get(student)
+    files = files_of(key, place)
+    texts = {}
+    if record is None or not files.data.exists():
+        case = key.topic.make_case(key.generator(student))
+        digest = hashlib.sha256(case.csv.encode()).hexdigest()
+        if record is None:
+            key.add(
+                {"id": student, "details": details, "sha256": digest, "expected": case.expected}
+            )
+        elif record["sha256"] != digest:
+            raise InputError(
+                f"This version of pcafa or NumPy would give '{student}' other data than before. "
+                f"Restore {files.data} from a copy. Grading is not affected."
+            )
+        texts[files.data] = case.csv
+    if record is not None and record["details"] != details:
+        key.add({"id": student, "details": details})
+    texts[files.notebook] = json.dumps(_notebook(student, files, key.topic), indent=1)
+    place.mkdir(parents=True, exist_ok=True)
+    lacking = {path: text_writer(text) for path, text in texts.items() if not path.exists()}
+    write_all(lacking)
+    return bool(lacking)
+
+
+def _notebook(student: str, files: Files, topic: Topic) -> dict[str, Any]:
+    answers_file = file_name(student, files.assignment)
+    cells = [
+        (
+            "markdown",
+            f"# Assignment: {topic.title}\n\nThis notebook is for `{student}`. The file "
+            f"`{files.data.name}` holds {topic.data} that nobody else has, so another student's "
+            "answers will not fit it.\n\nReplace each `None` by your answer: a name in quotes, a "
+            "number, a list or a table. Leave numbers unrounded, or give three decimals at least. "
+            f"Then run the whole notebook, and hand in `{answers_file}`. If an answer is "
+            "wrong, later ones that rightly follow from it still get their marks.",
+        ),
+        (
+            "code",
+            f"{INSTALL}import numpy as np\nimport pandas as pd\n\nimport pcafa\n\n"
+            f'data = pd.read_csv("{files.data.name}", index_col="id")\nanswers = {{}}\ndata.head()',
+        ),
+    ]
+    for number, question in enumerate(topic.questions, start=1):
+        marks = "1 mark" if question.marks == 1 else f"{question.marks} marks"
+        cells.append(("markdown", f"## {number}. {question.title} ({marks})\n\n{question.text}"))
+        cells.append(("code", f'answers["{question.name}"] = None'))
+    cells += [
+        (
+            "markdown",
+            f"## Interpretation (marked by your teacher)\n\nIn about 150 words: {topic.essay}",
+        ),
+        ("code", 'answers["interpretation"] = """\n\n"""'),
+        ("markdown", "## Hand in\n\nRun this cell last. It writes your answers file."),
+        ("code", f"pcafa.save_answers({student!r}, {files.assignment!r}, answers)"),
+    ]
+    unexecuted: dict[str, dict[str, Any]] = {
+        "code": {"execution_count": None, "outputs": []},
+        "markdown": {},
+    }
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    return {
+        "cells": [
+            {
+                "cell_type": kind,
+                "id": f"cell-{i}",
+                "metadata": {},
+                "source": source,
+                **unexecuted[kind],
+            }
+            for i, (kind, source) in enumerate(cells)
+        ],
+        "metadata": {"kernelspec": kernel},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }

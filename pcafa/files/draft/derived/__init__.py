@@ -1,0 +1,1 @@
+"""Columns that are made from other columns: copies, totals and means."""

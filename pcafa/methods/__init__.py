@@ -1,0 +1,1 @@
+"""One file for each thing that the book teaches. Each opens with its formula."""

@@ -1,0 +1,181 @@
+"""Is there anything to reduce? Bartlett's test and the Kaiser-Meyer-Olkin measure."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from math import isnan
+
+import numpy as np
+import pandas as pd
+
+from pcafa.methods.chi_square import chi_square
+from pcafa.methods.spectrum import Spectrum, decompose
+from pcafa.numerics import Array
+from pcafa.numerics.extraction import degrees_of_freedom
+from pcafa.samples.correlation import Correlation
+from pcafa.samples.estimation import Data
+from pcafa.support.checks import check_share
+from pcafa.support.messages import Note
+from pcafa.support.result import Display, Result, p_value
+
+LABELS = (
+    (0.9, "marvellous"),
+    (0.8, "meritorious"),
+    (0.7, "middling"),
+    (0.6, "mediocre"),
+    (0.5, "miserable"),
+)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Sphericity(Result):
+    """Bartlett's chi-square `statistic`, with its `df` and `pvalue`, and the log determinant.
+
+    Where the test does not apply, the statistic and the p-value are NaN, and `notes` says why. With
+    few rows for the columns the statistic runs high, and `pvalue_corrected` allows for that.
+    Otherwise the two are equal.
+    """
+
+    statistic: float
+    df: int
+    pvalue: float
+    pvalue_corrected: float
+    log_determinant: float
+    notes: tuple[Note, ...]
+
+    def _display(self) -> Display:
+        title = "Bartlett's test that all correlations are zero"
+        if not isnan(self.statistic):
+            title += (
+                f": chi-square = {self.statistic:,.1f} on {self.df:,} degrees of freedom, "
+                f"{p_value(self.pvalue)}"
+            )
+        return Display(title, [], list(self.notes))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Adequacy(Result):
+    """The `overall` KMO, each variable's `msa`, and the `partial` correlations behind them."""
+
+    overall: float
+    msa: "pd.Series[float]"
+    partial: pd.DataFrame
+    notes: tuple[Note, ...]
+
+    @property
+    def label(self) -> str:
+        """Kaiser's word for the overall value."""
+        return kaiser_label(self.overall)
+
+    def _display(self) -> Display:
+        table = pd.DataFrame({"MSA": self.msa, "label": self.msa.map(kaiser_label)})
+        return Display(f"KMO = {self.overall:.3f} ({self.label})", [table], list(self.notes))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Screening(Result):
+    """The variables `kept`, and in `steps` each one dropped, with its MSA and the KMO after it."""
+
+    kept: tuple[Hashable, ...]
+    steps: pd.DataFrame
+    adequacy: Adequacy
+
+    @property
+    def dropped(self) -> list[Hashable]:
+        """The variables that were dropped, in order."""
+        return list(self.steps.index)
+
+    def _display(self) -> Display:
+        title = (
+            f"Kept {len(self.kept)} variables and dropped {len(self.dropped)}: "
+            f"KMO = {self.adequacy.overall:.3f}"
+        )
+        return Display(title, [self.steps] if self.dropped else [], list(self.adequacy.notes))
+
+
+def kaiser_label(value: float) -> str:
+    return next((word for floor, word in LABELS if value >= floor - 1e-12), "unacceptable")
+
+
+def bartlett(data: Data, *, missing: str | None = None) -> Sphericity:
+    """Bartlett's (1950) test that the population correlation matrix is the identity.
+
+    The statistic is -(n - 1 - (2p + 5) / 6) log det R, on p (p - 1) / 2 degrees of freedom. The
+    logarithm is summed over eigenvalues, so it cannot underflow. R: `psych::cortest.bartlett`.
+
+    With gaps and `missing="em"` it is the likelihood ratio on the observed cells, corrected for
+    their number. It is withheld for pairwise, rank, polychoric and robust correlations.
+
+    >>> from pcafa import datasets
+    >>> test = bartlett(datasets.load("yacht"))
+    >>> round(test.statistic), test.df
+    (1594, 21)
+    """
+    return sphericity(decompose(data, missing=missing))
+
+
+def sphericity(spectrum: Spectrum) -> Sphericity:
+    test = chi_square(spectrum, 0, "Bartlett's test")
+    logarithms = np.log(spectrum.eigen.values) if spectrum.has_inverse else np.array([-np.inf])
+    return Sphericity(
+        test.value,
+        degrees_of_freedom(len(spectrum.correlation.names), 0),
+        test.pvalue,
+        test.pvalue_corrected,
+        min(float(logarithms.sum()), 0.0),
+        (*spectrum.correlation.notes, *test.notes),
+    )
+
+
+def kmo(data: Data, *, missing: str | None = None) -> Adequacy:
+    """The Kaiser-Meyer-Olkin measure of sampling adequacy, overall and for each variable.
+
+    With r the correlations and a the partial correlations, it is sum r^2 / (sum r^2 + sum a^2)
+    over pairs of different variables. Noise gives about 0.5, which is also the value given to a
+    variable with no correlations at all. R: `psych::KMO`.
+
+    >>> from pcafa import datasets
+    >>> adequacy = kmo(datasets.load("istanbul"))
+    >>> round(adequacy.overall, 2), adequacy.label
+    (0.81, 'meritorious')
+    """
+    return _adequacy(decompose(data, missing=missing))
+
+
+def _adequacy(spectrum: Spectrum) -> Adequacy:
+    spectrum.require_partials("KMO")
+    inverse, names = spectrum.eigen.inverse, pd.Index(spectrum.correlation.names)
+    partial = -inverse / np.sqrt(np.outer(np.diag(inverse), np.diag(inverse)))
+    np.fill_diagonal(partial, 1)
+
+    def squares(matrix: Array) -> Array:
+        return np.asarray(np.sum((matrix - np.eye(len(matrix))) ** 2, axis=0) + 1e-24)
+
+    plain = squares(spectrum.correlation.moments.correlation)
+    both = plain + squares(partial)
+    return Adequacy(
+        float(plain.sum() / both.sum()),
+        pd.Series(plain / both, names, name="MSA"),
+        pd.DataFrame(partial, names, names),
+        spectrum.correlation.notes,
+    )
+
+
+def drop_low_msa(data: Data, threshold: float = 0.5, *, missing: str | None = None) -> Screening:
+    """Drop the variable with the lowest MSA and recompute, until all reach `threshold`.
+
+    It goes one at a time because each removal changes every other MSA. Two variables always stay.
+
+    >>> from pcafa import datasets
+    >>> drop_low_msa(datasets.load("istanbul")).dropped
+    []
+    """
+    threshold = check_share("threshold", threshold)
+    spectrum = decompose(data, missing=missing)
+    matrix, adequacy = spectrum.correlation.matrix, _adequacy(spectrum)
+    steps = {}
+    while len(msa := adequacy.msa) > 2 and msa.min() < threshold - 1e-12:
+        kept = msa.index.drop([msa.idxmin()])
+        adequacy = kmo(Correlation(matrix.loc[kept, kept]))
+        steps[msa.idxmin()] = (msa.min(), adequacy.overall)
+    table = pd.DataFrame.from_dict(steps, orient="index", columns=["MSA", "KMO after"])
+    return Screening(tuple(adequacy.msa.index), table, adequacy)

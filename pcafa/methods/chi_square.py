@@ -1,0 +1,173 @@
+"""The likelihood-ratio statistic of k factors against any correlations at all.
+
+With k = 0 it is Bartlett's test. A statistic is given only where it holds its size.
+"""
+
+from math import isnan, nan, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from pcafa.confirmatory.numerics.normal import LOG_TWO_PI
+from pcafa.methods.extractions import EXTRACTIONS
+from pcafa.methods.spectrum import Spectrum
+from pcafa.numerics import Array, likelihood_ratio
+from pcafa.numerics.extraction import FLOOR, Extraction, degrees_of_freedom
+from pcafa.numerics.gaps import Observed
+from pcafa.samples.correlation import Correlation
+from pcafa.support.messages import Note, Option, Part, listing
+from pcafa.support.result import p_value
+
+ON_THE_FLOOR = Note(
+    "test",
+    f"The model that is tested has no uniqueness below {FLOOR}. That floor is reached here, and "
+    "some of the misfit may be due to it.",
+)
+UNCONVERGED = "its maximum-likelihood fit did not converge."
+# A bias of this many standard deviations takes a test of size 5% to 6%.
+HARMLESS_SHIFT = 0.1
+# A column with fewer values than this beyond the number of columns gives the statistic a long tail.
+SPARE_ROWS = 4
+
+
+class Statistic(NamedTuple):
+    """NaN if it is withheld. The notes say why, or how it was found.
+
+    `inflation` is how many times too high it runs with so few rows, where that matters.
+    """
+
+    value: float
+    df: int
+    notes: tuple[Note, ...] = ()
+    inflation: float = 1.0
+    log_likelihood: float = nan
+
+    @property
+    def pvalue(self) -> float:
+        return _upper_tail(self.value, self.df)
+
+    @property
+    def pvalue_corrected(self) -> float:
+        return _upper_tail(self.value / self.inflation, self.df)
+
+
+def _upper_tail(value: float, df: int) -> float:
+    from scipy.special import chdtrc  # SciPy is slow to import
+
+    return nan if isnan(value) or not df else float(chdtrc(df, max(value, 0)))
+
+
+def with_few_rows(test: Statistic, inflation: float, harmless_shift: float) -> Statistic:
+    """Corrected, if the bias is `harmless_shift` standard deviations or more."""
+    if isnan(inflation):
+        note = Note("test", "The test cannot be trusted: the rows are too few to correct it.")
+        return test._replace(inflation=nan, notes=(*test.notes, note))
+    if (inflation - 1) * sqrt(test.df / 2) < harmless_shift:
+        return test
+    test = test._replace(inflation=inflation)
+    note = Note(
+        "test",
+        f"With so few rows for so many columns, the chi-square runs about {inflation:.3f} times "
+        f"too high. Go by the corrected p-value: {p_value(test.pvalue_corrected)}.",
+    )
+    return test._replace(notes=(*test.notes, note))
+
+
+def withheld(*reason: Part) -> Statistic:
+    return Statistic(nan, 0, (Note("test", "No test is given: ", *reason),))
+
+
+def chi_square(spectrum: Spectrum, k: int, user: str, best: Extraction | None = None) -> Statistic:
+    """`user` is named in the error, if n is unknown or the matrix has no inverse.
+
+    `best` is the maximum-likelihood fit of k factors, if that is at hand.
+    """
+    correlation = spectrum.correlation
+    correlation.required_n(user)
+    if correlation.sample.is_weighted:
+        return withheld("the usual chi-square does not hold for weighted rows.")
+    if not correlation.estimator.is_pearson:
+        return withheld(
+            "the usual chi-square is made for Pearson correlations, and does not hold for "
+            f"{correlation.estimator.title}."
+        )
+    if correlation.sample.is_pairwise:
+        return withheld(
+            "pairwise correlations rest on different rows, so no single n makes the chi-square "
+            "right. ",
+            Option("missing", "em"),
+            " gives a test.",
+        )
+    spectrum.require_inverse(user)
+    if k and best is None:
+        best = EXTRACTIONS["ml"].extract(spectrum, k)
+    if best and not best.converged:
+        return withheld(UNCONVERGED)
+    if correlation.has_gaps:
+        found = _on_observed_cells(correlation, k, best)
+    else:
+        log_determinant = float(np.log(spectrum.eigen.values).sum())
+        discrepancy = best.value if best else abs(log_determinant)
+        found = _on_complete_rows(correlation, k, discrepancy, log_determinant)
+    if best and best.uniquenesses.min() <= FLOOR and not isnan(found.value):
+        return found._replace(notes=(*found.notes, ON_THE_FLOOR))
+    return found
+
+
+def _on_complete_rows(
+    correlation: Correlation, k: int, discrepancy: float, log_determinant: float
+) -> Statistic:
+    n, p = correlation.moments.n, len(correlation.names)
+    multiplier = n - 1 - (2 * p + 5) / 6 - 2 * k / 3
+    excess = likelihood_ratio.inflation(correlation.pair_counts, k) * multiplier / n
+    if isnan(excess):
+        return withheld(f"there are only {n} rows for {p} columns.")
+    likelihood = _log_likelihood(correlation, log_determinant + p + discrepancy)
+    test = Statistic(multiplier * discrepancy, degrees_of_freedom(p, k), log_likelihood=likelihood)
+    return with_few_rows(test, excess, HARMLESS_SHIFT)
+
+
+def _log_likelihood(correlation: Correlation, misfit: float) -> float:
+    """In the columns' own units, from the misfit of a standardised row."""
+    n = correlation.rows_used
+    spread = np.nan_to_num(correlation.moments.deviations, nan=1.0) * sqrt((n - 1) / n)
+    units = np.diag(correlation.pair_counts) @ (LOG_TWO_PI + 2 * np.log(spread))
+    return float(-(n * misfit + units) / 2)
+
+
+def _on_observed_cells(correlation: Correlation, k: int, start: Extraction | None) -> Statistic:
+    n, p, counts = correlation.rows_used, len(correlation.names), np.diag(correlation.pair_counts)
+    inflation = likelihood_ratio.inflation(correlation.pair_counts, k)
+    if isnan(inflation) or counts.min() < p + SPARE_ROWS:
+        return withheld(
+            f"for {p} columns there are too few values in {_emptiest(correlation, counts)}."
+        )
+    standard = correlation.standard_rows * np.sqrt(n / (n - 1))  # the likelihood's divisor is n
+    observed = Observed(standard)
+    if start is None:
+        misfit, found = likelihood_ratio.independence_misfit(standard), True
+    else:
+        misfit, found = likelihood_ratio.factor_misfit(
+            observed, counts, start.loadings, start.uniquenesses
+        )
+    if not found:
+        return withheld(UNCONVERGED)
+    least = likelihood_ratio.misfit(observed, np.zeros(p), correlation.moments.correlation)
+    ratio = max(n * (misfit - least), 0)
+    sparse = f", which is small in {_emptiest(correlation, counts)}" if counts.min() < n / 2 else ""
+    note = (
+        f"The chi-square is the likelihood ratio on the observed cells of all {n:,} rows, "
+        f"{ratio:,.1f}, divided by {inflation:.3f} to correct for the number of values{sparse}."
+    )
+    return Statistic(
+        ratio / inflation,
+        degrees_of_freedom(p, k),
+        (Note("test", note),),
+        log_likelihood=_log_likelihood(correlation, misfit),
+    )
+
+
+def _emptiest(correlation: Correlation, counts: Array) -> str:
+    order = np.argsort(counts, kind="stable")[:3]
+    few = [j for j in order if counts[j] < correlation.rows_used / 2] or order[:1]
+    return listing(f"'{correlation.names[j]}' ({counts[j]:,.0f})" for j in few)

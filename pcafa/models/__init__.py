@@ -1,1 +1,0 @@
-"""Components and factors: their extraction, rotation, scores and fit."""

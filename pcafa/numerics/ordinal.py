@@ -1,0 +1,189 @@
+"""How polychoric correlations vary from sample to sample, and the least squares that allow for it.
+
+Each row pulls an estimate by an amount that depends only on its two answers: directly, and through
+the two items' thresholds. The products of those pulls are the covariances of the estimates.
+"""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.special import ndtr
+
+from pcafa.confirmatory.numerics.normal import Ratio
+from pcafa.confirmatory.numerics.paths import Implied, Slope, Tangents
+from pcafa.numerics import Array, polychoric
+from pcafa.numerics.eigen import cholesky
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+CELLS_IN_A_BLOCK = 2**22
+
+
+def density(x: Array) -> Array:
+    return np.asarray(np.exp(-x * x / 2) / np.sqrt(2 * np.pi))
+
+
+def _through_thresholds(weights: Array, own: Array, other: Array, rho: Array) -> Array:
+    """How each threshold of the first item moves the score of rho, over its normal density."""
+    r = rho[:, None, None]
+    given = ndtr((other[:, None, :] - r * own[:, :, None]) / np.sqrt(1 - r * r))
+    strips = np.diff(given, axis=2, prepend=0, append=1)
+    return np.asarray(-np.sum(strips * np.diff(weights, axis=1), axis=2))
+
+
+def _pulls(tables: Array, matrix: Array) -> Array:
+    """pairs x (c + 1) x (c + 1): the pull of each two answers, where the last stands for a gap."""
+    (i, j), c = np.triu_indices(len(tables), 1), tables.shape[2]
+    cuts, counts, rho = polychoric.thresholds_of(tables), tables[i, j], matrix[i, j]
+    probabilities, slopes = polychoric.cells(cuts[i], cuts[j], rho)
+    scores = slopes / probabilities
+    weights = counts * scores / probabilities
+    is_below = np.arange(c) <= np.arange(c - 1)[:, None]
+    on_shares = is_below - polychoric.shares_below(tables)[:, :, None]
+    on_shares /= np.einsum("iiaa->i", tables)[:, None, None]
+    first = _through_thresholds(weights, cuts[i], cuts[j], rho)
+    second = _through_thresholds(weights.mT, cuts[j], cuts[i], rho)
+    pulls = np.pad(scores, ((0, 0), (0, 1), (0, 1)))
+    pulls[:, :c, :] -= np.einsum("pt,pta->pa", first, on_shares[i])[:, :, None]
+    pulls[:, :, :c] -= np.einsum("pt,pta->pa", second, on_shares[j])[:, None, :]
+    return np.asarray(pulls / np.sum(counts * scores**2, axis=(1, 2), keepdims=True))
+
+
+def sampling_root(rows: Array, tables: Array, matrix: Array) -> Array:
+    """G, pairs x at most as many, such that G G' is the covariance of the polychorics."""
+    (n, p), c = rows.shape, tables.shape[2]
+    pulls = _pulls(tables, matrix).reshape(-1) * np.sqrt(n / (n - 1))
+    codes = np.array([np.unique(column, return_inverse=True)[1] for column in rows.T], np.int32)
+    codes[np.isnan(rows.T)] = c
+    i, j = np.triu_indices(p, 1)
+    offsets = (np.arange(len(i), dtype=np.int32) * (c + 1) ** 2)[:, None]
+
+    def of_rows(part: slice) -> Array:
+        return np.asarray(pulls.take((codes[:, part] * (c + 1))[i] + codes[j, part] + offsets))
+
+    if n <= len(i):
+        return of_rows(slice(None))
+    covariance, size = np.zeros((len(i), len(i))), max(CELLS_IN_A_BLOCK // len(i), 256)
+    for start in range(0, n, size):
+        block = of_rows(slice(start, start + size))
+        covariance += block @ block.T
+    covariance[np.diag_indices(len(i))] *= 1 + 1e-10  # it may be singular
+    return np.asarray(np.linalg.cholesky(covariance), dtype=float)
+
+
+def _orthonormalising(moves: "Array | csr_array") -> Array:
+    """B, such that moves @ B is an orthonormal basis of the moves."""
+    products = moves.T @ moves
+    gram = products if isinstance(products, np.ndarray) else products.toarray()
+    scale = np.sqrt(np.where(gram.diagonal() > 0, gram.diagonal(), 1))
+    values, vectors = np.linalg.eigh(gram / np.outer(scale, scale))
+    kept = values > 1e-10
+    return np.asarray(vectors[:, kept] / np.sqrt(values[kept]) / scale[:, None])
+
+
+def unabsorbed(moves: "Array | csr_array", errors: Array) -> Array:
+    """What a model that can move in these directions leaves of each column of errors."""
+    basis = _orthonormalising(moves)
+    return np.asarray(errors - moves @ (basis @ (basis.T @ (moves.T @ errors))))
+
+
+def adjusted(statistic: float, df: int, left: Array) -> float:
+    """A sum of squares, scaled and shifted to the mean and variance of a chi-square.
+
+    Under the model it is the squared length of `left` times a vector of standard normals.
+    """
+    products = left.T @ left
+    return float(df + (statistic - products.trace()) * np.sqrt(df / np.vdot(products, products)))
+
+
+def ratio(n: int, matrix: Array, implied: Array, left: Array) -> Ratio | None:
+    """The likelihood ratio as if the hidden responses had been seen (Savalei, 2021).
+
+    `left` is a root of the covariance of the residual correlations. None unless both matrices
+    are positive definite.
+    """
+    factors = cholesky(matrix), cholesky(implied)
+    if factors[0] is None or factors[1] is None:
+        return None
+    p, (i, j) = len(matrix), np.triu_indices(len(matrix), 1)
+    whitener = np.linalg.inv(factors[1])
+    white = whitener @ factors[0]
+    discrepancy = np.vdot(white, white) - 2 * np.log(white.diagonal()).sum() - p
+    # Near the model the discrepancy is half the sum of the squares of the whitened residuals.
+    squares, size = 0.0, max(CELLS_IN_A_BLOCK // p**2, 1)
+    for start in range(0, left.shape[1], size):
+        block = left[:, start : start + size].T
+        residuals = np.zeros((len(block), p, p))
+        residuals[:, i, j] = residuals[:, j, i] = block
+        squares += np.sum((whitener @ residuals @ whitener.T) ** 2)
+    return Ratio(float(n * discrepancy), float((n - 1) * squares / 2))
+
+
+def exploratory_test(
+    matrix: Array, root: Array, loadings: Array, df: int
+) -> tuple[float, float, Array]:
+    """The adjusted statistics of these least-squares loadings and of no factors, and `left`."""
+    from scipy.sparse import csr_array
+
+    (p, k), (i, j) = loadings.shape, np.triu_indices(len(matrix), 1)
+    columns = np.hstack([i[:, None] * k + np.arange(k), j[:, None] * k + np.arange(k)])
+    moves = csr_array(
+        (
+            np.hstack([loadings[j], loadings[i]]).ravel(),
+            columns.ravel(),
+            2 * k * np.arange(len(i) + 1),
+        ),
+        shape=(len(i), p * k),
+    )
+    residuals = (matrix - loadings @ loadings.T)[i, j]
+    # A fit on the floor stops short of the least squares. What it left to absorb is not misfit.
+    left = unabsorbed(moves, np.column_stack([residuals, root]))
+    return (
+        adjusted(float(left[:, 0] @ left[:, 0]), df, left[:, 1:]),
+        adjusted(float(np.sum(matrix[i, j] ** 2)), len(i), root),
+        left[:, 1:],
+    )
+
+
+class Ordinal:
+    """Half the squared residuals of the polychorics, each in units of its standard error.
+
+    The diagonal is fitted too. Each of its cells has a uniqueness to itself, so it is met exactly.
+    """
+
+    has_means = False
+    least_misfit = 0.0
+
+    def __init__(self, rows: Array, tables: Array, matrix: Array) -> None:
+        (self.n, p), self.rows, self.covariance = rows.shape, rows, matrix
+        self.mean, self.thresholds = np.zeros(p), polychoric.thresholds_of(tables)
+        below, counts = polychoric.shares_below(tables), np.einsum("iiaa->i", tables)[:, None]
+        variances = below * (1 - below) / counts * self.n / (self.n - 1)
+        self.threshold_errors = np.sqrt(variances) / density(self.thresholds)
+        root, self.pairs = sampling_root(rows, tables, matrix), np.triu_indices(p, 1)
+        self.errors = np.linalg.norm(root, axis=1)
+        self.root = root / self.errors[:, None]
+        self._weights = np.eye(p) * self.n
+        self._weights[self.pairs] = self._weights[self.pairs[::-1]] = self.errors**-2
+
+    def misfit(self, implied: Implied) -> Slope:
+        residuals = implied.covariance - self.covariance
+        weighted = self._weights * residuals
+        return Slope(float(np.vdot(weighted, residuals) / 4), self.mean, weighted)
+
+    def moves(self, tangents: Tangents) -> Array:
+        """The derivatives of the correlations, in units of their standard errors."""
+        return np.asarray(tangents.of_pairs(*self.pairs) / self.errors[:, None])
+
+    def information(self, implied: Implied, tangents: Tangents, observed: bool) -> Array:
+        moves, diagonal = self.moves(tangents), tangents.x * tangents.y
+        return np.asarray(moves.T @ moves + 2 * self.n * diagonal.T @ diagonal)
+
+    def variability(self, implied: Implied, tangents: Tangents) -> Array:
+        pulls = self.root.T @ self.moves(tangents)
+        return np.asarray(pulls.T @ pulls)
+
+    @property
+    def independent_misfit(self) -> float:
+        return float(np.sum((self.covariance[self.pairs] / self.errors) ** 2) / 2)

@@ -1,0 +1,70 @@
+"""The correlation of a continuous variable with the normal one that lies behind a rating.
+
+The thresholds come from the rating's frequencies. Given z, the hidden variable is normal with mean
+rho z and variance 1 - rho^2, and rho maximises the likelihood of the ratings.
+"""
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from pcafa.numerics import Array, incomplete
+from pcafa.numerics.ordinal import density
+from pcafa.numerics.polychoric import FAR, LIMIT, MOST_STEPS
+
+
+def standardised(rows: Array, weights: Array) -> Array:
+    """With the divisor of maximum likelihood."""
+    standard = incomplete.standardise(rows, weights)[0]
+    squares = weights @ np.nan_to_num(standard**2) / (weights @ ~np.isnan(rows))
+    return np.asarray(standard / np.sqrt(squares))
+
+
+def polyserial(ratings: Array, standard: Array, weights: Array) -> Array:
+    """One estimate for each standardised column. NaN where the rating does not vary beside it."""
+    seen = ~np.isnan(ratings)
+    places, weights, z = (
+        np.unique(ratings[seen], return_inverse=True)[1],
+        weights[seen],
+        standard[seen],
+    )
+    below = np.cumsum(np.bincount(places, weights))[:-1] / weights.sum()
+    cuts = np.concatenate([[-FAR], ndtri(below), [FAR]])
+    lower, upper = cuts[places, None], cuts[places + 1, None]
+    counted, z = weights[:, None] * ~np.isnan(z), np.nan_to_num(z)
+    varies = np.array([len(np.unique(places[column > 0])) > 1 for column in counted.T], dtype=bool)
+    rho, low, high = np.zeros(z.shape[1]), *np.outer([-LIMIT, LIMIT], np.ones(z.shape[1]))
+    for count in range(MOST_STEPS):
+        root = np.sqrt(1 - rho**2)
+        a, b = (lower - rho * z) / root, (upper - rho * z) / root
+        chance = np.maximum(np.where(a > 0, ndtr(-a) - ndtr(-b), ndtr(b) - ndtr(a)), 1e-300)
+        slopes = (
+            (density(b) * (upper * rho - z) - density(a) * (lower * rho - z)) / root**3 / chance
+        )
+        # An answer too unlikely to compute can only be made likelier by a weaker correlation.
+        slopes = np.where(chance > 1e-300, slopes, -np.sign(rho) * 1e3)
+        score, information = np.sum(counted * slopes, axis=0), np.sum(counted * slopes**2, axis=0)
+        low, high = np.where(score > 0, rho, low), np.where(score < 0, rho, high)
+        trial = rho + score / (information + 1e-300)
+        trusted = (low < trial) & (trial < high) & (count < MOST_STEPS // 4)
+        trial = np.where(trusted | (score == 0), trial, (low + high) / 2)
+        rho, moved = trial, np.abs(trial - rho).max(initial=0)
+        if moved < 1e-8:
+            break
+    return np.where(varies, rho, np.nan)
+
+
+def product_moments(standard: Array, weights: Array) -> Array:
+    """Correlations by maximum likelihood, with each column's own mean and variance held fixed.
+
+    Without gaps these are Pearson's. With a the mean of x^2 + y^2 in the rows that have both, and
+    b that of x y, each is the root of r^3 - b r^2 + (a - 1) r - b that has the sign of b.
+    """
+    seen, filled = (~np.isnan(standard)).astype(float), np.nan_to_num(standard)
+    counts, squares = (seen.T * weights) @ seen, (filled.T**2 * weights) @ seen
+    a, b = (squares + squares.T) / counts, (filled.T * weights) @ filled / counts
+    low, high = np.where(b > 0, 0.0, -1.0), np.where(b > 0, 1.0, 0.0)
+    for _ in range(50):
+        r = (low + high) / 2
+        is_above = r**3 - b * r**2 + (a - 1) * r - b > 0
+        low, high = np.where(is_above, low, r), np.where(is_above, r, high)
+    return np.asarray((low + high) / 2)

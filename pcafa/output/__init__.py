@@ -1,0 +1,1 @@
+"""What the report and the course share: flags, pages, and writing files whole."""

@@ -1,1 +1,0 @@
-"""How many components or factors to keep. `retention` has the table of rules."""
