@@ -143,9 +143,10 @@ def difference(simple: Estimates, full: Estimates) -> Statistic:
             scale, notes = float(sound), (Note("test", text),)
         value /= float(scale)
     elif simple.is_robust:
+        from pcafa.confirmatory.numerics.ratings import Ordinal
         from pcafa.numerics import ordinal
 
-        assert isinstance(sample, ordinal.Ordinal)
+        assert isinstance(sample, Ordinal)
         moves = sample.moves(full.point.parts[0].tangents) @ full.groups[0].sharing
         by_full = ordinal.unabsorbed(moves, sample.root)
         by_simple = ordinal.unabsorbed(moves @ _kept_directions(simple, full, 1), sample.root)

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import ndtr
 
 from pcafa.confirmatory.numerics.descent import Part
+from pcafa.confirmatory.numerics.ratings import Ordinal
 from pcafa.numerics import Array, Indices
-from pcafa.numerics.ordinal import Ordinal
 from pcafa.numerics.polychoric import bivariate_normal
 
 

@@ -37,7 +37,7 @@ def scores(fit: Estimates, extra: Sequence[Sequence[Parameter]]) -> Scores:
         tangents = implied.tangents(group.free + table.cells(rows))
         new = np.eye(len(rows), q + count, first)
         sharing = np.vstack([np.pad(group.sharing, ((0, 0), (0, count))), new])
-        gradient += slope.along(tangents) @ sharing
+        gradient += tangents.gradient(slope) @ sharing
         information += sharing.T @ group.sample.information(implied, tangents, False) @ sharing
         if fit.is_robust:
             variability += sharing.T @ group.sample.variability(implied, tangents) @ sharing

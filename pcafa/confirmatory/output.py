@@ -38,7 +38,7 @@ def figures(fit: Estimates, position: int = 0) -> Figures:
 def parameters(fit: Estimates, position: int = 0) -> pd.DataFrame:
     from scipy.special import ndtr  # SciPy is slow to import
 
-    from pcafa.numerics.ordinal import Ordinal
+    from pcafa.confirmatory.numerics.ratings import Ordinal
 
     table, sample, found = fit.tables[position], fit.samples[position], figures(fit, position)
     rows = [

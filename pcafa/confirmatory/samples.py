@@ -48,10 +48,8 @@ def _normal(correlation: Correlation, rows: Array | None, with_means: bool) -> S
 
 
 def _ordinal(correlation: Correlation, rows: Array | None, with_means: bool) -> Sample:
-    from pcafa.numerics import (
-        ordinal,  # SciPy is slow to import
-        polychoric,  # SciPy is slow to import
-    )
+    from pcafa.confirmatory.numerics.ratings import Ordinal
+    from pcafa.numerics import polychoric  # SciPy is slow to import
 
     tables, matrix = correlation.polychorics
     if (extreme := np.triu(np.abs(matrix) >= polychoric.LIMIT, 1)).any():
@@ -60,7 +58,7 @@ def _ordinal(correlation: Correlation, rows: Array | None, with_means: bool) -> 
             "their polychoric correlation is at its limit and has no standard error. Leave one of "
             "them out, or merge their rarest answers."
         )
-    return ordinal.Ordinal(correlation.sample.rows, tables, matrix)
+    return Ordinal(correlation.sample.rows, tables, matrix)
 
 
 ESTIMATORS = {

@@ -213,7 +213,7 @@ class Confirmatory(Structure):
         return scoring.linear_scores(implied, centred, unbiased)
 
     def _modal(self, values: Array, method: str) -> Array:
-        from pcafa.numerics.ordinal import Ordinal  # SciPy is slow to import
+        from pcafa.confirmatory.numerics.ratings import Ordinal  # SciPy is slow to import
 
         group, implied = self.estimates.point.parts[0][:2]
         sample = group.sample

@@ -9,7 +9,7 @@ import numpy as np
 from pcafa.confirmatory.estimation import Estimates
 from pcafa.confirmatory.numerics import descent
 from pcafa.confirmatory.numerics.descent import Part
-from pcafa.confirmatory.numerics.normal import Complete, Ratio, WithGaps, independent_count
+from pcafa.confirmatory.numerics.normal import Complete, WithGaps, independent_count
 from pcafa.confirmatory.without_gaps import ratios_without_gaps
 from pcafa.methods.chi_square import Statistic, with_few_rows
 from pcafa.methods.fit import (
@@ -22,7 +22,8 @@ from pcafa.methods.fit import (
     robust_indices,
     root_mean_squares,
 )
-from pcafa.numerics import Array, incomplete, likelihood_ratio
+from pcafa.numerics import Array, incomplete, likelihood
+from pcafa.numerics.likelihood import Ratio
 from pcafa.support.messages import Note
 
 # A bias of this many standard deviations takes a test of size 5% to 8%.
@@ -99,11 +100,12 @@ def chi_squares(fit: Estimates, baseline_df: int) -> Test:
             return Test(value, baseline / unrelated, scale, ratios_without_gaps(fit))
         ratios = Ratio(fit.statistic, scale * fit.df), Ratio(baseline, unrelated * baseline_df)
         return Test(value, baseline / unrelated, scale, ratios)
+    from pcafa.confirmatory.numerics.ratings import Ordinal
     from pcafa.numerics import ordinal  # SciPy is slow to import
 
     ((group, implied, _, tangents),) = fit.point.parts
     sample = group.sample
-    assert isinstance(sample, ordinal.Ordinal)
+    assert isinstance(sample, Ordinal)
     left = ordinal.unabsorbed(sample.moves(tangents) @ group.sharing, sample.root)
     errors, matrix = sample.errors[:, None], sample.covariance
     return Test(
@@ -125,7 +127,7 @@ def _inflation(fit: Estimates) -> float:
         if isinstance(sample, WithGaps):
             counts = incomplete.pair_counts(sample.rows)
         # An exploratory model with as many degrees of freedom may have fewer factors, or none.
-        found.append(likelihood_ratio.inflation(counts, min(factors, p - 2) // 2))
+        found.append(likelihood.inflation(counts, min(factors, p - 2) // 2))
     return float(np.mean(found)) if found else 1.0
 
 
@@ -140,8 +142,8 @@ def confirmatory_fit(fit: Estimates) -> ConfirmatoryFit:
     if not fit.converged:
         note = Note("test", "No test is given: the fit did not converge.")
         return ConfirmatoryFit(fit.df, rmsr, srmr, notes=(note,))
-    likelihood = -fit.point.value if _likelihoods(fit) else nan
-    known = criteria(likelihood, len(fit.point.unknowns), fit.n)
+    log_likelihood = -fit.point.value if _likelihoods(fit) else nan
+    known = criteria(log_likelihood, len(fit.point.unknowns), fit.n)
     untested = ConfirmatoryFit(fit.df, rmsr, srmr, unscaled=fit.statistic, **known)
     if fit.df == 0:
         return replace(untested, chi_square=fit.statistic, notes=(SATURATED,))

@@ -10,8 +10,9 @@ import numpy as np
 
 from pcafa.confirmatory.estimation import Estimates
 from pcafa.confirmatory.numerics import descent
-from pcafa.confirmatory.numerics.normal import Complete, Ratio, WithGaps, every_moment
+from pcafa.confirmatory.numerics.normal import Complete, WithGaps, every_moment
 from pcafa.numerics import Array
+from pcafa.numerics.likelihood import Ratio
 
 
 class _Terms(NamedTuple):

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcafa.confirmatory.numerics.normal import Ratio
 from pcafa.methods.chi_square import Statistic, withheld
 from pcafa.methods.extractions import EXTRACTIONS
 from pcafa.methods.spectrum import Spectrum
 from pcafa.numerics import extraction
 from pcafa.numerics.extraction import Extraction, degrees_of_freedom
+from pcafa.numerics.likelihood import Ratio
 from pcafa.samples.estimators import first_pair
 from pcafa.support.messages import Note
 

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcafa.confirmatory.numerics.normal import LOG_TWO_PI
 from pcafa.methods.extractions import EXTRACTIONS
 from pcafa.methods.spectrum import Spectrum
-from pcafa.numerics import Array, likelihood_ratio
+from pcafa.numerics import Array, likelihood
 from pcafa.numerics.extraction import FLOOR, Extraction, degrees_of_freedom
-from pcafa.numerics.gaps import Observed
+from pcafa.numerics.likelihood import LOG_TWO_PI, Likelihood
 from pcafa.samples.correlation import Correlation
 from pcafa.support.messages import Note, Option, Part, listing
 from pcafa.support.result import p_value
@@ -119,41 +118,40 @@ def _on_complete_rows(
 ) -> Statistic:
     n, p = correlation.moments.n, len(correlation.names)
     multiplier = n - 1 - (2 * p + 5) / 6 - 2 * k / 3
-    excess = likelihood_ratio.inflation(correlation.pair_counts, k) * multiplier / n
+    excess = likelihood.inflation(correlation.pair_counts, k) * multiplier / n
     if isnan(excess):
         return withheld(f"there are only {n} rows for {p} columns.")
-    likelihood = _log_likelihood(correlation, log_determinant + p + discrepancy)
-    test = Statistic(multiplier * discrepancy, degrees_of_freedom(p, k), log_likelihood=likelihood)
+    misfit = n * (log_determinant + p + discrepancy + p * LOG_TWO_PI) / 2
+    test = Statistic(
+        multiplier * discrepancy,
+        degrees_of_freedom(p, k),
+        log_likelihood=_log_likelihood(correlation, misfit),
+    )
     return with_few_rows(test, excess, HARMLESS_SHIFT)
 
 
 def _log_likelihood(correlation: Correlation, misfit: float) -> float:
-    """In the columns' own units, from the misfit of a standardised row."""
+    """In the columns' own units, from minus the log likelihood of the standardised rows."""
     n = correlation.rows_used
     spread = np.nan_to_num(correlation.moments.deviations, nan=1.0) * sqrt((n - 1) / n)
-    units = np.diag(correlation.pair_counts) @ (LOG_TWO_PI + 2 * np.log(spread))
-    return float(-(n * misfit + units) / 2)
+    return float(-misfit - np.diag(correlation.pair_counts) @ np.log(spread))
 
 
 def _on_observed_cells(correlation: Correlation, k: int, start: Extraction | None) -> Statistic:
     n, p, counts = correlation.rows_used, len(correlation.names), np.diag(correlation.pair_counts)
-    inflation = likelihood_ratio.inflation(correlation.pair_counts, k)
+    inflation = likelihood.inflation(correlation.pair_counts, k)
     if isnan(inflation) or counts.min() < p + SPARE_ROWS:
         return withheld(
             f"for {p} columns there are too few values in {_emptiest(correlation, counts)}."
         )
     standard = correlation.standard_rows * np.sqrt(n / (n - 1))  # the likelihood's divisor is n
-    observed = Observed(standard)
-    if start is None:
-        misfit, found = likelihood_ratio.independence_misfit(standard), True
-    else:
-        misfit, found = likelihood_ratio.factor_misfit(
-            observed, counts, start.loadings, start.uniquenesses
-        )
-    if not found:
-        return withheld(UNCONVERGED)
-    least = likelihood_ratio.misfit(observed, np.zeros(p), correlation.moments.correlation)
-    ratio = max(n * (misfit - least), 0)
+    sample = Likelihood(standard, np.zeros(p), correlation.moments.correlation)
+    misfit = sample.independent_misfit
+    if start is not None:
+        misfit, converged = likelihood.factor_misfit(sample, start.loadings, start.uniquenesses)
+        if not converged:
+            return withheld(UNCONVERGED)
+    ratio = max(2 * (misfit - sample.least_misfit), 0)
     sparse = f", which is small in {_emptiest(correlation, counts)}" if counts.min() < n / 2 else ""
     note = (
         f"The chi-square is the likelihood ratio on the observed cells of all {n:,} rows, "

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.special import ndtr
 
-from pcafa.confirmatory.numerics.normal import Ratio
-from pcafa.confirmatory.numerics.paths import Implied, Slope, Tangents
 from pcafa.numerics import Array, polychoric
 from pcafa.numerics.eigen import cholesky
+from pcafa.numerics.likelihood import Ratio
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -144,46 +143,3 @@ def exploratory_test(
         adjusted(float(np.sum(matrix[i, j] ** 2)), len(i), root),
         left[:, 1:],
     )
-
-
-class Ordinal:
-    """Half the squared residuals of the polychorics, each in units of its standard error.
-
-    The diagonal is fitted too. Each of its cells has a uniqueness to itself, so it is met exactly.
-    """
-
-    has_means = False
-    least_misfit = 0.0
-
-    def __init__(self, rows: Array, tables: Array, matrix: Array) -> None:
-        (self.n, p), self.rows, self.covariance = rows.shape, rows, matrix
-        self.mean, self.thresholds = np.zeros(p), polychoric.thresholds_of(tables)
-        below, counts = polychoric.shares_below(tables), np.einsum("iiaa->i", tables)[:, None]
-        variances = below * (1 - below) / counts * self.n / (self.n - 1)
-        self.threshold_errors = np.sqrt(variances) / density(self.thresholds)
-        root, self.pairs = sampling_root(rows, tables, matrix), np.triu_indices(p, 1)
-        self.errors = np.linalg.norm(root, axis=1)
-        self.root = root / self.errors[:, None]
-        self._weights = np.eye(p) * self.n
-        self._weights[self.pairs] = self._weights[self.pairs[::-1]] = self.errors**-2
-
-    def misfit(self, implied: Implied) -> Slope:
-        residuals = implied.covariance - self.covariance
-        weighted = self._weights * residuals
-        return Slope(float(np.vdot(weighted, residuals) / 4), self.mean, weighted)
-
-    def moves(self, tangents: Tangents) -> Array:
-        """The derivatives of the correlations, in units of their standard errors."""
-        return np.asarray(tangents.of_pairs(*self.pairs) / self.errors[:, None])
-
-    def information(self, implied: Implied, tangents: Tangents, observed: bool) -> Array:
-        moves, diagonal = self.moves(tangents), tangents.x * tangents.y
-        return np.asarray(moves.T @ moves + 2 * self.n * diagonal.T @ diagonal)
-
-    def variability(self, implied: Implied, tangents: Tangents) -> Array:
-        pulls = self.root.T @ self.moves(tangents)
-        return np.asarray(pulls.T @ pulls)
-
-    @property
-    def independent_misfit(self) -> float:
-        return float(np.sum((self.covariance[self.pairs] / self.errors) ** 2) / 2)

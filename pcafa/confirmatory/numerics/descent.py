@@ -7,9 +7,10 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from pcafa.confirmatory.numerics.paths import Cells, Implied, Slope, Tangents
+from pcafa.confirmatory.numerics.paths import Cells, Implied, Tangents
 from pcafa.numerics import Array, Indices, Mask
 from pcafa.numerics.eigen import is_positive_definite
+from pcafa.numerics.likelihood import Slope
 
 FIXED = -1
 MOST_STEPS = 250
@@ -88,7 +89,7 @@ class Point:
 
     @cached_property
     def gradient(self) -> Array:
-        return np.asarray(sum(s.along(t) @ group.sharing for group, _, s, t in self.parts))
+        return np.asarray(sum(t.gradient(s) @ group.sharing for group, _, s, t in self.parts))
 
     @cached_property
     def expected(self) -> Array:

@@ -3,29 +3,14 @@
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
-from pcafa.confirmatory.numerics.paths import Implied, Slope, Tangents
-from pcafa.numerics import Array, Indices
-from pcafa.numerics.eigen import cholesky
-from pcafa.numerics.gaps import Observed
+from pcafa.confirmatory.numerics.paths import Implied, Tangents
+from pcafa.numerics import Array, Indices, Mask
+from pcafa.numerics.likelihood import LOG_TWO_PI, Likelihood, Slope, whitener_of
 
 BLOCK = 4096
-LOG_TWO_PI = float(np.log(2 * np.pi))
-
-
-class Ratio(NamedTuple):
-    """A likelihood-ratio statistic, and its mean if the model is true."""
-
-    value: float
-    by_chance: float
-
-
-def _whitener(covariance: Array) -> Array | None:
-    root = cholesky(covariance)
-    return None if root is None else np.asarray(np.linalg.inv(root))
 
 
 def _score_products(centred: Array, precision: Array, tangents: Tangents) -> Array:
@@ -54,7 +39,7 @@ class Complete:
 
     def misfit(self, implied: Implied) -> Slope | None:
         """None if the implied covariance is not positive definite."""
-        if (whitener := _whitener(implied.covariance)) is None:
+        if (whitener := whitener_of(implied.covariance)) is None:
             return None
         precision, gap = whitener.T @ whitener, self._gap(implied)
         product = precision @ (self.covariance + gap[:, None] * gap)
@@ -100,40 +85,25 @@ class Complete:
     def effective_count(self) -> float:
         """trace(inv(information) variability) of the free model: under normality, its size."""
         assert self.rows is not None
-        whitener, p = _whitener(self.covariance), len(self.mean)
+        whitener, p = whitener_of(self.covariance), len(self.mean)
         assert whitener is not None
         squares = np.sum(((self.rows - self.mean) @ whitener.T) ** 2, axis=1)
         return float((np.mean(squares**2) - p) / 2 + p * self.has_means)
 
 
-class WithGaps:
-    """Rows with gaps, and their maximum-likelihood mean and covariance. The model has means."""
+class WithGaps(Likelihood):
+    """Rows with gaps. The model has means."""
 
     has_means = True
 
-    def __init__(self, rows: Array, mean: Array, covariance: Array) -> None:
-        self.n, self.rows, self.mean, self.covariance = len(rows), rows, mean, covariance
-        self._spread = np.sqrt(covariance.diagonal())
-        self._observed = Observed((rows - mean) / self._spread)
-        seen, which = np.unique(~np.isnan(rows), axis=0, return_inverse=True)
-        alike = np.split(np.argsort(which.ravel()), np.cumsum(np.bincount(which.ravel()))[:-1])
-        self._patterns = list(zip(seen, alike, strict=True))
-        self._counts = np.count_nonzero(~np.isnan(rows), axis=0)
-
-    def _misfit(self, mean: Array, covariance: Array) -> Slope | None:
-        if (whitener := _whitener(covariance)) is None:
-            return None
-        value, first, second = self._observed.expect(
-            (mean - self.mean) / self._spread, whitener * self._spread
-        )
-        constant = self._counts @ (LOG_TWO_PI + 2 * np.log(self._spread))
-        by_covariance = whitener.T @ (np.eye(len(mean)) - second) @ whitener
-        return Slope(
-            float(self.n * value + constant) / 2, -self.n * first @ whitener, self.n * by_covariance
-        )
-
     def misfit(self, implied: Implied) -> Slope | None:
-        return self._misfit(implied.mean, implied.covariance)
+        return self.misfit_at(implied.mean, implied.covariance)
+
+    @cached_property
+    def _patterns(self) -> list[tuple[Mask, Indices]]:
+        seen, which = np.unique(~np.isnan(self.rows), axis=0, return_inverse=True)
+        alike = np.split(np.argsort(which.ravel()), np.cumsum(np.bincount(which.ravel()))[:-1])
+        return list(zip(seen, alike, strict=True))
 
     def _by_pattern(self, mean: Array, covariance: Array) -> Iterator[tuple[Array, Array]]:
         """For each pattern its centred rows and its precision, both with zeros for the gaps."""
@@ -188,16 +158,6 @@ class WithGaps:
 
     def variability(self, implied: Implied, tangents: Tangents) -> Array:
         return self._variability(implied.mean, implied.covariance, tangents)
-
-    @cached_property
-    def least_misfit(self) -> float:
-        slope = self._misfit(self.mean, self.covariance)
-        assert slope is not None
-        return slope.value
-
-    @property
-    def independent_misfit(self) -> float:
-        return float(self._counts @ (np.log(np.nanvar(self.rows, axis=0)) + 1 + LOG_TWO_PI) / 2)
 
     def free_model(self) -> tuple[Array, Array]:
         """The information in all the means and covariances, and the variability of their scores."""

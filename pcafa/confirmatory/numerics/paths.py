@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pcafa.numerics import Array, Indices, Mask
+from pcafa.numerics.likelihood import Slope
 
 LOADING, COVARIANCE, INTERCEPT = range(3)
 
@@ -68,17 +69,9 @@ class Tangents(NamedTuple):
         """The derivatives of the covariances (i, j), one in each row."""
         return np.asarray(self.x[i] * self.y[j] + self.x[j] * self.y[i])
 
-
-class Slope(NamedTuple):
-    """A misfit, which changes by by_mean @ d(mean) + trace(by_covariance @ d(covariance)) / 2."""
-
-    value: float
-    by_mean: Array
-    by_covariance: Array
-
-    def along(self, tangents: Tangents) -> Array:
-        x, y, shift = tangents
-        return np.asarray((x * (self.by_covariance @ y)).sum(axis=0) + self.by_mean @ shift)
+    def gradient(self, slope: Slope) -> Array:
+        x, y, shift = self
+        return np.asarray((x * (slope.by_covariance @ y)).sum(axis=0) + slope.by_mean @ shift)
 
 
 class Implied:
