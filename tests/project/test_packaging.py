@@ -38,5 +38,5 @@ def test_importing_loads_the_mathematics_and_nothing_else():
     code = "import sys, pcafa; print(*sys.modules); [getattr(pcafa, name) for name in dir(pcafa)]"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     ours = {name.split(".")[1] for name in loaded if name.startswith("pcafa.")}
-    assert ours == {"assessment", "models", "rules", "inputs", "support", "core"}
+    assert ours == {"further", "confirmatory", "methods", "samples", "support", "numerics"}
     assert not {"matplotlib", "scipy", "jinja2", "openpyxl", "sklearn"} & set(loaded)
