@@ -62,6 +62,20 @@ def test_omega_under_a_model_allows_for_its_correlated_residuals(report, items):
     assert_close(found["scales"]["n"]["omega"], common / (common + unique), 1e-6)
 
 
+def test_a_codebook_key_that_opposes_the_factor_is_obeyed_and_named(report):
+    book = pcafa.codebook("data.csv").set_index("column")
+    book.loc[["Q3_1", "Q3_3", "Q3_5", "Q3_7"], "scale"] = "neglect"
+    book.loc[["Q3_1", "Q3_3", "Q3_7"], "reverse"] = "yes"
+    book.loc[["Q4_1", "Q4_2", "Q4_3"], "scale"] = "short"
+    book.to_csv("book.csv")
+    found = report(None, "--model", "model.txt", "--codebook", "book.csv")
+    assert "key for 'neglect' runs against the factor 'support'" in found["top"]
+    fit = pcafa.cfa(pcafa.read_table("data.csv"), MODEL, missing="em")
+    assert_close(found["scales"]["neglect"]["omega"], fit.omega["support"], 1e-6)
+    assert found["scales"]["short"]["omega"] is None
+    exec(found["code"], {})
+
+
 @pytest.mark.parametrize("options", [["-k", "2"], ["--model", "model.txt"]])
 def test_who_answered_none_of_a_scale_has_no_score_on_it(report, rows, options):
     Path("model.txt").write_text("f =~ a + b + c; g =~ d + e + f0", encoding="utf-8")
