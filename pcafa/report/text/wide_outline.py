@@ -25,7 +25,9 @@ LEAST_COLUMNS_FOR_COPIES = 20
 def wide_outline(analysis: Analysis) -> Document:
     from pcafa.report.pictures import wide_pictures  # matplotlib is slow to import
 
-    drawn, fit, parts = wide_pictures(analysis), analysis.solution, []
+    drawn = wide_pictures(analysis)
+    fit = analysis.solution
+    parts = []
     if fit:
         parts += [_scores(drawn), _variables(fit, drawn)]
     if analysis.outliers:
@@ -39,12 +41,14 @@ def wide_outline(analysis: Analysis) -> Document:
 
 
 def _summary(analysis: Analysis) -> Section:
-    summary, fit, found = Section("Summary"), analysis.solution, analysis.outliers
+    summary = Section("Summary")
+    fit = analysis.solution
+    found = analysis.outliers
     summary.add(Text("", lead=sentences.headline(analysis)))
     if fit:
         for name, share in fit.variance["share"].head(MOST_COMPONENTS).items():
             first = largest_by_size(fit.loadings[name], NAMED_IN_THE_SUMMARY)
-            names = [each + " (\N{MINUS SIGN})" * bool(first[each] < 0) for each in first.index]
+            names = [f"{each} (\N{MINUS SIGN})" if x < 0 else each for each, x in first.items()]
             summary.add(Text(f"led by {listing(names)}.", lead=f"{name} ({share:.1%}):"))
     summary.add(*(Text(caution, "caution") for caution in cautions.cautions(analysis)))
     summary.add(
@@ -122,14 +126,15 @@ def _scores(drawn: Pictures) -> Section:
 
 
 def _variables(fit: Solution, drawn: Pictures) -> Section:
-    section, shown = Section("Leading variables"), fit.loadings.columns[:MOST_COMPONENTS]
-    section.add(
+    section = Section("Leading variables")
+    shown = fit.loadings.columns[:MOST_COMPONENTS]
+    opening = (
         "These have the largest loadings on each component. With few rows, many others are nearly "
         "as large, and another sample would order them differently. --json writes every loading."
-        + f" Only the first {len(shown)} components are shown."
-        * (len(shown) < fit.k),
-        drawn.get("leading"),
     )
+    if len(shown) < fit.k:
+        opening += f" Only the first {len(shown)} components are shown."
+    section.add(opening, drawn.get("leading"))
     for name in shown:
         table = largest_by_size(fit.loadings[name], MOST_VARIABLES).to_frame("Loading")
         table["Communality"] = fit.communalities[table.index]
@@ -138,10 +143,8 @@ def _variables(fit: Solution, drawn: Pictures) -> Section:
 
 
 def _rows(analysis: Analysis, found: Outliers, drawn: Pictures) -> Section:
-    section, farthest = (
-        Section("Outlying rows"),
-        found.table.iloc[farthest_first(found)[:MOST_ROWS]],
-    )
+    section = Section("Outlying rows")
+    farthest = found.table.iloc[farthest_first(found)[:MOST_ROWS]]
     section.add(
         "T² measures how far out a row lies along the components, and Q how far it lies from them. "
         f"The limits come from these rows: about {found.rate:.0%} pass each, and more only if more "
