@@ -82,9 +82,7 @@ def _labelled(column: Column, entry: Entry) -> Labelled | None:
         pairs = {text: pair for text in texts if (pair := labelled_number(normalised(text)))}
         spelling, words = {text: pairs[text][0] for text in pairs}, dict(pairs.values())
         is_one_to_one = len(set(pairs.values())) == len(words) == len(set(words.values()))
-        # 'None' beside '4 or more' is left without a value, and so is asked about.
-        others = [text for text in texts if text not in pairs and normalised(text) != "none"]
-        if not pairs or others or not is_one_to_one:
+        if not pairs or len(pairs) < len(texts) or not is_one_to_one:
             return None
     else:
         return None

@@ -12,7 +12,7 @@ from pcafa.files.cells.values import as_text, excerpt, is_date, normalised
 from pcafa.files.draft import vocabulary
 from pcafa.files.draft.codes import FAR_CODES, NEAR_CODES, tally_of
 from pcafa.files.draft.measurements import PERSONAL
-from pcafa.files.draft.stems import neighbours
+from pcafa.files.draft.stems import neighbours, stem
 from pcafa.files.draft.vocabulary import (
     FAMILIES,
     KNOWN,
@@ -263,7 +263,12 @@ def unknown_blocks(found: dict[str, Answers]) -> Iterator[list[Answers]]:
                 break
         else:
             blocks.append((words, [each]))
-    return (b for seen, b in blocks if len(b) >= LEAST_IN_A_BLOCK and len(seen) <= MOST_ANSWERS + 2)
+    for seen, block in blocks:
+        # Of items from 'None' to '4 or more', those where nobody said 'None' are read as labels.
+        is_count = "none" in seen and len(seen) > 1 and len(block[0].numbers) > 1
+        is_part = is_count and len(stem(block[0].name)) > 1
+        if (is_part or len(block) >= LEAST_IN_A_BLOCK) and len(seen) <= MOST_ANSWERS + 2:
+            yield block
 
 
 def asked_for_their_order(block: list[Answers]) -> Codebook:
