@@ -23,7 +23,6 @@ from pcafa.methods.adequacy import (
     drop_low_msa,
     kmo,
 )
-from pcafa.methods.choice import Choice
 from pcafa.methods.components import Components, pca
 from pcafa.methods.factors import Factors, fa
 from pcafa.methods.fit import FitStatistics
@@ -34,8 +33,8 @@ from pcafa.methods.retention import explained_variance, half_the_variables, kais
 from pcafa.methods.rotation import Rotation
 from pcafa.methods.rules import Retention, retention
 from pcafa.methods.solution import Solution
-from pcafa.samples.correlation import Correlation
-from pcafa.samples.estimation import correlation
+from pcafa.samples.correlation import Correlation, correlation
+from pcafa.support.choice import Choice
 from pcafa.support.errors import (
     ConvergenceWarning,
     HeywoodWarning,

@@ -21,9 +21,8 @@ from pcafa.course.topics import DEFAULT_TOPIC, TOPICS
 from pcafa.datasets.files import notebooks
 from pcafa.files.cells.matrices import DIAGONALS
 from pcafa.files.options import Options, Purpose, split_levels
-from pcafa.methods.extractions import EXTRACTIONS
-from pcafa.methods.rotation import NONE
-from pcafa.methods.rotation_methods import ROTATIONS
+from pcafa.methods.extraction import EXTRACTIONS
+from pcafa.methods.rotation import NONE, ROTATIONS
 from pcafa.methods.rules import RULES
 from pcafa.output.flags import with_flags
 from pcafa.output.writing import write_all

@@ -14,7 +14,7 @@ from pcafa.confirmatory.numerics.paths import COVARIANCE
 from pcafa.confirmatory.numerics.starts import starting_values
 from pcafa.confirmatory.table import ParameterTable, grouped
 from pcafa.numerics import Array, Mask
-from pcafa.numerics.eigen import is_positive_definite
+from pcafa.numerics.moments import is_positive_definite
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Option, Part, listing
 

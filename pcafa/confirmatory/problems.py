@@ -9,7 +9,7 @@ from pcafa.confirmatory.estimation import Estimates
 from pcafa.confirmatory.numerics import descent
 from pcafa.confirmatory.numerics.paths import Implied
 from pcafa.confirmatory.table import ParameterTable
-from pcafa.numerics.eigen import is_positive_definite
+from pcafa.numerics.moments import is_positive_definite
 from pcafa.support.errors import ConvergenceWarning, HeywoodWarning, warn
 from pcafa.support.messages import Note
 

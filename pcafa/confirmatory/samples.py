@@ -14,8 +14,7 @@ from pcafa.confirmatory.syntax import MEASURES
 from pcafa.confirmatory.table import ParameterTable
 from pcafa.methods.spectrum import spectrum_of
 from pcafa.numerics import Array
-from pcafa.samples.correlation import Correlation
-from pcafa.samples.estimation import correlate
+from pcafa.samples.correlation import Correlation, correlate
 from pcafa.samples.estimators import MOST_CATEGORIES, first_pair
 from pcafa.samples.sample import MISSING
 from pcafa.samples.table import as_table, chosen, counted

@@ -9,7 +9,8 @@ import numpy as np
 
 from pcafa.course.answers import Encoded
 from pcafa.course.labels import arranged, names_it
-from pcafa.numerics import Array, orientation
+from pcafa.further.comparison import matching
+from pcafa.numerics import Array
 from pcafa.support.messages import quoted
 
 Mistakes = Sequence[tuple[str, dict[str, Any]]]
@@ -109,7 +110,7 @@ class Comparison:
             return False
         if self.axes:
             ours, theirs = values.reshape(len(values), -1), target.reshape(len(target), -1)
-            order, signs = orientation.matching(np.clip(ours, -1e100, 1e100), theirs)
+            order, signs = matching(np.clip(ours, -1e100, 1e100), theirs)
             values = (ours[:, order] * signs).reshape(target.shape)
         unit = self.coarsest(target) if coarsest is None else coarsest
         allowed = np.minimum(_last_places(values), unit) / 2 + self.slack * (

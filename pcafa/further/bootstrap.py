@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pcafa.methods.choice import leading
+from pcafa.further.comparison import matching
 from pcafa.methods.factors import Factors
 from pcafa.methods.parallel import ParallelAnalysis
-from pcafa.methods.rules import RULES, Panel, resolve_k
+from pcafa.methods.rules import RULES, Panel
 from pcafa.methods.solution import Solution
 from pcafa.methods.spectrum import Spectrum, spectrum_of
-from pcafa.numerics import Array, orientation
-from pcafa.samples.estimation import of_sample
+from pcafa.numerics import Array
+from pcafa.samples.correlation import of_sample
 from pcafa.samples.sample import Sample
 from pcafa.samples.table import Rows, check_shape
 from pcafa.support.checks import check_count, check_share
+from pcafa.support.choice import leading
 from pcafa.support.errors import InputError, PcafaWarning
 from pcafa.support.messages import Note
 from pcafa.support.progress import tracked
@@ -113,7 +114,7 @@ def bootstrap(
             continue
         mishaps.update(_troubles(refit))
         pattern = refit.loadings.to_numpy()
-        order, signs = orientation.matching(pattern, target)
+        order, signs = matching(pattern, target)
         loadings.append((pattern[:, order] * signs).ravel())
         eigenvalues.append(spectrum.eigen.values)
         picks.append({name: Panel(spectrum).ask(name).k for name in rules})
@@ -145,7 +146,7 @@ def _applies(rule: str, spectrum: Spectrum) -> bool:
 
 
 def _repeat(fit: Solution, spectrum: Spectrum) -> Solution:
-    resolve_k(spectrum, fit.k)
+    spectrum.checked_k(fit.k)
     refit, how = fit.refit(spectrum), fit.rotation
     if how is None:
         return refit

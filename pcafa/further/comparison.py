@@ -4,9 +4,25 @@ import numpy as np
 import pandas as pd
 
 from pcafa.methods.solution import Solution
-from pcafa.numerics import Array, orientation
+from pcafa.numerics import Array, Indices
 from pcafa.samples.table import Rows, as_table
 from pcafa.support.errors import InputError
+
+
+def cosines(columns: Array, target: Array) -> Array:
+    """The cosine between each column and each column of the target; 0 for a column of zeros."""
+    lengths = np.outer(np.linalg.norm(columns, axis=0), np.linalg.norm(target, axis=0))
+    return np.asarray(columns.T @ target / np.where(lengths > 0, lengths, np.inf))
+
+
+def matching(columns: Array, target: Array) -> tuple[Indices, Array]:
+    """The order and signs for which columns[:, order] * signs is nearest to the target."""
+    from scipy.optimize import linear_sum_assignment  # SciPy is slow to import
+
+    products = target.T @ columns
+    cost = np.sum(columns**2, axis=0) - 2 * np.abs(products)
+    rows, order = linear_sum_assignment(cost)
+    return order, np.where(products[rows, order] < 0, -1.0, 1.0)
 
 
 def _tables(loadings: Solution | Rows, target: Solution | Rows) -> list[pd.DataFrame]:
@@ -37,8 +53,7 @@ def congruence(loadings: Solution | Rows, target: Solution | Rows) -> pd.DataFra
     x1  0.707
     """
     ours, theirs = _tables(loadings, target)
-    cosines: Array = orientation.cosines(ours.to_numpy(), theirs.to_numpy())
-    return pd.DataFrame(cosines, ours.columns, theirs.columns)
+    return pd.DataFrame(cosines(ours.to_numpy(), theirs.to_numpy()), ours.columns, theirs.columns)
 
 
 def align(loadings: Solution | Rows, target: Solution | Rows) -> pd.DataFrame:
@@ -50,5 +65,5 @@ def align(loadings: Solution | Rows, target: Solution | Rows) -> pd.DataFrame:
     ours, theirs = _tables(loadings, target)
     if ours.shape[1] < theirs.shape[1]:
         raise InputError(f"{ours.shape[1]} columns cannot be aligned with {theirs.shape[1]}.")
-    order, signs = orientation.matching(ours.to_numpy(), theirs.to_numpy())
+    order, signs = matching(ours.to_numpy(), theirs.to_numpy())
     return ours.iloc[:, order] * signs

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pcafa.methods.solution import Solution
-from pcafa.numerics.orientation import TIE
+from pcafa.methods.spectrum import TIE
 from pcafa.support.checks import check_share
 from pcafa.support.errors import InputError
 from pcafa.support.result import Display, Result

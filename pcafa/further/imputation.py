@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pcafa.further import low_rank
+from pcafa.methods.spectrum import column_signs
 from pcafa.numerics import Array, incomplete
-from pcafa.numerics.orientation import column_signs
 from pcafa.samples.table import Rows, Table, as_table, check_observed, check_shape
 from pcafa.support.checks import check_count
 from pcafa.support.errors import ConvergenceWarning, InputError, warn

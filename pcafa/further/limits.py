@@ -11,6 +11,8 @@ from pcafa.methods.scores import predictor
 from pcafa.numerics import Array, Mask, held_out
 from pcafa.numerics.gaps import conditional_means
 from pcafa.numerics.incomplete import effective
+from pcafa.samples.correlation import Correlation
+from pcafa.samples.sample import some_places
 from pcafa.support.messages import Note
 from pcafa.support.randomness import Seed, generator
 
@@ -54,7 +56,7 @@ def limits(fit: Components, rate: float, new: bool, rng: Seed) -> tuple[Array, l
     if reason := _why_none(fit):
         return np.full(2, np.nan), [Note("withheld", f"There are no limits: {reason}.")]
     notes = []
-    if (sample := fit.correlation.standard_sample()) is None:
+    if (sample := _standard_sample(fit.correlation)) is None:
         found = _normal_of_new(fit, rate, rng) if new else _normal_of_fitted(fit, rate)
         notes.append(Note("normal", "The fit has no rows, so the limits assume normal data."))
     else:
@@ -68,6 +70,24 @@ def limits(fit: Components, rate: float, new: bool, rng: Seed) -> tuple[Array, l
         found[1] = np.nan
         notes.append(Note("withheld", "Q has no limit, since every component was kept."))
     return found, notes
+
+
+def _standard_sample(correlation: Correlation) -> tuple[Array, Array] | None:
+    """Up to 10,000 of the rows, standardised, and each one's share of the whole weight."""
+    if count := len(correlation.sample.rows):
+        places = some_places(count)
+        rows = (
+            correlation.sample.rows[places] - correlation.moments.means
+        ) / correlation.moments.deviations
+        if correlation.sample.weights is not None:
+            return rows, correlation.sample.weights[places] / count
+    elif correlation.moments.root is not None:  # which is then the rows
+        rows = correlation.moments.root[some_places(correlation.moments.n)] * np.sqrt(
+            correlation.moments.n - 1
+        )
+    else:
+        return None
+    return rows, np.full(len(rows), 1 / correlation.rows_used)
 
 
 def _of_new(fit: Components, own: Array, shares: Array, rate: float, rng: Seed) -> Array:

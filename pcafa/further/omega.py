@@ -7,11 +7,12 @@ from math import isnan, nan
 import numpy as np
 import pandas as pd
 
+from pcafa.methods.extraction import LEAST_SQUARES, degrees_of_freedom
 from pcafa.methods.reliability import as_answered, common_factors, keyed, keying
-from pcafa.methods.rules import resolve_k
-from pcafa.methods.spectrum import Spectrum, decompose
-from pcafa.numerics import Array, extraction, orientation
-from pcafa.samples.estimation import Data
+from pcafa.methods.rules import by_rule
+from pcafa.methods.spectrum import Spectrum, column_signs, decompose
+from pcafa.numerics import Array, newton
+from pcafa.samples.correlation import Data
 from pcafa.support.errors import ConvergenceWarning, HeywoodWarning, warn
 from pcafa.support.messages import Note
 from pcafa.support.result import Display, Result
@@ -80,7 +81,7 @@ def omega(
     (0.45, 0.85)
     """
     spectrum = decompose(data, True, missing, correlation)
-    k, notes = resolve_k(spectrum, k)
+    k, notes = by_rule(spectrum, k) if isinstance(k, str) else spectrum.checked_k(k)
     signs, miskeyed = keying(spectrum, reverse)
     found = _schmid_leiman(spectrum, k, signs, [*notes, *miskeyed])
     if (method := spectrum.correlation.method) == "pearson":
@@ -104,7 +105,7 @@ def _schmid_leiman(spectrum: Spectrum, k: int, signs: Array, notes: list[Note]) 
     on_general = _second_order(fit.phi.to_numpy(), notes)
     columns = np.column_stack([pattern @ on_general, pattern * np.sqrt(1 - on_general**2)])
     columns = columns[:, : 1 if k == 1 else None]
-    columns *= orientation.column_signs(columns)
+    columns *= column_signs(columns)
     if k in REMARKS:
         notes.append(Note("general_factor", REMARKS[k]))
     variance = keyed(spectrum, signs).sum()
@@ -124,11 +125,11 @@ def _second_order(phi: Array, notes: list[Note]) -> Array:
     if len(phi) == 2:
         return np.asarray(np.sqrt(abs(phi[0, 1])) * np.array([1, np.sign(phi[0, 1])]))
     start = 1 / np.diag(np.linalg.inv(phi))
-    found = extraction.minimise(phi, 1, extraction.LEAST_SQUARES, start, 0)
+    found = newton.minimise(phi, 1, LEAST_SQUARES, start, degrees_of_freedom(len(phi), 1), 0)
     if not found.converged:
         note = Note("convergence", "The fit of the general factor did not converge.")
         notes.append(warn(note, ConvergenceWarning))
-    if found.uniquenesses.min() <= extraction.FLOOR:
+    if found.uniquenesses.min() <= newton.FLOOR:
         message = (
             f"Heywood case: the general factor is all of F{found.uniquenesses.argmin() + 1}, so "
             "the items may have no general factor. Do not rely on omega hierarchical."

@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from pcafa.methods.chi_square import chi_square
+from pcafa.methods.extraction import degrees_of_freedom
 from pcafa.methods.spectrum import Spectrum, decompose
 from pcafa.numerics import Array
-from pcafa.numerics.extraction import degrees_of_freedom
-from pcafa.samples.correlation import Correlation
-from pcafa.samples.estimation import Data
+from pcafa.samples.correlation import Correlation, Data
 from pcafa.support.checks import check_share
 from pcafa.support.messages import Note
 from pcafa.support.result import Display, Result, p_value

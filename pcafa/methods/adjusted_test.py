@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pcafa.methods.chi_square import Statistic, withheld
-from pcafa.methods.extractions import EXTRACTIONS
+from pcafa.methods.extraction import EXTRACTIONS, LEAST_SQUARES, degrees_of_freedom
 from pcafa.methods.spectrum import Spectrum
-from pcafa.numerics import extraction
-from pcafa.numerics.extraction import Extraction, degrees_of_freedom
+from pcafa.numerics import newton
 from pcafa.numerics.likelihood import Ratio
+from pcafa.numerics.newton import Extraction
 from pcafa.samples.estimators import first_pair
 from pcafa.support.messages import Note
 
@@ -53,7 +53,7 @@ def adjusted_test(spectrum: Spectrum, k: int, best: Extraction | None) -> Adjust
         )
     best = best or EXTRACTIONS["minres"].extract(spectrum, k)
     if correlation.repaired:  # the repair takes away some of the misfit
-        best = extraction.descend(matrix, k, extraction.LEAST_SQUARES, best.uniquenesses)
+        best = newton.descend(matrix, k, LEAST_SQUARES, best.uniquenesses)
     if not best.converged:
         return AdjustedTest(withheld("its least-squares fit did not converge."))
     root = ordinal.sampling_root(correlation.sample.rows, tables, matrix)

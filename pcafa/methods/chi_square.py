@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcafa.methods.extractions import EXTRACTIONS
+from pcafa.methods.extraction import EXTRACTIONS, degrees_of_freedom
 from pcafa.methods.spectrum import Spectrum
 from pcafa.numerics import Array, likelihood
-from pcafa.numerics.extraction import FLOOR, Extraction, degrees_of_freedom
 from pcafa.numerics.likelihood import LOG_TWO_PI, Likelihood
+from pcafa.numerics.newton import FLOOR, Extraction
 from pcafa.samples.correlation import Correlation
 from pcafa.support.messages import Note, Option, Part, listing
 from pcafa.support.result import p_value

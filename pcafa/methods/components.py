@@ -1,20 +1,30 @@
-"""Principal component analysis."""
+"""Principal component analysis.
+
+The components are the eigenvectors U of the correlation matrix, found in `spectrum.py`. Each holds
+as much variance as a direction at right angles to the earlier ones can (Hotelling, 1933).
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from pcafa.methods.rotation import NONE, check_rotation
-from pcafa.methods.rules import resolve_k
+from pcafa.methods.rotation import check_rotation
+from pcafa.methods.rules import by_rule
 from pcafa.methods.solution import Solution
 from pcafa.methods.spectrum import Spectrum, decompose
 from pcafa.numerics import Array
-from pcafa.samples.estimation import Data
+from pcafa.samples.correlation import Data
 from pcafa.samples.sample import Weights
 from pcafa.samples.table import Rows
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note
+
+
+def component_loadings(eigenvalues: Array, eigenvectors: Array) -> Array:
+    """U sqrt(Lambda), p x k: the correlation of each variable with each component."""
+    k = eigenvectors.shape[1]
+    return eigenvectors * np.sqrt(eigenvalues[:k])
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -22,7 +32,8 @@ class Components(Solution):
     """The result of `pca`. Its columns are PC1, PC2, ... and, once rotated, RC1, RC2, ..."""
 
     _PREFIXES = ("PC", "RC")
-    _KIND, _UNROTATED_VARIANCE = "component", "Eigenvalue"
+    _KIND = "component"
+    _UNROTATED_VARIANCE = "Eigenvalue"
 
     @property
     def eigenvectors(self) -> pd.DataFrame:
@@ -110,9 +121,11 @@ def pca(
     >>> fit.k, fit.eigenvalues.round(3).tolist()[:4]
     (4, [3.912, 1.923, 1.697, 0.91])
     """
-    check_rotation(NONE if rotation is None else rotation)
+    if rotation is not None:
+        check_rotation(rotation)
     spectrum = decompose(data, scale, missing, correlation, weights)
-    k, notes = resolve_k(spectrum, spectrum.eigen.rank if k is None else k)
+    k = spectrum.eigen.rank if k is None else k
+    k, notes = by_rule(spectrum, k) if isinstance(k, str) else spectrum.checked_k(k)
     fit = _components(spectrum, k, notes)
     return fit if rotation is None else fit.rotate(rotation)
 
@@ -120,7 +133,7 @@ def pca(
 def _components(spectrum: Spectrum, k: int, notes: list[Note]) -> Components:
     return Components(
         spectrum=spectrum,
-        _unrotated=spectrum.eigen.first_loadings(k),
+        _unrotated=component_loadings(*spectrum.eigen.leading(k)),
         _transform=np.eye(k),
         _notes=tuple(notes),
     )

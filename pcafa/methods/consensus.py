@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from pcafa.methods.choice import Choice, require_correlations
+from pcafa.methods.extraction import most_factors
+from pcafa.methods.rotation import promax, varimax
 from pcafa.methods.spectrum import Spectrum
-from pcafa.numerics import Array, criteria, rotation
-from pcafa.numerics.extraction import most_factors
+from pcafa.numerics import Array, projection
+from pcafa.support.choice import Choice
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, listing
 
@@ -24,7 +25,7 @@ MOST_LEAD = 5
 
 def by_consensus(spectrum: Spectrum, ask: Callable[[str], Choice]) -> Choice:
     """`ask` gives another rule's choice. The recipe is in the docstring of `retention`."""
-    require_correlations(spectrum)
+    spectrum.require_correlations()
     votes = _votes(spectrum, ask)
     surest = min(votes[name] for name in AGAINST_NOISE if name in votes)
     most = most_factors(len(spectrum.correlation.names)) or 1
@@ -71,12 +72,12 @@ def _common_loadings(spectrum: Spectrum) -> Array:
 
 def _count_unmarked(loadings: Array, marks: list[tuple[int, float]]) -> int:
     """The factors that too few variables mark after promax. Each marks only its strongest."""
-    k, unit_rows = loadings.shape[1], rotation.row_normalised(loadings)
-    start = rotation.starting_axes(k, 3, np.random.default_rng(0))
-    turn = rotation.search(unit_rows, criteria.orthomax(1), start, oblique=False, tolerance=1e-6)
-    varimax = loadings @ turn.transform
+    k, unit_rows = loadings.shape[1], projection.row_normalised(loadings)
+    start = projection.starting_axes(k, 3, np.random.default_rng(0))
+    turn = projection.search(unit_rows, varimax, start, oblique=False, tolerance=1e-6)
+    turned = loadings @ turn.transform
     try:
-        sizes = np.abs(varimax @ rotation.promax(varimax, unit_rows @ turn.transform, 4))
+        sizes = np.abs(turned @ promax(turned, unit_rows @ turn.transform, 4))
     except np.linalg.LinAlgError:  # two of the factors are one
         return 1
     owner, size = sizes.argmax(axis=1), sizes.max(axis=1)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pcafa.methods.choice import NOISE, Choice, by_k
 from pcafa.methods.spectrum import Spectrum
 from pcafa.numerics import held_out
+from pcafa.support.choice import NOISE, Choice, by_k
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note
 from pcafa.support.randomness import Seed, generator

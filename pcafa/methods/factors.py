@@ -7,15 +7,14 @@ import numpy as np
 import pandas as pd
 
 from pcafa.methods import scores as scoring
-from pcafa.methods.extractions import EXTRACTIONS
+from pcafa.methods.extraction import EXTRACTIONS, degrees_of_freedom, most_factors
 from pcafa.methods.fit import FitStatistics, fit_statistics
-from pcafa.methods.rotation import NONE, check_rotation
-from pcafa.methods.rules import resolve_k
+from pcafa.methods.rotation import NONE, check_rotation, orient
+from pcafa.methods.rules import by_rule
 from pcafa.methods.solution import Solution
 from pcafa.methods.spectrum import Spectrum, decompose
-from pcafa.numerics import Array, extraction, orientation
-from pcafa.numerics.extraction import degrees_of_freedom, most_factors
-from pcafa.samples.estimation import Data
+from pcafa.numerics import Array, newton
+from pcafa.samples.correlation import Data
 from pcafa.samples.sample import Weights
 from pcafa.samples.table import Rows, chosen
 from pcafa.support.checks import check_choice
@@ -39,7 +38,7 @@ class Factors(Solution):
     method: str
     converged: bool = True
     objective: float = float("nan")
-    _found: extraction.Extraction
+    _found: newton.Extraction
 
     @property
     def uniquenesses(self) -> "pd.Series[float]":
@@ -59,7 +58,7 @@ class Factors(Solution):
         """The variables whose uniqueness lies on the floor of 0.005."""
         if not self._is_model:
             return []
-        return chosen(self.spectrum.correlation.names, self._unique <= extraction.FLOOR)
+        return chosen(self.spectrum.correlation.names, self._unique <= newton.FLOOR)
 
     @property
     def reduced_eigenvalues(self) -> "pd.Series[float]":
@@ -165,7 +164,7 @@ def fa(
     check_choice("method", method, EXTRACTIONS)
     check_rotation(NONE if rotation is None else rotation)
     spectrum = decompose(data, True, missing, correlation, weights)
-    k, notes = resolve_k(spectrum, k)
+    k, notes = by_rule(spectrum, k) if isinstance(k, str) else spectrum.checked_k(k)
     fit = factor(spectrum, k, method, notes)
     return fit if rotation is None else fit.rotate(rotation)
 
@@ -182,9 +181,7 @@ def factor(spectrum: Spectrum, k: int, method: str, notes: list[Note]) -> Factor
                 f" is too many: these correlations hold only {usable} factor{'s' * (usable != 1)}.",
             )
         notes = [*notes, *_problems(spectrum, method, found)]
-        found = found._replace(
-            loadings=found.loadings @ orientation.orient(found.loadings, np.eye(k))
-        )
+        found = found._replace(loadings=found.loadings @ orient(found.loadings, np.eye(k)))
     return Factors(
         spectrum=spectrum,
         _unrotated=found.loadings,
@@ -210,7 +207,7 @@ def _check_identified(p: int, k: int) -> None:
         )
 
 
-def _problems(spectrum: Spectrum, method: str, found: extraction.Extraction) -> list[Note]:
+def _problems(spectrum: Spectrum, method: str, found: newton.Extraction) -> list[Note]:
     notes = []
     if not found.converged:
         remedy: Part = (
@@ -218,11 +215,11 @@ def _problems(spectrum: Spectrum, method: str, found: extraction.Extraction) -> 
         )
         note = Note("convergence", f"The {method} fit did not converge. Try ", remedy, ".")
         notes.append(warn(note, ConvergenceWarning))
-    if names := chosen(spectrum.correlation.names, found.uniquenesses <= extraction.FLOOR):
+    if names := chosen(spectrum.correlation.names, found.uniquenesses <= newton.FLOOR):
         implied = np.sum(found.loadings**2, axis=1).max()
         message = (
             f"Heywood case: the uniqueness of {quoted(names)} is held at the floor of "
-            f"{extraction.FLOOR}, and the loadings imply a communality of up to {implied:.3f}. "
+            f"{newton.FLOOR}, and the loadings imply a communality of up to {implied:.3f}. "
             "The model may have too many factors, or too few variables for one of them."
         )
         notes.append(warn(Note("heywood", message), HeywoodWarning))

@@ -9,11 +9,11 @@ import pandas as pd
 
 from pcafa.methods.adjusted_test import adjusted_test
 from pcafa.methods.chi_square import chi_square
-from pcafa.methods.extractions import EXTRACTIONS
+from pcafa.methods.extraction import EXTRACTIONS, degrees_of_freedom
 from pcafa.methods.spectrum import Spectrum
 from pcafa.numerics import Array
-from pcafa.numerics.extraction import Extraction, degrees_of_freedom
 from pcafa.numerics.likelihood import Ratio
+from pcafa.numerics.newton import Extraction
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note
 from pcafa.support.result import Display, Result

@@ -4,16 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from pcafa.methods.choice import (
+from pcafa.methods.spectrum import Spectrum, decompose
+from pcafa.numerics import noise
+from pcafa.samples.correlation import Data
+from pcafa.support.choice import (
     NOISE,
     Choice,
     above_cuts,
     by_k,
-    require_correlations,
 )
-from pcafa.methods.spectrum import Spectrum, decompose
-from pcafa.numerics import noise
-from pcafa.samples.estimation import Data
 from pcafa.support.messages import Note
 
 
@@ -66,7 +65,7 @@ def by_broken_stick(spectrum: Spectrum) -> Choice:
 
 
 def by_empirical_kaiser(spectrum: Spectrum) -> Choice:
-    require_correlations(spectrum)
+    spectrum.require_correlations()
     correlation, values = spectrum.correlation, spectrum.eigen.values
     n, p = correlation.required_n("The empirical Kaiser criterion"), len(values)
     rows = noise.effective_rows(correlation.pair_counts) if correlation.has_gaps else n
@@ -85,7 +84,7 @@ def by_empirical_kaiser(spectrum: Spectrum) -> Choice:
 
 
 def by_velicer_map(spectrum: Spectrum) -> Choice:
-    require_correlations(spectrum)
+    spectrum.require_correlations()
     left, averages = spectrum.correlation.moments.correlation.copy(), []
     p = len(left)
     for column in spectrum.eigen.loadings.T[: p - 1]:

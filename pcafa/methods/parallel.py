@@ -5,21 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from pcafa.methods.choice import (
-    Choice,
-    above_cuts,
-    require_correlations,
-)
 from pcafa.methods.spectrum import Spectrum, decompose
 from pcafa.numerics import Array, incomplete, noise
 from pcafa.numerics.em import em
 from pcafa.numerics.gaps import Observed
 from pcafa.numerics.moments import to_correlation
-from pcafa.samples.correlation import Correlation
-from pcafa.samples.estimation import Data
+from pcafa.samples.correlation import Correlation, Data
 from pcafa.samples.estimators import by_estimator
 from pcafa.samples.sample import Weights
 from pcafa.support.checks import check_choice, check_count, check_share
+from pcafa.support.choice import (
+    Choice,
+    above_cuts,
+)
 from pcafa.support.errors import InputError
 from pcafa.support.progress import tracked
 from pcafa.support.randomness import Seed, generator
@@ -72,7 +70,7 @@ class ParallelAnalysis:
         correlation, values = self.spectrum.correlation, self.spectrum.eigen.values
         n = correlation.required_n("Parallel analysis")
         if reduced:
-            require_correlations(self.spectrum)
+            self.spectrum.require_correlations()
             self.spectrum.require_partials("Parallel analysis of factors")
             values = noise.eigenvalues(correlation.moments.correlation, reduced=True)
         if correlation.is_plain:

@@ -8,14 +8,11 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
-from pcafa.methods.extractions import EXTRACTIONS
+from pcafa.methods.extraction import EXTRACTIONS, most_factors
 from pcafa.methods.factors import Factors, factor
-from pcafa.methods.spectrum import Spectrum, decompose, spectrum_of
+from pcafa.methods.spectrum import Spectrum, column_signs, decompose, spectrum_of
 from pcafa.numerics import Array, consistency
-from pcafa.numerics.extraction import most_factors
-from pcafa.numerics.orientation import column_signs
-from pcafa.samples.correlation import Correlation
-from pcafa.samples.estimation import Data, of_sample
+from pcafa.samples.correlation import Correlation, Data, of_sample
 from pcafa.samples.table import as_table, chosen, is_chunked
 from pcafa.support.checks import check_count
 from pcafa.support.errors import InputError, PcafaWarning, warn

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from pcafa.methods.choice import NOISE, Choice, by_k, leading, near_cut
 from pcafa.methods.spectrum import Spectrum, decompose
 from pcafa.numerics import Array
-from pcafa.samples.estimation import Data
+from pcafa.samples.correlation import Data
 from pcafa.support.checks import check_share
+from pcafa.support.choice import NOISE, Choice, by_k, leading, near_cut
 from pcafa.support.messages import Note
 
 BORDERLINE_SHARE = 0.01

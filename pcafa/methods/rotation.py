@@ -1,15 +1,151 @@
-"""Running a rotation from several starts, and the report on how it went."""
+"""Rotation: turning the axes until each variable loads on few of them.
 
-from dataclasses import dataclass
+The loadings L and L T describe the same correlations. A rotation chooses T by a criterion, which is
+smaller for simpler loadings (Kaiser, 1958; Browne, 2001). Each criterion below gives its value and
+its gradient, for p x k loadings or for a stack of them, and `numerics/projection.py` walks down it.
+R: GPArotation.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from pcafa.methods.rotation_methods import ROTATIONS, Method
-from pcafa.numerics import Array, criteria, orientation, rotation
+from pcafa.methods.spectrum import TIE, column_signs
+from pcafa.numerics import Array, Indices, projection
+from pcafa.numerics.projection import Criterion, total
 from pcafa.support.checks import check_choice, check_count, check_flag, check_number
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Option, quoted
 from pcafa.support.randomness import Seed, generator
+
+
+def varimax(loadings: Array, gamma: float = 1.0) -> tuple[Array, Array]:
+    """Minus the variance of the squared loadings within each column, added up, times p / 4.
+
+    That variance is large when some loadings are near 0 and the others far from it. Another `gamma`
+    gives the rest of the orthomax family: 0 is quartimax.
+    """
+    p = loadings.shape[-2]
+    squares = loadings * loadings
+    column_means = np.full((1, p), 1 / p) @ squares
+    shortfalls = gamma * column_means - squares
+    return total(squares, shortfalls) / 4, loadings * shortfalls
+
+
+def oblimin(loadings: Array, gamma: float = 0.0) -> tuple[Array, Array]:
+    """1/4 of the products of squared loadings in different columns. Quartimin has gamma = 0."""
+    squares = loadings * loadings
+    others = squares @ (1 - np.eye(loadings.shape[-1]))
+    if gamma:
+        others -= gamma * others.mean(axis=-2, keepdims=True)
+    return total(squares, others) / 4, loadings * others
+
+
+def geomin(loadings: Array, delta: float) -> tuple[Array, Array]:
+    """The sum over variables of the geometric mean of l^2 + delta."""
+    padded = loadings * loadings + delta
+    means = np.exp(np.log(padded).mean(axis=-1, keepdims=True))
+    return means.sum(axis=(-2, -1)), 2 / loadings.shape[-1] * means * loadings / padded
+
+
+def bifactor(loadings: Array) -> tuple[Array, Array]:
+    """Quartimin of all columns but the first, on which every variable may therefore load."""
+    gradient = np.zeros_like(loadings)
+    values, gradient[..., 1:] = oblimin(loadings[..., 1:])
+    return values, gradient
+
+
+def distance_from(target: Array, loadings: Array) -> tuple[Array, Array]:
+    """Half the squared distance from the cells of a p x k target that are not NaN."""
+    gaps = np.nan_to_num(loadings - target)
+    return total(gaps, gaps) / 2, gaps
+
+
+def promax(fitted: Array, target_source: Array, power: float) -> Array:
+    """The oblique transform that brings `fitted` nearest to a sharpened `target_source`.
+
+    Both are varimax loadings, plain or row-normalised. Raising them to a power shrinks the small
+    ones most. The result is scaled to give factors of variance 1.
+    """
+    target = np.sign(target_source) * np.abs(target_source) ** power
+    transform = np.linalg.lstsq(fitted, target, rcond=None)[0]
+    return np.asarray(transform * np.linalg.norm(np.linalg.inv(transform), axis=1))
+
+
+# Whether the loadings that are fitted, and those that make the target, are row-normalised.
+PROMAX_VARIANTS = {"r": (False, False), "psych": (True, True), "spss": (False, True)}
+
+
+class Setting(NamedTuple):
+    """A number must be `above` its floor, and a word one of the `choices`."""
+
+    default: float | str
+    above: float = -np.inf
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class RotationMethod:
+    """`criterion` takes p, k and the settings. With a `second_stage`, it is minimised at right
+    angles, and that stage takes the loadings, the turn, `normalize` and the settings. The first
+    `general` columns keep their places, and at least two others must follow them."""
+
+    criterion: Callable[..., Criterion]
+    oblique: bool = False
+    settings: Mapping[str, Setting] = field(default_factory=dict)
+    second_stage: Callable[..., Array] | None = None
+    general: int = 0
+    head_start: Callable[[Array, Array], Array] | None = None  # from the loadings and the axes
+
+
+def _promax(loadings: Array, turn: Array, normalize: bool, power: float, variant: str) -> Array:
+    if variant != "r" and not normalize:
+        raise InputError(
+            Option("normalize", False),
+            f" does not apply: promax variant '{variant}' is defined by its normalisation.",
+            kind="option",
+        )
+    fitted, target = (
+        (projection.row_normalised(loadings) if normalised else loadings) @ turn
+        for normalised in PROMAX_VARIANTS[variant]
+    )
+    return turn @ promax(fitted, target, power)
+
+
+ROTATIONS = {
+    "varimax": RotationMethod(lambda p, k: varimax, head_start=projection.towards_varimax),
+    "quartimax": RotationMethod(lambda p, k: partial(varimax, gamma=0)),
+    "equamax": RotationMethod(lambda p, k: partial(varimax, gamma=k / 2)),
+    "parsimax": RotationMethod(lambda p, k: partial(varimax, gamma=p * (k - 1) / (p + k - 2))),
+    "orthomax": RotationMethod(
+        lambda p, k, gamma: partial(varimax, gamma=gamma), settings={"gamma": Setting(1.0)}
+    ),
+    "promax": RotationMethod(
+        lambda p, k, **_: varimax,
+        oblique=True,
+        settings={
+            "power": Setting(4.0, above=1),
+            "variant": Setting("r", choices=(*PROMAX_VARIANTS,)),
+        },
+        second_stage=_promax,
+    ),
+    "oblimin": RotationMethod(
+        lambda p, k, gamma: partial(oblimin, gamma=gamma),
+        oblique=True,
+        settings={"gamma": Setting(0.0)},
+    ),
+    "quartimin": RotationMethod(lambda p, k: oblimin, oblique=True),
+    "geomin": RotationMethod(
+        lambda p, k, delta: partial(geomin, delta=delta),
+        oblique=True,
+        settings={"delta": Setting(0.01, above=0)},
+    ),
+    "bifactor": RotationMethod(lambda p, k: bifactor, general=1),
+}
+
 
 NONE = "none"
 TARGET = "target"  # it needs a table, so it is no row of ROTATIONS
@@ -67,14 +203,16 @@ def find_rotation(
     target: Array | None = None,
 ) -> tuple[Array, Rotation]:
     """The k x k transform that rotates the p x k loadings, and the report on it."""
-    normalize, starts = check_flag("normalize", normalize), check_count("starts", starts)
-    (p, k), lengths = loadings.shape, rotation.row_lengths(loadings) if normalize else 1.0
-    axes = rotation.starting_axes(k, starts, generator(rng))
+    normalize = check_flag("normalize", normalize)
+    starts = check_count("starts", starts)
+    p, k = loadings.shape
+    lengths = projection.row_lengths(loadings) if normalize else 1.0
+    axes = projection.starting_axes(k, starts, generator(rng))
     if target is None:
         method = ROTATIONS[name]
     else:  # the target is normalised with the loadings, so that one which can be reached still is
-        method = Method(lambda p, k: criteria.target(target / lengths), oblique=True)
-        axes[0] = rotation.axes_near(loadings / lengths, target / lengths)
+        method = RotationMethod(lambda p, k: partial(distance_from, target / lengths), oblique=True)
+        axes[0] = projection.axes_near(loadings / lengths, target / lengths)
     if method.general and k < method.general + 2:
         raise InputError(
             f"The {name} rotation needs a general factor and two others, so ",
@@ -84,7 +222,7 @@ def find_rotation(
     options = _checked_options(name, method, given)
     if method.head_start and p >= LEAST_FOR_A_HEAD_START:
         axes = method.head_start(loadings / lengths, axes)
-    found = rotation.search(
+    found = projection.search(
         loadings / lengths,
         method.criterion(p, k, **options),
         axes,
@@ -93,7 +231,7 @@ def find_rotation(
     transform = found.transform
     if method.second_stage:
         transform = method.second_stage(loadings, transform, normalize, **options)
-    if found.value <= rotation.COLLAPSED * p or np.linalg.cond(transform) > 1e6:
+    if found.value <= projection.COLLAPSED * p or np.linalg.cond(transform) > 1e6:
         raise InputError(
             f"The {name} rotation collapsed two axes into one. Use milder options or a smaller k."
         )
@@ -109,15 +247,14 @@ def find_rotation(
         optima=found.optima,
     )
     if target is None:
-        return orientation.orient(loadings, transform, method.general), report
+        return orient(loadings, transform, method.general), report
     is_signed = np.nan_to_num(target).any(axis=0)
-    return transform * np.where(
-        is_signed, 1, orientation.column_signs(loadings @ transform)
-    ), report
+    signs = np.where(is_signed, 1, column_signs(loadings @ transform))
+    return transform * signs, report
 
 
 def _checked_options(
-    name: str, method: Method, given: dict[str, float | str]
+    name: str, method: RotationMethod, given: dict[str, float | str]
 ) -> dict[str, float | str]:
     settings = method.settings
     if unknown := sorted(given.keys() - settings.keys()):
@@ -133,3 +270,36 @@ def _checked_options(
                 Option(option, bare=True), f" must be above {floor}, not {value}.", kind="option"
             )
     return {option: setting.default for option, setting in settings.items()} | given
+
+
+def column_order(columns: Array, variances: Array) -> Indices:
+    """Column positions by falling variance. Tied columns follow their strongest variables."""
+    order = np.argsort(-variances, kind="stable")
+    clear_drop = -np.diff(variances[order]) > TIE * np.abs(variances[order][:-1])
+    tier = np.concatenate([[0], np.cumsum(clear_drop)])
+    size = np.abs(columns[:, order])
+    strongest = np.argmax(size >= (1 - TIE) * size.max(axis=0), axis=0)
+    return order[np.lexsort((strongest, tier))]
+
+
+def factor_correlations(transform: Array) -> Array:
+    """phi, for the pattern L @ transform of uncorrelated loadings L."""
+    inverse = np.linalg.inv(transform)
+    return np.asarray(inverse @ inverse.T)
+
+
+def column_variances(pattern: Array, phi: Array) -> Array:
+    """The diagonal of phi L'L: column sums of squares when phi is the identity."""
+    return np.asarray((phi * (pattern.T @ pattern)).sum(axis=0))
+
+
+def orient(loadings: Array, transform: Array, in_place: int = 0) -> Array:
+    """Reorder and flip `transform`, so that the columns fall in variance and have positive sums.
+
+    Pattern, phi and scores are all derived from the result, so they cannot fall out of step.
+    The first `in_place` columns keep their positions.
+    """
+    pattern = loadings @ transform
+    order = column_order(pattern, column_variances(pattern, factor_correlations(transform)))
+    order = np.concatenate([np.arange(in_place), order[order >= in_place]])
+    return (transform * column_signs(pattern))[:, order]

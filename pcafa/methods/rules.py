@@ -8,17 +8,17 @@ import pandas as pd
 
 from pcafa.methods import noise
 from pcafa.methods import retention as variance
-from pcafa.methods.choice import Choice
 from pcafa.methods.consensus import by_consensus
 from pcafa.methods.cross_validation import by_cross_validation
 from pcafa.methods.parallel import ParallelAnalysis
-from pcafa.methods.spectrum import TIED, Spectrum, decompose
+from pcafa.methods.spectrum import Spectrum, decompose
 from pcafa.numerics.moments import MOST_UNASKED
-from pcafa.samples.estimation import Data
+from pcafa.samples.correlation import Data
 from pcafa.samples.sample import Weights
-from pcafa.support.checks import check_choice, check_count
+from pcafa.support.checks import check_choice
+from pcafa.support.choice import Choice
 from pcafa.support.errors import InputError
-from pcafa.support.messages import InPython, Note, Option
+from pcafa.support.messages import InPython, Note
 from pcafa.support.randomness import Seed
 from pcafa.support.result import Display, Result
 
@@ -159,24 +159,10 @@ def retention(
     return Retention(table.astype({"k": "Int64"}).rename_axis("rule"), choices, title)
 
 
-def resolve_k(spectrum: Spectrum, k: int | str) -> tuple[int, list[Note]]:
-    """A number, or the name of a rule, as a checked number and the notes that go with it."""
-    if isinstance(k, str):
-        check_choice("k", k, RULES)
-        choice = Panel(spectrum).ask(k)
-        if choice.k == 0:
-            raise InputError(f"The rule '{k}' keeps none: by it, there is nothing to reduce.")
-        return choice.k, [Note("chosen", f"k was chosen as {choice.rule}."), *choice.notes]
-    k, p = check_count("k", k), len(spectrum.correlation.names)
-    if k <= p and len(spectrum.eigen.leading(k)[0]) >= k:
-        return k, spectrum.closeness(k, TIED)
-    rank = spectrum.eigen.rank
-    if k > p:
-        raise InputError(
-            Option("k", k), f" is more than the {p} variables. Choose k from 1 to {rank}."
-        )
-    raise InputError(
-        Option("k", k),
-        f" is too many: only {rank} eigenvalues are positive, because there are few rows "
-        f"or some columns depend on others. Choose k from 1 to {rank}.",
-    )
+def by_rule(spectrum: Spectrum, name: str) -> tuple[int, list[Note]]:
+    """The k that a rule gives, and the notes that go with it."""
+    check_choice("k", name, RULES)
+    choice = Panel(spectrum).ask(name)
+    if choice.k == 0:
+        raise InputError(f"The rule '{name}' keeps none: by it, there is nothing to reduce.")
+    return choice.k, [Note("chosen", f"k was chosen as {choice.rule}."), *choice.notes]

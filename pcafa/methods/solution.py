@@ -7,10 +7,18 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from pcafa.methods.rotation import NONE, TARGET, Rotation, check_rotation, find_rotation
+from pcafa.methods.rotation import (
+    NONE,
+    TARGET,
+    Rotation,
+    check_rotation,
+    column_variances,
+    factor_correlations,
+    find_rotation,
+)
 from pcafa.methods.scores import component_weights, standardised, weighted_sums
 from pcafa.methods.spectrum import Spectrum
-from pcafa.numerics import Array, orientation
+from pcafa.numerics import Array
 from pcafa.samples.correlation import Correlation
 from pcafa.samples.table import Rows, as_index, matched
 from pcafa.samples.targets import Target, checked_target, following_first_items
@@ -113,7 +121,7 @@ class Solution(Structure):
     @property
     def variance(self) -> pd.DataFrame:
         """For each column its `variance` (the diagonal of phi L'L), `share` and `cumulative`."""
-        variance = orientation.column_variances(self._pattern, self._phi)
+        variance = column_variances(self._pattern, self._phi)
         share = variance / np.sum(self.spectrum.units**2)
         columns = {"variance": variance, "share": share, "cumulative": np.cumsum(share)}
         return pd.DataFrame(columns, self._labels)
@@ -303,7 +311,7 @@ class Solution(Structure):
 
     @property
     def _phi(self) -> Array:
-        return orientation.factor_correlations(self._transform) if self._oblique else np.eye(self.k)
+        return factor_correlations(self._transform) if self._oblique else np.eye(self.k)
 
     @property
     def _variables(self) -> "pd.Index[str]":

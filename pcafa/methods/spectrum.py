@@ -1,25 +1,85 @@
-"""The eigenproblem that components, factors and retention rules all start from."""
+"""The eigenproblem that components, factors and the rules for their number all start from.
 
+A correlation matrix is R = U Lambda U'. The columns of U are directions at right angles, and the
+eigenvalues in Lambda are the variances along them (Hotelling, 1933). R: `eigen(cor(data))`.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from pcafa.numerics import Array, eigen
-from pcafa.numerics.eigen import Eigen
-from pcafa.numerics.moments import is_wide
-from pcafa.numerics.wide import WideEigen
-from pcafa.samples.correlation import Correlation
-from pcafa.samples.estimation import Data, correlate
+from pcafa.numerics.moments import is_wide, without_noise
+from pcafa.numerics.wide import Wide
+from pcafa.samples.correlation import Correlation, Data, correlate
 from pcafa.samples.sample import Weights
 from pcafa.samples.table import chosen
-from pcafa.support.checks import check_flag
+from pcafa.support.checks import check_count, check_flag
+from pcafa.support.choice import BORDERLINE, TIED
 from pcafa.support.errors import InputError, SingularMatrixError
 from pcafa.support.messages import Note, Option, listing, quoted
+from pcafa.support.result import freeze
 
 SINGULAR = 1e-9
-TIED = 1e-8
-BORDERLINE = 0.05  # eigenvalues within 5% of each other, or of a rule's cut-off
+TIE = 1e-7  # far above rounding noise, so that every machine settles a tie alike
+
+
+def eigenproblem(matrix: Array) -> tuple[Array, Array]:
+    """The eigenvalues, largest first, and an eigenvector for each in a column."""
+    values, vectors = np.linalg.eigh(matrix)
+    return without_noise(values[::-1]), vectors[:, ::-1]
+
+
+def column_signs(columns: Array) -> Array:
+    """+1 or -1 for each column, to make its sum positive.
+
+    If the sum is zero, the sum of cubes decides, which favours the largest entries. If that is
+    zero too, the first entry that is not zero becomes positive.
+    """
+    unit = columns / np.maximum(np.abs(columns).max(axis=0), np.finfo(float).tiny)
+    if np.all(np.abs(sums := unit.sum(axis=0)) > TIE):
+        return np.asarray(np.sign(sums))
+    evidence = np.vstack([sums, (unit * unit * unit).sum(axis=0), unit])
+    first_clear = np.argmax(np.abs(evidence) > TIE, axis=0)
+    return np.where(evidence[first_clear, np.arange(unit.shape[1])] < 0, -1.0, 1.0)
+
+
+class Eigen:
+    """All p eigenvalues, falling, and the p x rank eigenvectors of the positive ones."""
+
+    def __init__(self, values: Array, vectors: Array) -> None:
+        positive = vectors[:, : np.count_nonzero(values > 0)]
+        self._values = values
+        self._vectors = positive * column_signs(positive)
+
+    @property
+    def values(self) -> Array:
+        return self._values
+
+    @property
+    def vectors(self) -> Array:
+        return self._vectors
+
+    @property
+    def rank(self) -> int:
+        return int(np.count_nonzero(self.values > 0))
+
+    def leading(self, k: int) -> tuple[Array, Array]:
+        """Up to k vectors, and up to k + 1 positive values: the last tells only of a tie."""
+        return self.values[: min(k + 1, self.rank)], self.vectors[:, :k]
+
+    @property
+    def loadings(self) -> Array:
+        """L = U sqrt(Lambda), p x rank."""
+        return self.vectors * np.sqrt(self.values[: self.rank])
+
+    @property
+    def inverse(self) -> Array:
+        """The inverse of the matrix, on the span of its positive components."""
+        return np.asarray((self.vectors / self.values[: self.rank]) @ self.vectors.T)
 
 
 @dataclass(frozen=True)
@@ -85,6 +145,32 @@ class Spectrum:
             f"{user} needs the inverse of the correlation matrix, but {cause}."
         )
 
+    def require_correlations(self) -> None:
+        if not self.scale:
+            raise InputError(
+                "This rule is defined for correlations, and ",
+                Option("scale", False),
+                " was given.",
+                kind="option",
+            )
+
+    def checked_k(self, k: int) -> tuple[int, list[Note]]:
+        """With a note if it parts two tied eigenvalues."""
+        k = check_count("k", k)
+        p = len(self.correlation.names)
+        if k <= p and len(self.eigen.leading(k)[0]) >= k:
+            return k, self.closeness(k, TIED)
+        rank = self.eigen.rank
+        if k > p:
+            raise InputError(
+                Option("k", k), f" is more than the {p} variables. Choose k from 1 to {rank}."
+            )
+        raise InputError(
+            Option("k", k),
+            f" is too many: only {rank} eigenvalues are positive, because there are few rows "
+            f"or some columns depend on others. Choose k from 1 to {rank}.",
+        )
+
     def closeness(self, k: int, margin: float = BORDERLINE) -> list[Note]:
         """A note if eigenvalues k and k + 1 are too close to tell their components apart."""
         values = self.eigen.leading(k)[0] if k and margin <= TIED else self.eigen.values
@@ -123,12 +209,25 @@ def decompose(
     return spectrum_of(correlate(data, correlation, missing, weights), scale)
 
 
+_DECOMPOSED: WeakKeyDictionary[Correlation, Eigen] = WeakKeyDictionary()
+
+
 def spectrum_of(correlation: Correlation, scale: bool) -> Spectrum:
-    found = correlation.eigen if scale else _of_covariances(correlation)
-    return Spectrum(correlation, found, scale)
+    """Analyses that share a `Correlation` decompose it once."""
+    if (found := _DECOMPOSED.get(correlation)) is None:
+        moments = correlation.moments
+        if moments.root is None:
+            found = Eigen(*eigenproblem(moments.correlation))
+        elif correlation.is_large:
+            careful = partial(eigen.of_root, moments.root, moments.n)
+            found = _OnDemand(Wide(moments.root, moments.n, None), careful)
+        else:
+            found = Eigen(*eigen.of_root(moments.root, moments.n))
+        _DECOMPOSED[correlation] = found
+    return Spectrum(correlation, found if scale else _of_covariances(correlation, found), scale)
 
 
-def _of_covariances(correlation: Correlation) -> Eigen:
+def _of_covariances(correlation: Correlation, standardised: Eigen) -> Eigen:
     spread = correlation.moments.deviations
     if not correlation.estimator.is_covariance:
         raise InputError(
@@ -147,13 +246,45 @@ def _of_covariances(correlation: Correlation) -> Eigen:
             f"The variance of {quoted(extreme)} is beyond the range of floating point. "
             "Change its units, or use scale=True."
         )
+    careful = partial(_in_units, correlation, standardised)
     if correlation.is_large and (root := correlation.moments.root) is not None:
-        return WideEigen(root, correlation.moments.n, spread, partial(_in_units, correlation))
-    return _in_units(correlation)
+        return _OnDemand(Wide(root, correlation.moments.n, spread), careful)
+    return Eigen(*careful())
 
 
-def _in_units(correlation: Correlation) -> Eigen:
-    standardised, spread = correlation.eigen, correlation.moments.deviations
+def _in_units(correlation: Correlation, standardised: Eigen) -> tuple[Array, Array]:
+    spread = correlation.moments.deviations
     if standardised.values[-1] < 0:
-        return eigen.of_matrix(correlation.moments.correlation * np.outer(spread, spread))
-    return eigen.in_units(standardised, spread)
+        return eigenproblem(correlation.moments.correlation * np.outer(spread, spread))
+    return eigen.in_units(standardised.loadings, spread)
+
+
+class _OnDemand(Eigen):
+    """Of a large table. Where the quick way would lose digits, the `careful` one is taken."""
+
+    def __init__(self, quick: Wide, careful: Callable[[], tuple[Array, Array]]) -> None:
+        self._quick = quick
+        self._find_carefully = careful
+        self._found: dict[int, tuple[Array, Array]] = {}
+
+    @cached_property
+    def values(self) -> Array:
+        values = self._quick.values()
+        return self._careful.values if values is None else freeze(values)
+
+    @property
+    def vectors(self) -> Array:
+        return self.leading(self.rank)[1]
+
+    def leading(self, k: int) -> tuple[Array, Array]:
+        if k not in self._found:
+            if (found := self._quick.leading(k)) is None:
+                return self._careful.leading(k)
+            for vector in found[1].T:  # one at a time, to spare the memory
+                vector *= column_signs(vector[:, None])
+            self._found[k] = freeze(found)
+        return self._found[k]
+
+    @cached_property
+    def _careful(self) -> Eigen:
+        return freeze(Eigen(*self._find_carefully()))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pcafa.numerics import Array
-from pcafa.numerics.eigen import cholesky
-from pcafa.numerics.extraction import FLOOR
 from pcafa.numerics.gaps import Observed
+from pcafa.numerics.moments import cholesky
+from pcafa.numerics.newton import FLOOR
 
 LOG_TWO_PI = float(np.log(2 * np.pi))
 

@@ -1,4 +1,4 @@
-"""Means, standard deviations and correlations, from rows that arrive in blocks.
+"""Means, deviations and correlations from blocks of rows, and whether a matrix is sound.
 
 `cross_products` is the fast route. `triangle` is the careful one: it never squares the data, so it
 keeps small eigenvalues and survives extreme units. Both hold one block at a time. `standard_rows`
@@ -11,12 +11,15 @@ from functools import cached_property
 
 import numpy as np
 
-from pcafa.numerics import Array
+from pcafa.numerics import EPSILON, Array
 
 # Sums of squares in this range have lost nothing to underflow or overflow.
 SAFE_SQUARES = (1e-250, 1e250)
 # Centring after summing may cancel this factor, three of the sixteen digits, and no more.
 MOST_CANCELLATION = 1e3
+# Forming X'X costs each eigenvalue about 1e-16 of the largest. Above this ratio of the smallest
+# to the largest, nine digits of every eigenvalue survive.
+WELL_CONDITIONED = 1e-6
 # The most columns for which the p x p matrix is formed: by a report, by a rule that nobody asked
 # for by name, and by an estimator that takes each pair by itself.
 MOST_REPORTED = 1_000
@@ -41,7 +44,9 @@ class Moments:
     @cached_property
     def correlation(self) -> Array:
         if self.root is not None:
-            return to_correlation(self.root.T @ self.root)
+            matrix = to_correlation(self.root.T @ self.root)
+            matrix.flags.writeable = False
+            return matrix
         assert self.products is not None
         return self.products
 
@@ -144,3 +149,38 @@ def triangle(blocks: Iterable[Array]) -> Moments:
             mean += gap * (size / n)
         lengths = np.hypot.reduce(factor, axis=0)
         return Moments(n, shift + mean, lengths / np.sqrt(n - 1), root=factor / lengths)
+
+
+def cholesky(matrix: Array) -> Array | None:
+    """The lower triangular root, or None if the matrix is not positive definite."""
+    try:
+        root = np.asarray(np.linalg.cholesky(matrix), dtype=float)
+    except np.linalg.LinAlgError:
+        return None
+    # In a browser, which has no floating-point flags, NumPy gives NaN and raises nothing.
+    return None if np.isnan(root.diagonal()).any() else root
+
+
+def is_positive_definite(matrix: Array, margin: float) -> bool:
+    """Whether every eigenvalue is above the margin, without computing them."""
+    return cholesky(matrix - margin * np.eye(len(matrix))) is not None
+
+
+def is_well_conditioned(matrix: Array) -> bool:
+    """Whether the small eigenvalues can be read from the matrix itself."""
+    largest_at_most = np.abs(matrix).sum(axis=0).max()
+    return is_positive_definite(matrix, WELL_CONDITIONED * largest_at_most)
+
+
+def without_noise(eigenvalues: Array) -> Array:
+    """What is mere rounding error becomes 0. Truly negative ones are kept."""
+    noise = 10 * len(eigenvalues) * EPSILON * eigenvalues.max()
+    return np.where(np.abs(eigenvalues) > noise, eigenvalues, 0.0)
+
+
+def negative_eigenvalue(matrix: Array) -> float:
+    """The lowest, or 0 if none is negative."""
+    if is_positive_definite(matrix, 0):
+        return 0.0
+    values = np.asarray(np.linalg.eigvalsh(matrix), dtype=float)
+    return min(float(without_noise(values)[0]), 0.0)

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.special import ndtr
 
 from pcafa.numerics import Array, polychoric
-from pcafa.numerics.eigen import cholesky
 from pcafa.numerics.likelihood import Ratio
+from pcafa.numerics.moments import cholesky
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -4,58 +4,45 @@ With A the standardised rows over sqrt(n - 1), the correlations are A'A. The Gra
 the same positive eigenvalues, and each of its eigenvectors u gives one of theirs, A'u.
 """
 
-from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
 from pcafa.numerics import Array, lanczos
-from pcafa.numerics.eigen import WELL_CONDITIONED, Eigen
-from pcafa.numerics.orientation import column_signs
+from pcafa.numerics.moments import WELL_CONDITIONED
 
 CELLS_IN_A_BLOCK = 2**18
 # Iteration pays only if the Gram matrix is this large, and this much larger than k.
-LEAST_ITERATED, LEAST_FOR_EACH = 700, 50
-FEW_STEPS, MANY_STEPS = 12, 600
+LEAST_ITERATED = 700
+LEAST_FOR_EACH = 50
+FEW_STEPS = 12
+MANY_STEPS = 600
 
 
-class WideEigen(Eigen):
+class Wide:
     """The eigenproblem of A'A, where A is `root` with its columns multiplied by any `units`.
 
-    Squaring A loses eigenvalues that are tiny beside the first. For those, `careful` is called.
+    Squaring A loses eigenvalues that are tiny beside the first. An answer that needs them is None.
     """
 
-    def __init__(
-        self, root: Array, n: int, units: Array | None, careful: Callable[[], Eigen]
-    ) -> None:
-        self._root, self._units, self._find_carefully = root, units, careful
+    def __init__(self, root: Array, n: int, units: Array | None) -> None:
+        self._root = root
+        self._units = units
         self._most_rank = min(n - 1, *root.shape)
         self._is_by_rows = root.shape[0] <= root.shape[1]
-        self._found: dict[int, tuple[Array, Array]] = {}
 
-    @cached_property
-    def values(self) -> Array:
+    def values(self) -> Array | None:
         values = self._of_gram[0][: self._most_rank]
         if not _is_sound(values):
-            return self._careful.values
+            return None
         return np.pad(values, (0, self._root.shape[1] - len(values)))
 
-    @property
-    def vectors(self) -> Array:
-        return self.leading(self.rank)[1]
-
-    def leading(self, k: int) -> tuple[Array, Array]:
-        if k not in self._found:
-            values, small = self._iterated(k) or self._of_gram
-            if k > self._most_rank or not _is_sound(values[:k]):
-                return self._careful.leading(k)
-            vectors = self._by_variable(values[:k], small[:k])
-            self._found[k] = values[: min(k + 1, self._most_rank)], vectors
-        return self._found[k]
-
-    @cached_property
-    def _careful(self) -> Eigen:
-        return self._find_carefully()
+    def leading(self, k: int) -> tuple[Array, Array] | None:
+        """Up to k + 1 values, and k vectors."""
+        values, small = self._iterated(k) or self._of_gram
+        if k > self._most_rank or not _is_sound(values[:k]):
+            return None
+        return values[: min(k + 1, self._most_rank)], self._by_variable(values[:k], small[:k])
 
     @cached_property
     def _of_gram(self) -> tuple[Array, Array]:
@@ -95,8 +82,6 @@ class WideEigen(Eigen):
                 vectors *= self._units
         else:
             vectors = small.copy()
-        for vector in vectors:
-            vector *= column_signs(vector[:, None])
         return np.asarray(vectors.T)
 
 

@@ -7,11 +7,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from pcafa.methods.choice import Choice
 from pcafa.methods.solution import Solution
 from pcafa.numerics import Array
 from pcafa.plot.labels import label_points
 from pcafa.plot.theme import BLUE, GREEN, GREY, PURPLE, RED, axes, literal
+from pcafa.support.choice import Choice
 from pcafa.support.errors import InputError
 
 MOST_SHOWN = 30  # beyond this the interesting left end would be squeezed flat

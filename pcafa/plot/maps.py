@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from pcafa.methods.components import Components
 from pcafa.methods.solution import Solution
 from pcafa.plot.theme import DIVERGING, INK, WIDTH, are_long, axes, literals, most_lines, wrapped
-from pcafa.samples.estimation import Data, correlation
+from pcafa.samples.correlation import Data, correlation
 from pcafa.support.errors import InputError
 from pcafa.support.structure import Structure
 

@@ -16,19 +16,18 @@ from pcafa.further.imputation import impute
 from pcafa.further.outliers import Outliers, outliers
 from pcafa.methods.adequacy import Adequacy, Sphericity, bartlett, kmo
 from pcafa.methods.components import Components, pca
+from pcafa.methods.extraction import most_factors
 from pcafa.methods.factors import Factors, fa
 from pcafa.methods.fit import FitStatistics
 from pcafa.methods.rules import RULES, Retention, retention
 from pcafa.methods.solution import Solution
-from pcafa.numerics.extraction import most_factors
 from pcafa.output.flags import with_flags
 from pcafa.report.preparation import MOST_SHOWN, Prepared, prepare
 from pcafa.report.scales import Scale, declared_scales, find_scales, members, without_guesses
 from pcafa.report.screening import Screen, screen
 from pcafa.report.settings import PCA, Settings
 from pcafa.report.text import verdicts
-from pcafa.samples.correlation import Correlation
-from pcafa.samples.estimation import correlation
+from pcafa.samples.correlation import Correlation, correlation
 from pcafa.support.checks import check_choice, check_count
 from pcafa.support.display import Table
 from pcafa.support.errors import InputError, PcafaWarning

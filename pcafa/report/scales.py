@@ -14,8 +14,7 @@ from pcafa.methods.reliability import Reliability, reliability
 from pcafa.output.flags import with_flags
 from pcafa.report.preparation import Prepared
 from pcafa.report.settings import Settings
-from pcafa.samples.correlation import Correlation
-from pcafa.samples.estimation import correlation
+from pcafa.samples.correlation import Correlation, correlation
 from pcafa.support.errors import InputError, PcafaWarning
 from pcafa.support.structure import sorted_order, strongest
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pcafa.files.options import Options, Purpose
-from pcafa.methods.extractions import EXTRACTIONS
+from pcafa.methods.extraction import EXTRACTIONS
 from pcafa.samples.estimators import ESTIMATORS
 
 PCA = "pca"

@@ -5,14 +5,13 @@ from functools import cache
 import numpy as np
 
 from pcafa import datasets
+from pcafa.further.comparison import matching
 from pcafa.methods.components import pca
 from pcafa.methods.factors import fa
 from pcafa.methods.retention import explained_variance, min_communality
 from pcafa.numerics import Array
-from pcafa.numerics.orientation import matching
 from pcafa.reproduction.planar import stalled_varimax
-from pcafa.samples.correlation import Correlation
-from pcafa.samples.estimation import Data
+from pcafa.samples.correlation import Correlation, Data
 
 # Each data set's table of eigenvalues, and its table of minimum and average communality.
 RETENTION_TABLES = {

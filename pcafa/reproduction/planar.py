@@ -1,6 +1,6 @@
 """Varimax as Kaiser (1958) described it: one plane at a time, each by a formula.
 
-The package rotates with `pcafa.numerics.rotation`. This version is kept because the paper uses it,
+The package rotates with `pcafa.methods.rotation`. This version is kept because the paper uses it,
 and because a variant that stalls short of the optimum reproduces the paper's rotated tables.
 """
 
@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from pcafa.numerics import Array
-from pcafa.numerics.rotation import row_normalised
+from pcafa.numerics.projection import row_normalised
 
 LEAST_GAIN = 1e-12  # anything smaller may be rounding noise
 

@@ -1,27 +1,35 @@
-"""A correlation matrix, with all that the analyses need to know about where it came from."""
+"""A correlation matrix, with where it came from, and the door by which rows become one."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Self
+from functools import cached_property
+from typing import Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pcafa.numerics import Array, eigen, moments
-from pcafa.numerics.eigen import Eigen
+from pcafa.numerics import Array, moments
 from pcafa.numerics.moments import Moments
-from pcafa.numerics.wide import WideEigen
-from pcafa.samples.estimators import ESTIMATORS, Estimator
-from pcafa.samples.sample import Sample, some_places
-from pcafa.samples.table import LEAST_ROWS, Rows, as_table, chosen
-from pcafa.samples.typed_matrix import checked_matrix, per_variable
-from pcafa.support.checks import check_count
+from pcafa.samples.chunks import of_chunks
+from pcafa.samples.estimators import ESTIMATORS, Estimator, by_estimator, check_options
+from pcafa.samples.sample import MOST_KEPT, Sample, Weights, left_out, some_places
+from pcafa.samples.table import (
+    LEAST_ROWS,
+    Rows,
+    Table,
+    check_shape,
+    check_spread,
+    chosen,
+    is_chunked,
+    refuse_matrix,
+)
+from pcafa.samples.typed_matrix import checked_matrix, from_covariances, per_variable
+from pcafa.support.checks import check_choice, check_count
 from pcafa.support.errors import IndefiniteMatrixWarning, InputError, warn
-from pcafa.support.messages import Note, quoted
-from pcafa.support.result import Display, Result
+from pcafa.support.messages import Note, Option, quoted
+from pcafa.support.result import Display, Result, freeze
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -66,8 +74,8 @@ class Correlation(Result):
             raise InputError(f"The deviation of {quoted(flat)} must be above zero.")
         count = 0 if n is None else check_count("n", n, LEAST_ROWS)
         found = Moments(count, per_variable("means", means, names), spread, values)
-        vars(self).update(names=names, moments=found, sample=Sample())
-        if (smallest := self.eigen.values[-1]) < 0:
+        vars(self).update(names=names, moments=freeze(found), sample=Sample())
+        if smallest := moments.negative_eigenvalue(values):
             message = (
                 f"The matrix has a negative eigenvalue ({smallest:.2g}), so no complete data could "
                 "give it. Check it for typing errors. Only its positive components will be used."
@@ -83,16 +91,8 @@ class Correlation(Result):
         >>> Correlation.from_covariance([[4, 3], [3, 9]], 50).deviations.tolist()
         [2.0, 3.0]
         """
-        table = as_table(covariance).frame
-        if table.shape[0] != table.shape[1]:
-            raise InputError(f"A covariance matrix is square, and this is {table.shape}.")
-        if set(table.index) == set(table.columns):
-            table = table.loc[table.columns]
-        variances = np.diag(table.to_numpy(dtype=float))
-        if flat := chosen(list(table.columns), ~(variances > 0)):
-            raise InputError(f"The variance of {quoted(flat)} must be above zero.")
-        spread = np.sqrt(variances)
-        return cls(table / np.outer(spread, spread), n, means=means, deviations=spread)
+        matrix, deviations = from_covariances(covariance)
+        return cls(matrix, n, means=means, deviations=deviations)
 
     @classmethod
     def from_moments(
@@ -100,7 +100,7 @@ class Correlation(Result):
     ) -> Self:
         """For an estimate from rows that were already checked, so nothing is checked again."""
         made = cls.__new__(cls)
-        vars(made).update(names=names, moments=found, sample=sample, **facts)
+        vars(made).update(names=names, moments=freeze(found), sample=freeze(sample), **facts)
         return made
 
     @property
@@ -172,21 +172,10 @@ class Correlation(Result):
         return self.moments.root is not None and moments.is_large(self.moments.n, len(self.names))
 
     @cached_property
-    def eigen(self) -> Eigen:
-        if self.moments.root is None:
-            return eigen.of_matrix(self.moments.correlation)
-        careful = partial(eigen.of_root, self.moments.root, self.moments.n)
-        return (
-            WideEigen(self.moments.root, self.moments.n, None, careful)
-            if self.is_large
-            else careful()
-        )
-
-    @cached_property
     def pair_counts(self) -> Array:
         """For each two variables, the number of rows that have both, or what they count as."""
         if self.is_plain:
-            return np.full((len(self.names),) * 2, float(self.moments.n))
+            return np.broadcast_to(float(self.moments.n), (len(self.names),) * 2)
         return self.sample.pair_counts
 
     @cached_property
@@ -196,25 +185,12 @@ class Correlation(Result):
 
         tables = polychoric.cross_tables(self.sample.rows)
         if self.repaired:
-            return tables, polychoric.polychoric(tables, self.continuity)
-        return tables, self.moments.correlation
+            return freeze((tables, polychoric.polychoric(tables, self.continuity)))
+        return freeze(tables), self.moments.correlation
 
     @property
     def standard_rows(self) -> Array:
         return (self.sample.rows - self.moments.means) / self.moments.deviations
-
-    def standard_sample(self) -> tuple[Array, Array] | None:
-        """Up to 10,000 of the rows, standardised, and each one's share of the whole weight."""
-        if count := len(self.sample.rows):
-            places = some_places(count)
-            rows = (self.sample.rows[places] - self.moments.means) / self.moments.deviations
-            if self.sample.weights is not None:
-                return rows, self.sample.weights[places] / count
-        elif self.moments.root is not None:  # which is then the rows
-            rows = self.moments.root[some_places(self.moments.n)] * np.sqrt(self.moments.n - 1)
-        else:
-            return None
-        return rows, np.full(len(rows), 1 / self.rows_used)
 
     def selected(self, names: Sequence[Hashable]) -> Self:
         """The part of the matrix that has these variables, with none of the rows."""
@@ -244,3 +220,138 @@ class Correlation(Result):
         if self.is_large:
             return Display(title, [], ["The matrix is formed only when `matrix` is asked for."])
         return Display(title, [self.matrix], [*self.notes])
+
+
+Data: TypeAlias = Rows | Iterator[Rows] | Correlation
+
+
+def correlation(
+    data: Data,
+    *,
+    method: str = "pearson",
+    missing: str | None = None,
+    continuity: float | None = None,
+    weights: Weights | None = None,
+) -> Correlation:
+    """The correlations between the columns of `data`.
+
+    `data` is a DataFrame, an n x p array, or an iterator of either, which is read once and in
+    constant memory. `method` is "pearson" or "spearman", as in R's `cor`; "polychoric", for
+    ordered categories; "mixed", which takes a column with at most 11 values as ordered categories
+    and gives each pair a Pearson, polyserial or polychoric correlation, as lavaan's `lavCor` does;
+    or "mcd", the robust minimum covariance determinant of scikit-learn, from 75% of the rows.
+
+    `weights` are sampling weights, as a column's name or one number for each row. Only their
+    ratios matter. Pearson correlations are then those of R's `cov.wt`, `n` is Kish's effective
+    size, (sum w)^2 / sum w^2, and there are no tests. "em" and "mcd" take none.
+
+    An empty cell would drive the polychoric correlation of two binary items to 1 or -1. As in
+    lavaan, it gets half a count, and the margins are kept. If `continuity` is given, that number
+    is put in every empty cell of every two-way table instead; 0 leaves them all empty.
+
+    `missing` must be given if any cell is missing: "listwise" drops incomplete rows, "pairwise"
+    uses the rows that have both values, and "em" is maximum likelihood under a normal model.
+    If the rows are too few to determine that estimate, it is refused, and the columns are named.
+
+    >>> correlation([[1, 2], [2, 1], [3, 4], [4, 3]]).matrix.round(3)
+         x1   x2
+    x1  1.0  0.6
+    x2  0.6  1.0
+    """
+    try:
+        return correlate(data, method, missing, weights, continuity)
+    except InputError as error:
+        raise error.with_keyword("correlation", "method") from None
+
+
+def correlate(
+    data: Data,
+    method: str = "pearson",
+    missing: str | None = None,
+    weights: Weights | None = None,
+    continuity: float | None = None,
+) -> Correlation:
+    check_choice("correlation", method, ESTIMATORS)
+    if weights is not None and (isinstance(data, Correlation) or is_chunked(data)):
+        raise InputError(Option("weights"), " applies to a whole table of rows.", kind="option")
+    if isinstance(data, Correlation):
+        return _as_given(data, method, missing, continuity)
+    if is_chunked(data):
+        return _of_chunks(data, method, missing)
+    sample = Sample.of(data, missing, weights)
+    if continuity or not ESTIMATORS[method].is_pearson:
+        check_options(method, sample, continuity)
+    check_shape(*sample.table.frame.shape)
+    refuse_matrix(sample.table)
+    return of_sample(sample, method, continuity)
+
+
+def of_sample(
+    sample: Sample, method: str = "pearson", continuity: float | None = None
+) -> Correlation:
+    """Complete Pearson rows are read a block at a time. Any others are held in memory."""
+    may_be_plain = ESTIMATORS[method].is_pearson and not sample.is_weighted
+    if may_be_plain and (found := _quick_moments(sample.table)):
+        return _plain(sample, found, has_the_rows=found.root is not None)
+    if sample.check_gaps() or not may_be_plain:
+        sample.check_usable()
+    facts = {"notes": sample.notes, "incomplete_rows": sample.incomplete_count}
+    if may_be_plain and not sample.has_gaps:
+        if not sample.is_used.all():
+            complete = of_sample(sample.with_rows(sample.rows))
+            return Correlation.from_moments(
+                sample.names, complete.moments, complete.sample, **facts
+            )
+        found = moments.triangle(sample.table.blocks())
+        check_spread(sample.names, found.deviations)
+        return _plain(sample, found, has_the_rows=False)
+    kept = sample.kept()
+    found, notes = by_estimator(kept, method, continuity)
+    facts |= {"notes": (*sample.notes, *notes), "method": method, "continuity": continuity}
+    return Correlation.from_moments(sample.names, found, kept, **facts)
+
+
+def _plain(sample: Sample, found: Moments, has_the_rows: bool) -> Correlation:
+    if has_the_rows:
+        some = Sample(missing=sample.missing)
+    elif found.n > MOST_KEPT:
+        some = sample.taken(some_places(found.n)).kept()
+    else:
+        some = sample.kept()
+    return Correlation.from_moments(sample.names, found, some)
+
+
+def _quick_moments(table: Table) -> Moments | None:
+    n, p = table.frame.shape
+    if moments.is_large(n, p):
+        return moments.standard_rows(table.copied())
+    if moments.is_wide(n, p):
+        return None
+    found = moments.cross_products(table.blocks(), moments.typical_row(table.spread_of_rows()))
+    return found if found and moments.is_well_conditioned(found.correlation) else None
+
+
+def _of_chunks(chunks: Iterator[object], method: str, missing: str | None) -> Correlation:
+    if not ESTIMATORS[method].is_pearson or missing not in (None, "listwise"):
+        raise InputError(
+            'Chunks are read once, which allows only Pearson correlations and missing="listwise". '
+            "For anything else, pass the whole table."
+        )
+    found, some, dropped = of_chunks(chunks, missing)
+    notes = left_out(missing, dropped, found.n)
+    return Correlation.from_moments(some.names, found, some, notes=notes, incomplete_rows=dropped)
+
+
+def _as_given(
+    given: Correlation, method: str, missing: str | None, continuity: float | None
+) -> Correlation:
+    for option, is_given in (
+        (Option("missing"), missing is not None),
+        (Option("continuity"), bool(continuity)),
+        (Option("correlation"), method not in ("pearson", given.method)),
+    ):
+        if is_given:
+            raise InputError(
+                option, " applies to rows, and this is already a Correlation.", kind="option"
+            )
+    return given

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pcafa.numerics import Array, Mask, eigen, incomplete
-from pcafa.numerics.moments import MOST_PAIRED, Moments, to_correlation
+from pcafa.numerics import Array, Mask, incomplete
+from pcafa.numerics.moments import MOST_PAIRED, Moments, negative_eigenvalue, to_correlation
 from pcafa.samples.em_estimator import em_moments
 from pcafa.samples.mcd_estimator import mcd_moments
 from pcafa.samples.sample import Sample, takes_no_weights
@@ -103,10 +103,7 @@ def _repaired(names: tuple[Hashable, ...], matrix: Array) -> tuple[Array, list[N
             "have both. Leave one of them out."
         )
     matrix = to_correlation((matrix + matrix.T) / 2)
-    if (
-        eigen.is_positive_definite(matrix, 0)
-        or (smallest := eigen.of_matrix(matrix).values[-1]) >= 0
-    ):
+    if not (smallest := negative_eigenvalue(matrix)):
         return matrix, []
     nearest = incomplete.nearest_correlation(matrix)
     note = (

@@ -13,7 +13,7 @@ from pandas.api.types import infer_dtype
 
 from pcafa.numerics import Array, Mask
 from pcafa.support.errors import InputError
-from pcafa.support.messages import listing, quoted
+from pcafa.support.messages import InPython, listing, quoted
 
 Rows: TypeAlias = pd.DataFrame | NDArray[Any] | Sequence[Sequence[float]]
 
@@ -228,3 +228,19 @@ def check_observed(names: Sequence[Hashable], rows: Array) -> None:
     if empty := chosen(names, np.isnan(rows).all(axis=0)):
         raise InputError(f"Empty column {quoted(empty)}: every cell is missing. Leave it out.")
     check_spread(names, np.nanmax(rows, axis=0) - np.nanmin(rows, axis=0))
+
+
+def refuse_matrix(table: Table) -> None:
+    n, p = table.frame.shape
+    if n != p:
+        return
+    values = table.values()
+    halves = ((values[0], values[:, 0]), (values, values.T))  # the first is enough to say no
+    if np.all(np.diag(values) > 0) and all(
+        np.allclose(a, b, atol=0, equal_nan=True) for a, b in halves
+    ):
+        raise InputError(
+            "This table is square and symmetric: a correlation or covariance matrix, not rows of "
+            "observations.",
+            InPython(" Pass it to pcafa.Correlation(matrix, n=...), or its from_covariance."),
+        )

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pcafa.numerics import Array, Mask
-from pcafa.samples.table import Rows, as_table
+from pcafa.samples.table import Rows, as_table, chosen
 from pcafa.support.errors import InputError
 from pcafa.support.messages import quoted
 
@@ -61,3 +61,17 @@ def per_variable(name: str, given: ArrayLike | None, names: Sequence[Hashable]) 
     if len(values) != len(names) or not np.isfinite(values).all():
         raise InputError(f"{name} must hold one finite number for each of {quoted(names)}.")
     return values
+
+
+def from_covariances(covariance: Rows) -> tuple[pd.DataFrame, Array]:
+    """The correlations and the deviations."""
+    table = as_table(covariance).frame
+    if table.shape[0] != table.shape[1]:
+        raise InputError(f"A covariance matrix is square, and this is {table.shape}.")
+    if set(table.index) == set(table.columns):
+        table = table.loc[table.columns]
+    variances = np.diag(table.to_numpy(dtype=float))
+    if flat := chosen(list(table.columns), ~(variances > 0)):
+        raise InputError(f"The variance of {quoted(flat)} must be above zero.")
+    spread = np.sqrt(variances)
+    return table / np.outer(spread, spread), spread

@@ -2,9 +2,14 @@
 
 from html import escape
 from textwrap import fill
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+import numpy as np
 import pandas as pd
+
+Held = TypeVar("Held")
+LABELLED = (pd.DataFrame, pd.Series)
+MOST_PARTS = 500  # a longer tuple holds names or parameters, and no arrays
 
 
 class Display(NamedTuple):
@@ -22,17 +27,38 @@ def p_value(value: float) -> str:
     return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
 
 
+def freeze(value: Held) -> Held:
+    """Make every array in it read-only, in place."""
+    if isinstance(value, np.ndarray):
+        value.flags.writeable = False
+    elif isinstance(value, tuple | list):
+        if value and not isinstance(value[0], str) and len(value) <= MOST_PARTS:
+            for part in value:
+                freeze(part)
+    elif isinstance(value, dict):
+        for part in value.values():
+            freeze(part)
+    elif type(value).__module__.startswith("pcafa.") and not isinstance(value, Result):
+        freeze(getattr(value, "__dict__", None))
+    return value
+
+
 class Result:
     """The base of all results, which are frozen dataclasses.
 
     Their pandas attributes are handed out as copies, so editing one leaves the result as it was.
+    Their arrays are read-only.
     """
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            freeze(value)
 
     if not TYPE_CHECKING:
 
         def __getattribute__(self, name: str) -> object:
             value = object.__getattribute__(self, name)
-            return value.copy() if isinstance(value, pd.DataFrame | pd.Series) else value
+            return value.copy() if isinstance(value, LABELLED) else value
 
     def _display(self) -> Display:
         raise NotImplementedError

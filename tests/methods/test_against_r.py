@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pcafa
-from pcafa.methods.rotation_methods import ROTATIONS
+from pcafa.methods.rotation import ROTATIONS
 from tests.helpers import assert_close
 
 R = pcafa.datasets.r_reference()

@@ -144,7 +144,8 @@ def test_ml_passes_over_a_pair_for_the_larger_block(n):
 @pytest.mark.filterwarnings("ignore::pcafa.HeywoodWarning")
 @pytest.mark.parametrize("method", ["ml", "minres"])
 def test_no_other_start_does_better_when_a_factor_is_left_out(method):
-    from pcafa.numerics.extraction import LEAST_SQUARES, LIKELIHOOD, descend
+    from pcafa.methods.extraction import LEAST_SQUARES, LIKELIHOOD
+    from pcafa.numerics.newton import descend
 
     search = LIKELIHOOD if method == "ml" else LEAST_SQUARES
 

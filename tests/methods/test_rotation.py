@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pcafa
-from pcafa.methods.rotation_methods import ROTATIONS
+from pcafa.methods.rotation import ROTATIONS
 from pcafa.numerics import rotation
 from pcafa.reproduction import planar
 from tests.helpers import assert_close, with_correlation

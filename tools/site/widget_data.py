@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import pcafa
-from pcafa.numerics.extraction import FLOOR
+from pcafa.numerics.newton import FLOOR
 
 
 def _cloud() -> dict[str, Any]:

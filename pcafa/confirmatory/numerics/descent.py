@@ -9,8 +9,8 @@ import numpy as np
 
 from pcafa.confirmatory.numerics.paths import Cells, Implied, Tangents
 from pcafa.numerics import Array, Indices, Mask
-from pcafa.numerics.eigen import is_positive_definite
 from pcafa.numerics.likelihood import Slope
+from pcafa.numerics.moments import is_positive_definite
 
 FIXED = -1
 MOST_STEPS = 250

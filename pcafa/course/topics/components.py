@@ -13,8 +13,7 @@ from pcafa.course.judging import named
 from pcafa.methods.adequacy import kmo
 from pcafa.methods.components import Components, pca
 from pcafa.methods.parallel import parallel_analysis
-from pcafa.samples.correlation import Correlation
-from pcafa.samples.estimation import correlation
+from pcafa.samples.correlation import Correlation, correlation
 from pcafa.support.errors import InputError, PcafaWarning
 
 ROWS = 400

@@ -15,8 +15,7 @@ from pcafa.methods.components import pca
 from pcafa.methods.factors import fa
 from pcafa.methods.parallel import parallel_analysis
 from pcafa.methods.reliability import reliability
-from pcafa.samples.correlation import Correlation
-from pcafa.samples.estimation import correlation
+from pcafa.samples.correlation import Correlation, correlation
 from pcafa.support.errors import InputError, PcafaWarning
 from pcafa.support.structure import strongest
 

@@ -7,7 +7,7 @@ import numpy as np
 from pcafa.files.cells.sheets import Sheet
 from pcafa.files.entries import ANALYSE, Codebook, Entry, Question, resolved
 from pcafa.numerics import Array, incomplete
-from pcafa.samples.estimation import correlation
+from pcafa.samples.correlation import correlation
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, Option
 from pcafa.support.wording import span

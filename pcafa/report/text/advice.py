@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pcafa.numerics.extraction import most_factors
+from pcafa.methods.extraction import most_factors
 from pcafa.output.flags import report_command
 from pcafa.report.analysis import Analysis
 from pcafa.report.confirmation import Confirmation

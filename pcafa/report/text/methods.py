@@ -5,7 +5,7 @@ from importlib.metadata import version
 from math import isnan
 
 from pcafa.confirmatory.samples import ESTIMATORS
-from pcafa.methods.extractions import EXTRACTIONS
+from pcafa.methods.extraction import EXTRACTIONS
 from pcafa.report.analysis import Analysis, Fitted
 from pcafa.report.confirmation import Confirmation
 from pcafa.report.document import Section, Text

@@ -11,7 +11,7 @@ from pcafa.report.scales import Scale
 from pcafa.report.settings import Settings
 from pcafa.report.text import tables
 from pcafa.report.text.tables import ALPHA, OMEGA
-from pcafa.samples.estimation import correlation
+from pcafa.samples.correlation import correlation
 from pcafa.support.display import Table
 from pcafa.support.messages import listing
 from pcafa.support.wording import span

@@ -1,16 +1,17 @@
-"""One optimiser for every rotation criterion, and promax.
+"""One optimiser for every rotation criterion.
 
 The optimiser is gradient projection: step down the gradient, then return to the set of allowed
 axes. All starts advance together, as one stack of matrices.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from pcafa.numerics import Array, Mask
-from pcafa.numerics.criteria import Criterion, total
 
+Criterion = Callable[[Array], tuple[Array, Array]]  # of a stack of loadings: values and gradients
 GRADIENT_TOLERANCE = 1e-11  # for each variable
 SAME_OPTIMUM = 1e-9
 MOST_STEPS = 10_000
@@ -19,7 +20,7 @@ COLLAPSED = -1e6
 HEAD_START = 6
 
 
-class Search(NamedTuple):
+class Turn(NamedTuple):
     """The best rotation found: the pattern is loadings @ transform."""
 
     transform: Array
@@ -27,6 +28,11 @@ class Search(NamedTuple):
     converged: bool
     optima: int
     starts_at_best: int
+
+
+def total(left: Array, right: Array) -> Array:
+    """The sum of the elementwise product, for a matrix or for each of a stack."""
+    return np.asarray(np.einsum("...ij,...ij->...", left, right))
 
 
 def row_lengths(loadings: Array) -> Array:
@@ -81,7 +87,7 @@ def search(
     *,
     oblique: bool,
     tolerance: float = GRADIENT_TOLERANCE,
-) -> Search:
+) -> Turn:
     """Minimise the criterion from each start, and keep the best."""
     axes, values, converged = _descend(loadings, criterion, starts.copy(), oblique, tolerance)
     finished = np.where(converged, values, np.inf) if converged.any() else values
@@ -90,7 +96,7 @@ def search(
     best = int(np.argmax(at_best))  # the first of equals, so that noise cannot choose
     optima = int(converged.any()) + np.count_nonzero(np.diff(np.sort(values[converged])) > margin)
     transform = np.linalg.inv(axes[best]).T if oblique else axes[best]
-    return Search(
+    return Turn(
         transform, float(values[best]), bool(converged[best]), int(optima), int(at_best.sum())
     )
 
@@ -151,14 +157,3 @@ def _oblique(loadings: Array, criterion: Criterion, axes: Array) -> tuple[Array,
 def _move_oblique(axes: Array, shift: Array) -> Array:
     moved = axes - shift
     return np.asarray(moved / np.linalg.norm(moved, axis=1, keepdims=True))
-
-
-def promax(fitted: Array, target_source: Array, power: float) -> Array:
-    """The oblique transform that brings `fitted` nearest to a sharpened `target_source`.
-
-    Both are varimax loadings, plain or row-normalised. Raising them to a power shrinks the small
-    ones most. The result is scaled to give factors of variance 1.
-    """
-    target = np.sign(target_source) * np.abs(target_source) ** power
-    transform = np.linalg.lstsq(fitted, target, rcond=None)[0]
-    return np.asarray(transform * np.linalg.norm(np.linalg.inv(transform), axis=1))

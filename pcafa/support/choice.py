@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pcafa.methods.spectrum import BORDERLINE, TIED, Spectrum
 from pcafa.numerics import Array, Mask
-from pcafa.support.errors import InputError
-from pcafa.support.messages import Note, Option
+from pcafa.support.messages import Note
 from pcafa.support.result import Display, Result
 
+TIED = 1e-8
+BORDERLINE = 0.05  # eigenvalues within 5% of each other, or of a rule's cut-off
 NOISE = 1e-10  # so that a value which equals its threshold counts as reaching it
 
 
@@ -65,13 +65,3 @@ def above_cuts(values: Array, cuts: Array, rule: str) -> Choice:
     return Choice(
         k, rule, by_k(eigenvalue=values, cut_off=cuts), None, tuple(near_cut(values, cuts, k))
     )
-
-
-def require_correlations(spectrum: Spectrum) -> None:
-    if not spectrum.scale:
-        raise InputError(
-            "This rule is defined for correlations, and ",
-            Option("scale", False),
-            " was given.",
-            kind="option",
-        )

@@ -1,0 +1,133 @@
+"""Extracting factors: fitting R = L L' + Psi, where Psi is the diagonal of the uniquenesses.
+
+For given uniquenesses the best loadings come from an eigenproblem, and the misfit depends only on
+the eigenvalues that they leave out. So each method is a misfit of the p uniquenesses, which
+`numerics/newton.py` minimises. Maximum likelihood follows Lawley and Maxwell (1971), as does
+R's `factanal`. Minres is Harman and Jones's (1966), as in `psych::fa`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from math import nan
+
+import numpy as np
+
+from pcafa.methods.spectrum import Spectrum
+from pcafa.numerics import Array, newton
+from pcafa.numerics.newton import FLAT, FLOOR, Eigenpairs, Extraction, Misfit, Search
+
+MOST_PAF_STEPS = 20_000
+
+
+def maximum_likelihood(matrix: Array, k: int, uniquenesses: Array) -> Misfit:
+    """The discrepancy log det S - log det R + trace(R inv(S)) - p, where S = L L' + Psi.
+
+    Measure each variable in the deviation of its own unique part. Without factors every eigenvalue
+    would then be 1. The loadings take what k of them have beyond 1, and each of the others costs
+    more the further it is from 1. The gradient is in the logarithms of the uniquenesses.
+    """
+    spread = np.sqrt(uniquenesses)
+    kept, rest = _split(matrix / np.outer(spread, spread), k, above=1)
+    loadings = spread[:, None] * kept.vectors * np.sqrt(kept.values - 1)
+    gradient = rest.vectors**2 @ (1 - rest.values)
+    return Misfit(float(_discrepancies(rest.values).sum()), gradient, loadings, kept, rest)
+
+
+def least_squares(matrix: Array, k: int, uniquenesses: Array) -> Misfit:
+    """Half the sum of the squares of R - Psi - L L', which minres minimises."""
+    kept, rest = _split(matrix - np.diag(uniquenesses), k, above=0)
+    loadings = kept.vectors * np.sqrt(kept.values)
+    gradient = -(rest.vectors**2) @ rest.values
+    return Misfit(float(rest.values @ rest.values / 2), gradient, loadings, kept, rest)
+
+
+def principal_axes(matrix: Array, k: int, uniquenesses: Array) -> Extraction:
+    """Put the communalities on the diagonal, factor that matrix, and repeat."""
+    for _ in range(MOST_PAF_STEPS):
+        previous = np.clip(uniquenesses, FLOOR, 1)
+        point = least_squares(matrix, k, previous)
+        uniquenesses = np.maximum(previous - point.gradient, FLOOR)  # 1 - the new communalities
+        if settled := bool(np.abs(uniquenesses - previous).max() < FLAT):
+            break
+    return newton.at_rest(previous, point, settled)
+
+
+def degrees_of_freedom(p: int, k: int) -> int:
+    """The correlations, less the loadings that remain free once the rotation is fixed."""
+    return ((p - k) ** 2 - p - k) // 2
+
+
+def most_factors(p: int) -> int:
+    return max(k for k in range(p) if degrees_of_freedom(p, k) >= 0)
+
+
+def _discrepancies(eigenvalues: Array) -> Array:
+    return eigenvalues - np.log(eigenvalues) - 1
+
+
+def _split(matrix: Array, k: int, above: float) -> tuple[Eigenpairs, Eigenpairs]:
+    """The k leading eigenpairs, as far as they are above a cut, and then the rest."""
+    values, vectors = np.linalg.eigh(matrix)
+    rest = len(values) - np.count_nonzero(values[-k:] > above)
+    kept = Eigenpairs(values[rest:][::-1], vectors[:, rest:][:, ::-1])
+    return kept, Eigenpairs(values[:rest], vectors[:, :rest])
+
+
+LIKELIHOOD = Search(maximum_likelihood, newton.likelihood_hessian, _discrepancies, np.log, np.exp)
+LEAST_SQUARES = Search(
+    least_squares, newton.least_squares_hessian, lambda values: np.maximum(values, 0) ** 2
+)
+
+
+@dataclass(frozen=True)
+class ExtractionMethod:
+    extract: Callable[[Spectrum, int], Extraction]
+    title: str  # it follows "factor analysis by"
+    is_model: bool = True  # of common factors, which must be identified and can be tested
+    instead: str = ""  # the method to try if this one does not converge
+
+
+def _principal(spectrum: Spectrum, k: int) -> Extraction:
+    values, vectors = spectrum.eigen.leading(k)
+    loadings = vectors * np.sqrt(values[:k])
+    unique = 1 - np.sum(loadings**2, axis=1)
+    unique[np.abs(unique) < 1e-12] = 0  # rounding would leave some just below zero
+    return Extraction(loadings, unique, nan, True, True, 0)
+
+
+def _principal_axes(spectrum: Spectrum, k: int) -> Extraction:
+    matrix = spectrum.correlation.moments.correlation
+    start = _start(spectrum)
+    quick = newton.least_squares_shortcut(matrix, spectrum.eigen.leading(k)[1], start)
+    return quick or principal_axes(matrix, k, start)
+
+
+def _minimised(search: Search, spectrum: Spectrum, k: int) -> Extraction:
+    if search is LIKELIHOOD:
+        spectrum.require_inverse("Maximum likelihood")
+    matrix = spectrum.correlation.moments.correlation
+    start = _start(spectrum)
+    axes = spectrum.eigen.leading(k)[1]
+    if near := newton.shortcut(matrix, axes, start, weighted=search is LIKELIHOOD):
+        start = near[0]
+    df = degrees_of_freedom(len(matrix), k)
+    return newton.minimise(matrix, k, search, start, df, spectrum.correlation.moments.n)
+
+
+def _start(spectrum: Spectrum) -> Array:
+    """What the other variables cannot predict of each one is an upper bound on its uniqueness."""
+    eigen = spectrum.eigen
+    if not spectrum.has_inverse:
+        return np.full(len(eigen.values), 0.5)
+    return np.asarray(1 / (eigen.vectors**2 @ (1 / eigen.values)))
+
+
+EXTRACTIONS = {
+    "principal": ExtractionMethod(
+        _principal, "the principal method (components scaled to variance 1)", is_model=False
+    ),
+    "paf": ExtractionMethod(_principal_axes, "iterated principal axes", instead="minres"),
+    "minres": ExtractionMethod(partial(_minimised, LEAST_SQUARES), "minimum residuals"),
+    "ml": ExtractionMethod(partial(_minimised, LIKELIHOOD), "maximum likelihood"),
+}
