@@ -13,25 +13,30 @@ from pcafa.further.grouping import Groups, group_variables
 from pcafa.further.imputation import Nipals, impute, nipals
 from pcafa.further.omega import Omega, omega
 from pcafa.further.outliers import Outliers, outliers
+from pcafa.further.retention_table import Retention, retention
 from pcafa.further.scales import scale_scores
+from pcafa.further.screening import Screening, drop_low_msa
+from pcafa.further.single_rules import (
+    broken_stick,
+    empirical_kaiser,
+    explained_variance,
+    half_the_variables,
+    kaiser,
+    min_communality,
+    velicer_map,
+)
 from pcafa.further.supplementary import Supplementary, supplementary
 from pcafa.methods.adequacy import (
     Adequacy,
-    Screening,
     Sphericity,
     bartlett,
-    drop_low_msa,
     kmo,
 )
 from pcafa.methods.components import Components, pca
 from pcafa.methods.factors import Factors, fa
-from pcafa.methods.fit import FitStatistics
-from pcafa.methods.noise import broken_stick, empirical_kaiser, velicer_map
 from pcafa.methods.parallel import parallel_analysis
-from pcafa.methods.reliability import Reliability, reliability
-from pcafa.methods.retention import explained_variance, half_the_variables, kaiser, min_communality
+from pcafa.methods.reliability import Reliabilities, Reliability, reliability
 from pcafa.methods.rotation import Rotation
-from pcafa.methods.rules import Retention, retention
 from pcafa.methods.solution import Solution
 from pcafa.samples.correlation import Correlation, correlation
 from pcafa.support.choice import Choice
@@ -44,7 +49,9 @@ from pcafa.support.errors import (
     PcafaWarning,
     SingularMatrixError,
 )
+from pcafa.support.fit_result import FitStatistics
 from pcafa.support.manuscript import ManuscriptTable
+from pcafa.support.structure import Structure
 
 if TYPE_CHECKING:
     from pcafa import datasets
@@ -81,6 +88,7 @@ __all__ = [
     "Omega",
     "Outliers",
     "PcafaWarning",
+    "Reliabilities",
     "Reliability",
     "Retention",
     "Rotation",
@@ -88,6 +96,7 @@ __all__ = [
     "SingularMatrixError",
     "Solution",
     "Sphericity",
+    "Structure",
     "Supplementary",
     "align",
     "bartlett",
@@ -150,4 +159,4 @@ if not TYPE_CHECKING:  # a type checker would take this to allow any name
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_PACKAGES, *_HOMES})
+    return sorted({*__all__, *_PACKAGES, "__version__"})

@@ -1,6 +1,7 @@
 """What the package's shape promises: facts as data, one decomposition, and tables of methods."""
 
 import pickle
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,10 +10,8 @@ import pytest
 import pcafa
 from pcafa.command.main import main
 from pcafa.course.topics.components import make_case
-from pcafa.methods import extractions, rotation_methods
-from pcafa.methods import retention as variance
-from pcafa.methods import rules as retention
-from pcafa.numerics import criteria, eigen
+from pcafa.methods import extraction, retention, rotation, rules, spectrum
+from pcafa.numerics import eigen
 from pcafa.output.flags import with_flags
 from pcafa.samples import estimators
 from tests.helpers import assert_close, punch_holes
@@ -65,8 +64,8 @@ def decompositions(monkeypatch):
     def counting(original):
         return lambda matrix, *rest: sizes.append(matrix.shape[1]) or original(matrix, *rest)
 
-    for name in ("of_matrix", "of_root"):
-        monkeypatch.setattr(eigen, name, counting(getattr(eigen, name)))
+    for module, name in ((spectrum, "eigenproblem"), (eigen, "of_root")):
+        monkeypatch.setattr(module, name, counting(getattr(module, name)))
     return sizes
 
 
@@ -91,23 +90,21 @@ def test_one_row_adds_a_method_everywhere(run, rows, monkeypatch, capsys):
     def kendall(sample, continuity):
         return estimators.Estimate(pd.DataFrame(sample.rows).head(60).corr("kendall").to_numpy())
 
-    def image(spectrum, k):
-        return extractions.EXTRACTIONS["paf"].extract(spectrum, k)
+    def image(found, k):
+        return extraction.EXTRACTIONS["paf"].extract(found, k)
 
     for table, name, row in (
         (estimators.ESTIMATORS, "kendall", estimators.Estimator(kendall, "taus", "{p} orders")),
-        (extractions.EXTRACTIONS, "image", extractions.Method(image, "images")),
+        (extraction.EXTRACTIONS, "image", extraction.ExtractionMethod(image, "images")),
         (
-            rotation_methods.ROTATIONS,
+            rotation.ROTATIONS,
             "biquartimax",
-            rotation_methods.Method(lambda p, k: criteria.orthomax(0.5)),
+            rotation.RotationMethod(lambda p, k: partial(rotation.varimax, gamma=0.5)),
         ),
         (
-            retention.RULES,
+            rules.RULES,
             "half",
-            retention.Rule(
-                "half", lambda panel: variance.by_explained_variance(panel.spectrum, 0.5)
-            ),
+            rules.Rule("half", lambda panel: retention.by_explained_variance(panel.spectrum, 0.5)),
         ),
     ):
         monkeypatch.setitem(table, name, row)

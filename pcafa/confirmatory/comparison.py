@@ -11,11 +11,11 @@ from pcafa.confirmatory.numerics import descent
 from pcafa.confirmatory.numerics.normal import Complete, WithGaps
 from pcafa.confirmatory.numerics.paths import Tangents
 from pcafa.confirmatory.testing import effective_count
-from pcafa.methods.chi_square import Statistic, withheld
 from pcafa.numerics import Array
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note
 from pcafa.support.result import Display, Result, p_value
+from pcafa.support.statistic import Statistic, withheld
 
 # The usual scale is a difference of two estimates, and can come out near zero or below it.
 UNSTABLE = 3

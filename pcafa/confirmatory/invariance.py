@@ -15,7 +15,15 @@ from pcafa.confirmatory.estimation import Estimates, estimate
 from pcafa.confirmatory.numerics import descent
 from pcafa.confirmatory.numerics.descent import Sample
 from pcafa.confirmatory.problems import problems
-from pcafa.confirmatory.syntax import COVARIES, MEAN, MEASURES, Model, Parameter, spelling
+from pcafa.confirmatory.syntax import (
+    COVARIES,
+    MEAN,
+    MEASURES,
+    Model,
+    Parameter,
+    check_order,
+    spelling,
+)
 from pcafa.confirmatory.table import ParameterTable, parameter_table
 from pcafa.confirmatory.testing import confirmatory_fit
 from pcafa.samples.correlation import Correlation
@@ -110,6 +118,7 @@ def invariance(
     >>> invariance(datasets.load("pupils"), model, "school").costliest["constraint"]["scalar"]
     'lozenges ~1'
     """
+    check_order("invariance(data, model, group)", data, model)
     if isinstance(data, Correlation):
         raise InputError("invariance needs the rows, to divide them into groups.")
     if (how := samples.checked_estimator(estimator, missing)).correlation != "pearson":

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from pcafa.confirmatory.numerics.paths import Implied
-from pcafa.numerics import Array
+from pcafa.numerics import Array, gaps
 from pcafa.support.errors import InputError
 
 
@@ -16,23 +16,21 @@ def linear_scores(implied: Implied, centred: Array, unbiased: list[int] | None) 
         implied.all_covariances[:p, p:] if unbiased is None else implied.loadings[:p, unbiased]
     )
     spread = np.sqrt(implied.covariance.diagonal())
-    correlation, crossed = implied.covariance / np.outer(spread, spread), crossed / spread[:, None]
-    scores = np.full((len(centred), crossed.shape[1]), np.nan)
-    patterns, which = np.unique(~np.isnan(centred), axis=0, return_inverse=True)
-    alike = np.split(np.argsort(which.ravel()), np.cumsum(np.bincount(which.ravel()))[:-1])
-    for seen, rows in zip(patterns, alike, strict=False):
-        if not seen.any():
-            continue
-        weights = np.linalg.solve(correlation[np.ix_(seen, seen)], crossed[seen])
-        if (
-            unbiased is not None
-        ):  # inv(covariance) gives the same scores as inv(residual covariance)
-            products = crossed[seen].T @ weights
-            inverse = np.linalg.pinv(products, 1e-12, hermitian=True)
-            is_determined = np.isclose((inverse @ products).diagonal(), 1)
-            weights = weights @ inverse * np.where(is_determined, 1, np.nan)
-        scores[rows] = centred[np.ix_(rows, seen)] / spread[seen] @ weights
-    return scores
+    correlation = implied.covariance / np.outer(spread, spread)
+    crossed = crossed / spread[:, None]
+    weights = np.linalg.solve(correlation, crossed)
+    scores = np.asarray(gaps.conditional_means(centred / spread, correlation) @ weights)
+    if unbiased is None:
+        return scores
+    # inv(covariance) gives the same Bartlett scores as inv(residual covariance).
+    patterns, which = np.unique(np.isnan(centred), axis=0, return_inverse=True)
+    products = gaps.seen_products(patterns, correlation, crossed)
+    values, vectors = np.linalg.eigh(products)
+    is_seen = np.abs(values) > 1e-10 * np.abs(crossed.T @ weights).max()
+    inverses = (vectors / np.where(is_seen, values, np.inf)[:, None, :]) @ vectors.mT
+    is_determined = np.isclose(np.einsum("nij,nji->ni", inverses, products), 1)
+    inverses *= np.where(is_determined, 1, np.nan)[:, None, :]
+    return np.asarray(np.einsum("ni,nij->nj", scores, inverses[which.ravel()]))
 
 
 def intervals(

@@ -14,12 +14,12 @@ from pcafa.confirmatory.comparison import Comparison, check_same_data, nested_te
 from pcafa.confirmatory.estimation import Estimates, estimate
 from pcafa.confirmatory.modification import modification_indices
 from pcafa.confirmatory.problems import problems
-from pcafa.confirmatory.syntax import COVARIES, MEASURES, Model
+from pcafa.confirmatory.syntax import COVARIES, MEASURES, Model, check_order
 from pcafa.confirmatory.table import ParameterTable, parameter_table
 from pcafa.confirmatory.testing import ConfirmatoryFit
 from pcafa.numerics import Array
 from pcafa.samples.correlation import Correlation
-from pcafa.samples.table import Rows, as_frame, chosen, matched
+from pcafa.samples.table import Rows, as_frame, chosen
 from pcafa.support.checks import check_choice, check_flag
 from pcafa.support.errors import InputError
 from pcafa.support.manuscript import SALIENT, ManuscriptTable, manuscript_table
@@ -196,12 +196,11 @@ class Confirmatory(Structure):
         is_ordinal = self.correlation.estimator.is_ordinal
         if is_ordinal and isinstance(rows, pd.DataFrame):
             rows = samples.numbered(rows)
-        table = matched(rows, self._table.items)
-        if (gaps := table.count_missing()) and self.correlation.missing is None:
+        sample = self.correlation.sample.of_new(rows, self._table.items)
+        table = sample.table
+        if (gaps := table.count_missing()) and sample.missing is None:
             raise samples.missing_error(gaps, samples.ESTIMATORS[self.estimator])
-        values = table.values()
-        if self.correlation.sample.drops_incomplete:
-            values = np.where(np.isnan(values).any(axis=1, keepdims=True), np.nan, values)
+        values = np.where(sample.is_used[:, None], table.values(), np.nan)
         factors = self._table.first_order if method == "bartlett" else list(self._table.factors)
         found = self._modal(values, method) if is_ordinal else self._linear(values, method)
         return pd.DataFrame(found, table.frame.index, factors)
@@ -322,6 +321,7 @@ def cfa(
     (85.31, 24)
     """
     estimator = estimator.lower() if isinstance(estimator, str) else estimator  # as lavaan's "MLR"
+    check_order("cfa(data, model)", data, model)
     if isinstance(data, Correlation):
         data, missing = _as_given(data, estimator, missing)
     how, with_means = samples.checked_estimator(estimator, missing), missing == "em"

@@ -56,6 +56,11 @@ def spelling(name: object) -> str:
     return " ".join(unicodedata.normalize("NFC", str(name)).split())
 
 
+def check_order(call: str, data: object, model: object) -> None:
+    if isinstance(data, str | Mapping) and not isinstance(model, str | Mapping):
+        raise InputError(f"The data come first here, unlike in lavaan: {call}.", kind="model")
+
+
 def statements(model: Model) -> list[Parameter]:
     """What the model says, in its own order. Its names are all text, as `spelling` gives them."""
     if isinstance(model, str):

@@ -11,20 +11,12 @@ from pcafa.confirmatory.numerics import descent
 from pcafa.confirmatory.numerics.descent import Part
 from pcafa.confirmatory.numerics.normal import Complete, WithGaps, independent_count
 from pcafa.confirmatory.without_gaps import ratios_without_gaps
-from pcafa.methods.chi_square import Statistic, with_few_rows
-from pcafa.methods.fit import (
-    NO_ROBUST,
-    NO_TLI,
-    SATURATED,
-    FitStatistics,
-    criteria,
-    indices,
-    robust_indices,
-    root_mean_squares,
-)
+from pcafa.methods.fit import criteria, indices, robust_indices, root_mean_squares
 from pcafa.numerics import Array, incomplete, likelihood
 from pcafa.numerics.likelihood import Ratio
+from pcafa.support.fit_result import NO_ROBUST, NO_TLI, SATURATED, FitStatistics
 from pcafa.support.messages import Note
+from pcafa.support.statistic import Statistic, with_few_rows
 
 # A bias of this many standard deviations takes a test of size 5% to 8%.
 HARMFUL_SHIFT = 0.25

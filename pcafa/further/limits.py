@@ -7,12 +7,12 @@ import numpy as np
 
 from pcafa.further import tails
 from pcafa.methods.components import Components
-from pcafa.methods.scores import predictor
 from pcafa.numerics import Array, Mask, held_out
 from pcafa.numerics.gaps import conditional_means
 from pcafa.numerics.incomplete import effective
 from pcafa.samples.correlation import Correlation
 from pcafa.samples.sample import some_places
+from pcafa.samples.standardising import predictor
 from pcafa.support.messages import Note
 from pcafa.support.randomness import Seed, generator
 

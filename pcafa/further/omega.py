@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from pcafa.methods.extraction import LEAST_SQUARES, degrees_of_freedom
-from pcafa.methods.reliability import as_answered, common_factors, keyed, keying
+from pcafa.methods.reliability import as_answered, common_factors, keyed, keying, omega_total
 from pcafa.methods.rules import by_rule
 from pcafa.methods.spectrum import Spectrum, column_signs, decompose
 from pcafa.numerics import Array, newton
 from pcafa.samples.correlation import Data
+from pcafa.samples.sample import Weights
 from pcafa.support.errors import ConvergenceWarning, HeywoodWarning, warn
 from pcafa.support.messages import Note
 from pcafa.support.result import Display, Result
@@ -66,6 +67,7 @@ def omega(
     reverse: Sequence[Hashable] = (),
     missing: str | None = None,
     correlation: str = "pearson",
+    weights: Weights | None = None,
 ) -> Omega:
     """Omega hierarchical and total, from k group factors, with `reverse` scored backwards.
 
@@ -80,7 +82,7 @@ def omega(
     >>> round(found.hierarchical, 2), round(found.total, 2)
     (0.45, 0.85)
     """
-    spectrum = decompose(data, True, missing, correlation)
+    spectrum = decompose(data, True, missing, correlation, weights)
     k, notes = by_rule(spectrum, k) if isinstance(k, str) else spectrum.checked_k(k)
     signs, miskeyed = keying(spectrum, reverse)
     found = _schmid_leiman(spectrum, k, signs, [*notes, *miskeyed])
@@ -108,11 +110,11 @@ def _schmid_leiman(spectrum: Spectrum, k: int, signs: Array, notes: list[Note]) 
     columns *= column_signs(columns)
     if k in REMARKS:
         notes.append(Note("general_factor", REMARKS[k]))
-    variance = keyed(spectrum, signs).sum()
+    matrix = keyed(spectrum, signs)
     labels = [GENERAL, *fit.loadings.columns]
     return Omega(
-        float(columns[:, 0].sum() ** 2 / variance),
-        float(1 - fit.uniquenesses.sum() / variance),
+        float(columns[:, 0].sum() ** 2 / matrix.sum()),
+        omega_total(matrix, fit.uniquenesses.to_numpy(float)),
         pd.DataFrame(columns, fit.loadings.index, labels[: columns.shape[1]]),
         tuple(notes),
     )

@@ -8,9 +8,9 @@ import pandas as pd
 
 from pcafa.further.limits import distances, limits, shares_seen
 from pcafa.methods.components import Components
-from pcafa.methods.scores import standardised
 from pcafa.numerics import Indices
 from pcafa.samples.correlation import Correlation
+from pcafa.samples.standardising import standardised
 from pcafa.samples.table import Rows, Table, matched
 from pcafa.support.checks import check_choice, check_flag, check_share
 from pcafa.support.errors import InputError

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pcafa.numerics import Array
 from pcafa.samples.estimators import MOST_CATEGORIES
-from pcafa.samples.keys import signed_items
+from pcafa.samples.keys import check_keys, signed_items
 from pcafa.samples.table import Rows, as_frame, as_table, chosen
 from pcafa.support.checks import check_count, check_number
 from pcafa.support.errors import InputError
@@ -44,8 +44,7 @@ def scale_scores(
     1      1.33
     2       NaN
     """
-    if not isinstance(keys, Mapping) or not keys:
-        raise InputError('keys must map each scale to its items, as in {"calm": ["q1", "-q2"]}.')
+    check_keys(keys)
     frame = as_frame(data)
     signs = {scale: signed_items(scale, items, frame.columns) for scale, items in keys.items()}
     table = as_table(frame[list(dict.fromkeys(name for key in signs.values() for name in key))])

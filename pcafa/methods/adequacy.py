@@ -1,6 +1,10 @@
-"""Is there anything to reduce? Bartlett's test and the Kaiser-Meyer-Olkin measure."""
+"""Is there anything to reduce? Bartlett's test and the Kaiser-Meyer-Olkin measure.
 
-from collections.abc import Hashable
+If variables share factors, the other variables explain most of what any two have in common, and so
+their partial correlation is small beside their correlation. KMO compares the two (Kaiser and Rice,
+1974). Bartlett's statistic is that of no factors, in `chi_square.py`.
+"""
+
 from dataclasses import dataclass
 from math import isnan
 
@@ -11,8 +15,8 @@ from pcafa.methods.chi_square import chi_square
 from pcafa.methods.extraction import degrees_of_freedom
 from pcafa.methods.spectrum import Spectrum, decompose
 from pcafa.numerics import Array
-from pcafa.samples.correlation import Correlation, Data
-from pcafa.support.checks import check_share
+from pcafa.samples.correlation import Data
+from pcafa.samples.sample import Weights
 from pcafa.support.messages import Note
 from pcafa.support.result import Display, Result, p_value
 
@@ -23,6 +27,21 @@ LABELS = (
     (0.6, "mediocre"),
     (0.5, "miserable"),
 )
+
+
+def kaiser_meyer_olkin(matrix: Array, inverse: Array) -> tuple[float, Array, Array]:
+    """sum r^2 / (sum r^2 + sum partial^2): overall, by variable, and the partial correlations."""
+    spread = np.sqrt(np.diag(inverse))
+    partial = -inverse / np.outer(spread, spread)
+    np.fill_diagonal(partial, 1)
+
+    def squares(correlations: Array) -> Array:
+        off_diagonal = correlations - np.eye(len(correlations))
+        return np.asarray(np.sum(off_diagonal**2, axis=0) + 1e-24)  # so that 0 / 0 gives 0.5
+
+    plain = squares(matrix)
+    both = plain + squares(partial)
+    return float(plain.sum() / both.sum()), plain / both, partial
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -70,32 +89,17 @@ class Adequacy(Result):
         return Display(f"KMO = {self.overall:.3f} ({self.label})", [table], list(self.notes))
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Screening(Result):
-    """The variables `kept`, and in `steps` each one dropped, with its MSA and the KMO after it."""
-
-    kept: tuple[Hashable, ...]
-    steps: pd.DataFrame
-    adequacy: Adequacy
-
-    @property
-    def dropped(self) -> list[Hashable]:
-        """The variables that were dropped, in order."""
-        return list(self.steps.index)
-
-    def _display(self) -> Display:
-        title = (
-            f"Kept {len(self.kept)} variables and dropped {len(self.dropped)}: "
-            f"KMO = {self.adequacy.overall:.3f}"
-        )
-        return Display(title, [self.steps] if self.dropped else [], list(self.adequacy.notes))
-
-
 def kaiser_label(value: float) -> str:
     return next((word for floor, word in LABELS if value >= floor - 1e-12), "unacceptable")
 
 
-def bartlett(data: Data, *, missing: str | None = None) -> Sphericity:
+def bartlett(
+    data: Data,
+    *,
+    missing: str | None = None,
+    correlation: str = "pearson",
+    weights: Weights | None = None,
+) -> Sphericity:
     """Bartlett's (1950) test that the population correlation matrix is the identity.
 
     The statistic is -(n - 1 - (2p + 5) / 6) log det R, on p (p - 1) / 2 degrees of freedom. The
@@ -109,7 +113,7 @@ def bartlett(data: Data, *, missing: str | None = None) -> Sphericity:
     >>> round(test.statistic), test.df
     (1594, 21)
     """
-    return sphericity(decompose(data, missing=missing))
+    return sphericity(decompose(data, True, missing, correlation, weights))
 
 
 def sphericity(spectrum: Spectrum) -> Sphericity:
@@ -125,7 +129,13 @@ def sphericity(spectrum: Spectrum) -> Sphericity:
     )
 
 
-def kmo(data: Data, *, missing: str | None = None) -> Adequacy:
+def kmo(
+    data: Data,
+    *,
+    missing: str | None = None,
+    correlation: str = "pearson",
+    weights: Weights | None = None,
+) -> Adequacy:
     """The Kaiser-Meyer-Olkin measure of sampling adequacy, overall and for each variable.
 
     With r the correlations and a the partial correlations, it is sum r^2 / (sum r^2 + sum a^2)
@@ -137,44 +147,19 @@ def kmo(data: Data, *, missing: str | None = None) -> Adequacy:
     >>> round(adequacy.overall, 2), adequacy.label
     (0.81, 'meritorious')
     """
-    return _adequacy(decompose(data, missing=missing))
+    return _adequacy(decompose(data, True, missing, correlation, weights))
 
 
 def _adequacy(spectrum: Spectrum) -> Adequacy:
     spectrum.require_partials("KMO")
-    inverse, names = spectrum.eigen.inverse, pd.Index(spectrum.correlation.names)
-    partial = -inverse / np.sqrt(np.outer(np.diag(inverse), np.diag(inverse)))
-    np.fill_diagonal(partial, 1)
-
-    def squares(matrix: Array) -> Array:
-        return np.asarray(np.sum((matrix - np.eye(len(matrix))) ** 2, axis=0) + 1e-24)
-
-    plain = squares(spectrum.correlation.moments.correlation)
-    both = plain + squares(partial)
-    return Adequacy(
-        float(plain.sum() / both.sum()),
-        pd.Series(plain / both, names, name="MSA"),
-        pd.DataFrame(partial, names, names),
-        spectrum.correlation.notes,
+    correlation = spectrum.correlation
+    overall, msa, partial = kaiser_meyer_olkin(
+        correlation.moments.correlation, spectrum.eigen.inverse
     )
-
-
-def drop_low_msa(data: Data, threshold: float = 0.5, *, missing: str | None = None) -> Screening:
-    """Drop the variable with the lowest MSA and recompute, until all reach `threshold`.
-
-    It goes one at a time because each removal changes every other MSA. Two variables always stay.
-
-    >>> from pcafa import datasets
-    >>> drop_low_msa(datasets.load("istanbul")).dropped
-    []
-    """
-    threshold = check_share("threshold", threshold)
-    spectrum = decompose(data, missing=missing)
-    matrix, adequacy = spectrum.correlation.matrix, _adequacy(spectrum)
-    steps = {}
-    while len(msa := adequacy.msa) > 2 and msa.min() < threshold - 1e-12:
-        kept = msa.index.drop([msa.idxmin()])
-        adequacy = kmo(Correlation(matrix.loc[kept, kept]))
-        steps[msa.idxmin()] = (msa.min(), adequacy.overall)
-    table = pd.DataFrame.from_dict(steps, orient="index", columns=["MSA", "KMO after"])
-    return Screening(tuple(adequacy.msa.index), table, adequacy)
+    names = pd.Index(correlation.names)
+    return Adequacy(
+        overall,
+        pd.Series(msa, names, name="MSA"),
+        pd.DataFrame(partial, names, names),
+        correlation.notes,
+    )

@@ -1,6 +1,7 @@
 """The likelihood-ratio statistic of k factors against any correlations at all.
 
-With k = 0 it is Bartlett's test. A statistic is given only where it holds its size.
+With k = 0 it is Bartlett's test. A statistic is given only where it holds its size. Polychoric
+correlations have no likelihood, and get the adjusted least-squares test, lavaan's ULSMV.
 """
 
 from math import isnan, nan, sqrt
@@ -8,15 +9,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pcafa.methods.extraction import EXTRACTIONS, degrees_of_freedom
+from pcafa.methods.extraction import EXTRACTIONS, LEAST_SQUARES, degrees_of_freedom
 from pcafa.methods.spectrum import Spectrum
-from pcafa.numerics import Array, likelihood
-from pcafa.numerics.likelihood import LOG_TWO_PI, Likelihood
+from pcafa.numerics import Array, likelihood, newton
+from pcafa.numerics.likelihood import LOG_TWO_PI, Likelihood, Ratio
 from pcafa.numerics.newton import FLOOR, Extraction
 from pcafa.samples.correlation import Correlation
-from pcafa.support.messages import Note, Option, Part, listing
-from pcafa.support.result import p_value
+from pcafa.samples.estimators import first_pair
+from pcafa.support.messages import Note, Option, listing
+from pcafa.support.statistic import Statistic, with_few_rows, withheld
 
+MOST_CELLS = 10**8  # of the square root of the correlations' covariance matrix
+ADJUSTED = Note(
+    "test",
+    "The chi-square is the sum of the squared residuals of the least-squares fit, adjusted in mean "
+    "and variance for polychoric correlations.",
+)
 ON_THE_FLOOR = Note(
     "test",
     f"The model that is tested has no uniqueness below {FLOOR}. That floor is reached here, and "
@@ -29,51 +37,9 @@ HARMLESS_SHIFT = 0.1
 SPARE_ROWS = 4
 
 
-class Statistic(NamedTuple):
-    """NaN if it is withheld. The notes say why, or how it was found.
-
-    `inflation` is how many times too high it runs with so few rows, where that matters.
-    """
-
-    value: float
-    df: int
-    notes: tuple[Note, ...] = ()
-    inflation: float = 1.0
-    log_likelihood: float = nan
-
-    @property
-    def pvalue(self) -> float:
-        return _upper_tail(self.value, self.df)
-
-    @property
-    def pvalue_corrected(self) -> float:
-        return _upper_tail(self.value / self.inflation, self.df)
-
-
-def _upper_tail(value: float, df: int) -> float:
-    from scipy.special import chdtrc  # SciPy is slow to import
-
-    return nan if isnan(value) or not df else float(chdtrc(df, max(value, 0)))
-
-
-def with_few_rows(test: Statistic, inflation: float, harmless_shift: float) -> Statistic:
-    """Corrected, if the bias is `harmless_shift` standard deviations or more."""
-    if isnan(inflation):
-        note = Note("test", "The test cannot be trusted: the rows are too few to correct it.")
-        return test._replace(inflation=nan, notes=(*test.notes, note))
-    if (inflation - 1) * sqrt(test.df / 2) < harmless_shift:
-        return test
-    test = test._replace(inflation=inflation)
-    note = Note(
-        "test",
-        f"With so few rows for so many columns, the chi-square runs about {inflation:.3f} times "
-        f"too high. Go by the corrected p-value: {p_value(test.pvalue_corrected)}.",
-    )
-    return test._replace(notes=(*test.notes, note))
-
-
-def withheld(*reason: Part) -> Statistic:
-    return Statistic(nan, 0, (Note("test", "No test is given: ", *reason),))
+def likelihood_ratio(discrepancy: float, n: int, p: int, k: int) -> float:
+    """n times the least discrepancy, with Bartlett's (1950) smaller multiplier in place of n."""
+    return (n - 1 - (2 * p + 5) / 6 - 2 * k / 3) * discrepancy
 
 
 def chi_square(spectrum: Spectrum, k: int, user: str, best: Extraction | None = None) -> Statistic:
@@ -117,13 +83,12 @@ def _on_complete_rows(
     correlation: Correlation, k: int, discrepancy: float, log_determinant: float
 ) -> Statistic:
     n, p = correlation.moments.n, len(correlation.names)
-    multiplier = n - 1 - (2 * p + 5) / 6 - 2 * k / 3
-    excess = likelihood.inflation(correlation.pair_counts, k) * multiplier / n
+    excess = likelihood.inflation(correlation.pair_counts, k) * likelihood_ratio(1, n, p, k) / n
     if isnan(excess):
         return withheld(f"there are only {n} rows for {p} columns.")
     misfit = n * (log_determinant + p + discrepancy + p * LOG_TWO_PI) / 2
     test = Statistic(
-        multiplier * discrepancy,
+        likelihood_ratio(discrepancy, n, p, k),
         degrees_of_freedom(p, k),
         log_likelihood=_log_likelihood(correlation, misfit),
     )
@@ -169,3 +134,43 @@ def _emptiest(correlation: Correlation, counts: Array) -> str:
     order = np.argsort(counts, kind="stable")[:3]
     few = [j for j in order if counts[j] < correlation.rows_used / 2] or order[:1]
     return listing(f"'{correlation.names[j]}' ({counts[j]:,.0f})" for j in few)
+
+
+class AdjustedTest(NamedTuple):
+    """With the statistic of no factors, and the likelihood ratios of both."""
+
+    test: Statistic
+    baseline: float = nan
+    ratios: tuple[Ratio | None, Ratio | None] = (None, None)
+
+
+def adjusted_test(spectrum: Spectrum, k: int, best: Extraction | None) -> AdjustedTest:
+    """`best` is the minres fit, if that is at hand."""
+    from pcafa.numerics import ordinal, polychoric  # SciPy is slow to import
+
+    correlation, p = spectrum.correlation, len(spectrum.correlation.names)
+    df, pairs = degrees_of_freedom(p, k), degrees_of_freedom(p, 0)
+    if df == 0:
+        return AdjustedTest(Statistic(0.0, 0))
+    if pairs * min(pairs, correlation.rows_used) > MOST_CELLS:
+        return AdjustedTest(
+            withheld(f"the covariances of {pairs:,} correlations would not fit in memory.")
+        )
+    tables, matrix = correlation.polychorics
+    if (extreme := np.triu(np.abs(matrix) >= polychoric.LIMIT, 1)).any():
+        pair = first_pair(correlation.names, extreme)
+        return AdjustedTest(
+            withheld(f"the correlation of {pair} is at its limit, and has no error.")
+        )
+    best = best or EXTRACTIONS["minres"].extract(spectrum, k)
+    if correlation.repaired:  # the repair takes away some of the misfit
+        best = newton.descend(matrix, k, LEAST_SQUARES, best.uniquenesses)
+    if not best.converged:
+        return AdjustedTest(withheld("its least-squares fit did not converge."))
+    root = ordinal.sampling_root(correlation.sample.rows, tables, matrix)
+    value, baseline, left = ordinal.exploratory_test(matrix, root, best.loadings, df)
+    implied = best.loadings @ best.loadings.T
+    np.fill_diagonal(implied, 1)
+    n = correlation.rows_used
+    ratios = ordinal.ratio(n, matrix, implied, left), ordinal.ratio(n, matrix, np.eye(p), root)
+    return AdjustedTest(Statistic(value, df, (ADJUSTED,)), baseline, ratios)

@@ -1,4 +1,7 @@
-"""Exploratory factor analysis."""
+"""Exploratory factor analysis: x = L f + e, with k common factors f and p unique parts e.
+
+The model is Thurstone's (1947). `extraction.py` fits it, and `fit.py` judges it.
+"""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -6,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pcafa.methods import scores as scoring
 from pcafa.methods.extraction import EXTRACTIONS, degrees_of_freedom, most_factors
-from pcafa.methods.fit import FitStatistics, fit_statistics
+from pcafa.methods.fit import fit_statistics
 from pcafa.methods.rotation import NONE, check_rotation, orient
 from pcafa.methods.rules import by_rule
+from pcafa.methods.scores import bartlett_weights, factor_weights
 from pcafa.methods.solution import Solution
 from pcafa.methods.spectrum import Spectrum, decompose
 from pcafa.numerics import Array, newton
@@ -19,9 +22,15 @@ from pcafa.samples.sample import Weights
 from pcafa.samples.table import Rows, chosen
 from pcafa.support.checks import check_choice
 from pcafa.support.errors import ConvergenceWarning, HeywoodWarning, InputError, warn
+from pcafa.support.fit_result import FitStatistics
 from pcafa.support.messages import Note, Option, Part, quoted
 
 SCORES = ("regression", "bartlett", "ten_berge")
+
+
+def implied_correlations(loadings: Array, uniquenesses: Array) -> Array:
+    """L L' + Psi: two variables correlate only through the factors that they share."""
+    return loadings @ loadings.T + np.diag(uniquenesses)
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -108,13 +117,13 @@ class Factors(Solution):
 
     @property
     def _model(self) -> Array:
-        return self._unrotated @ self._unrotated.T + np.diag(self._unique)
+        return implied_correlations(self._unrotated, self._unique)
 
     def _weights(self, method: str) -> Array:
         if self._is_model:
-            return scoring.factor_weights(self.spectrum, self._unrotated, self._unique, method)
+            return factor_weights(self.spectrum, self._unrotated, self._unique, method)
         if method == "bartlett":
-            return scoring.bartlett_weights(self._unrotated, self._unique)
+            return bartlett_weights(self._unrotated, self._unique)
         return super()._unrotated_weights()
 
     def _score_weights(self) -> Array:
@@ -176,10 +185,8 @@ def factor(spectrum: Spectrum, k: int, method: str, notes: list[Note]) -> Factor
     found = how.extract(spectrum, k)
     if how.is_model:
         if (usable := np.count_nonzero(np.sum(found.loadings**2, axis=0) > 1e-8)) < k:
-            raise InputError(
-                Option("k", k),
-                f" is too many: these correlations hold only {usable} factor{'s' * (usable != 1)}.",
-            )
+            held = "1 factor" if usable == 1 else f"{usable} factors"
+            raise InputError(Option("k", k), f" is too many: these correlations hold only {held}.")
         notes = [*notes, *_problems(spectrum, method, found)]
         found = found._replace(loadings=found.loadings @ orient(found.loadings, np.eye(k)))
     return Factors(

@@ -1,8 +1,9 @@
-"""How much of the variance of a sum of items is signal?"""
+"""Reliability: how much of the variance of a sum of items is signal?"""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from math import isnan, nan
+from typing import TypeAlias, TypedDict, Unpack, overload
 
 import numpy as np
 import pandas as pd
@@ -13,11 +14,24 @@ from pcafa.methods.factors import Factors, factor
 from pcafa.methods.spectrum import Spectrum, column_signs, decompose, spectrum_of
 from pcafa.numerics import Array, consistency
 from pcafa.samples.correlation import Correlation, Data, of_sample
+from pcafa.samples.keys import by_scale
+from pcafa.samples.sample import Weights
 from pcafa.samples.table import as_table, chosen, is_chunked
-from pcafa.support.checks import check_count
+from pcafa.support.checks import check_choice, check_count
 from pcafa.support.errors import InputError, PcafaWarning, warn
 from pcafa.support.messages import Note, Option, quoted
 from pcafa.support.result import Display, Result
+
+
+def cronbach_alpha(covariance: Array) -> float:
+    """The share of the sum's variance that lies in covariances, scaled up (Cronbach, 1951)."""
+    p = len(covariance)
+    return float(p / (p - 1) * (1 - np.trace(covariance) / covariance.sum()))
+
+
+def omega_total(matrix: Array, uniquenesses: Array) -> float:
+    """The share of the sum's variance that is not unique to an item (McDonald, 1999)."""
+    return float(1 - uniquenesses.sum() / matrix.sum())
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -48,54 +62,129 @@ class Reliability(Result):
     alpha_ordinal: float = nan
     omega_ordinal: float = nan
 
-    def _display(self) -> Display:
+    @property
+    def figures(self) -> dict[str, float]:
         names = ["alpha", "alpha_low", "alpha_high", "alpha_standardised", "omega_total"]
-        names += [] if isnan(self.alpha_ordinal) else ["alpha_ordinal", "omega_ordinal"]
-        table = pd.DataFrame({name: getattr(self, name) for name in names}, ["sum of the items"])
+        if not isnan(self.alpha_ordinal):
+            names += ["alpha_ordinal", "omega_ordinal"]
+        return {name: getattr(self, name) for name in names}
+
+    def _display(self) -> Display:
+        table = pd.DataFrame(self.figures, ["sum of the items"])
         return Display("Reliability", [table, self.items], list(self.notes))
 
 
+@dataclass(frozen=True, repr=False, eq=False)
+class Reliabilities(Result):
+    """`table` has a row for each scale, and `result["calm"]` is one scale's whole `Reliability`."""
+
+    table: pd.DataFrame
+    notes: tuple[Note, ...]
+    _scales: dict[str, Reliability]
+
+    def __getitem__(self, scale: str) -> Reliability:
+        check_choice("scale", scale, self._scales)
+        return self._scales[scale]
+
+    def _display(self) -> Display:
+        return Display("Reliability of each scale", [self.table], list(self.notes))
+
+
+Keys: TypeAlias = Mapping[str, Sequence[Hashable]]
+
+
+class _Options(TypedDict, total=False):
+    missing: str | None
+    correlation: str
+    weights: Weights | None
+
+
+@overload
+def reliability(items: Data, k: Keys, **options: Unpack[_Options]) -> Reliabilities: ...
+@overload
+def reliability(
+    items: Data, k: int = 1, *, keys: Keys, **options: Unpack[_Options]
+) -> Reliabilities: ...
+@overload
+def reliability(
+    items: Data, k: int = 1, *, reverse: Sequence[Hashable] = (), **options: Unpack[_Options]
+) -> Reliability: ...
 def reliability(
     items: Data,
-    k: int = 1,
+    k: int | Keys = 1,
     *,
+    keys: Keys | None = None,
     reverse: Sequence[Hashable] = (),
     missing: str | None = None,
     correlation: str = "pearson",
-) -> Reliability:
+    weights: Weights | None = None,
+) -> Reliability | Reliabilities:
     """Alpha and omega total for the sum of the items, with those in `reverse` scored backwards.
 
-    Alpha is p / (p - 1) (1 - the sum of the variances / the variance of the sum). Omega total is
-    1 - the sum of the uniquenesses / the sum of all correlations, from k minres factors.
+    Omega comes from k minres factors. `correlation="polychoric"` adds the ordinal figures.
     R: `psych::alpha`, and for k = 1 `psych::omega(items, nfactors = 1, flip = FALSE)$omega.tot`.
-    `correlation="polychoric"` adds the ordinal figures.
+
+    For several scales, give the `keys` of `scale_scores`, by name or in the place of k. Each scale
+    is then analysed by itself, and columns that are in no key are ignored.
 
     >>> from pcafa import datasets
-    >>> items = datasets.load("questionnaire").dropna().filter(like="A")
-    >>> round(reliability(items, reverse=["A1"]).alpha, 2)
+    >>> answers = datasets.load("questionnaire").dropna()
+    >>> round(reliability(answers.filter(like="A"), reverse=["A1"]).alpha, 2)
     0.72
+    >>> keys = {"kind": ["-A1", "A2", "A3", "A4", "A5"], "tense": ["N1", "N2", "N3"]}
+    >>> reliability(answers, keys).table["alpha"].round(2).tolist()
+    [0.72, 0.82]
     """
-    given, k = decompose(items, True, missing, correlation), check_count("k", k)
-    estimate, answered = given.correlation, as_answered(given)
+    if isinstance(k, Mapping):
+        keys = k
+        k = 1
+    k = check_count("k", k)
+    if keys is None:
+        return _of_one_scale(items, k, reverse, missing, correlation, weights)
+    if len(reverse):
+        raise InputError('With keys, mark a reversed item in its key, as in "-q2".', kind="option")
+    scales = {
+        scale: _of_one_scale(part, k, backwards, missing, correlation, its_weights)
+        for scale, part, backwards, its_weights in by_scale(items, keys, weights)
+    }
+    notes = [
+        Note(note.kind, f"In '{scale}': ", *note.parts)
+        for scale, found in scales.items()
+        for note in found.notes
+    ]
+    table = pd.DataFrame([found.figures for found in scales.values()], list(scales))
+    return Reliabilities(table, tuple(notes), scales)
+
+
+def _of_one_scale(
+    items: Data,
+    k: int,
+    reverse: Sequence[Hashable],
+    missing: str | None,
+    correlation: str,
+    weights: Weights | None,
+) -> Reliability:
+    given = decompose(items, True, missing, correlation, weights)
+    estimate = given.correlation
+    answered = as_answered(given)
     signs, notes = keying(answered, reverse)
-    matrix, deviations = keyed(answered, signs), answered.correlation.moments.deviations
+    matrix = keyed(answered, signs)
+    deviations = answered.correlation.moments.deviations
     covariance = matrix * np.outer(deviations / deviations.max(), deviations / deviations.max())
-    alpha, ordinal = consistency.alpha(covariance), (nan, nan)
-    omega, notes = _omega(answered, signs, k, notes), [*estimate.notes, *notes]
+    alpha = cronbach_alpha(covariance)
+    omega = _omega(answered, signs, k, notes)
+    notes = [*estimate.notes, *notes]
+    ordinal = nan, nan
     if estimate.estimator.is_ordinal:
-        ordinal = consistency.alpha(keyed(given, signs)), _omega(given, signs, k, notes)
+        ordinal = cronbach_alpha(keyed(given, signs)), _omega(given, signs, k, notes)
     elif not estimate.estimator.is_pearson:
-        notes.append(
-            Note(
-                "estimator",
-                f"These come from the items' Pearson correlations, not the {estimate.method} ones.",
-            )
-        )
+        text = f"These come from the items' Pearson correlations, not the {estimate.method} ones."
+        notes.append(Note("estimator", text))
     columns = consistency.without_each(matrix if isnan(alpha) else covariance)
     table = pd.DataFrame(columns, pd.Index(estimate.names), ["item_rest", "alpha_if_dropped"])
     return Reliability(
         alpha,
-        consistency.alpha(matrix),
+        cronbach_alpha(matrix),
         omega,
         table.assign(loading=_loadings(answered, signs)),
         tuple(dict.fromkeys(notes)),
@@ -107,7 +196,9 @@ def reliability(
 def keying(spectrum: Spectrum, reverse: Sequence[Hashable]) -> tuple[Array, list[Note]]:
     """-1 for each reversed item and 1 for the others, with a note on any that seems miskeyed."""
     names = spectrum.correlation.names
-    backwards = list(reverse) if is_list_like(reverse) else [reverse] * (reverse is not None)
+    if not is_list_like(reverse):
+        reverse = [] if reverse is None else [reverse]
+    backwards = list(reverse)
     if unknown := [name for name in backwards if name not in names]:
         raise InputError(f"reverse names {quoted(unknown)}, which is not among the items.")
     signs = np.array([-1.0 if name in backwards else 1.0 for name in names])
@@ -116,7 +207,7 @@ def keying(spectrum: Spectrum, reverse: Sequence[Hashable]) -> tuple[Array, list
     if not (against := chosen(names, leading * np.sign(leading.sum() or 1) < 0)):
         return signs, []
     runs, it = ("runs", "it") if len(against) == 1 else ("run", "they")
-    still = "still " * any(name in backwards for name in against)
+    still = "still " if any(name in backwards for name in against) else ""
     opening = f"{quoted(against)} {still}{runs} against the other items. Should {it} {still}be in "
     return signs, [warn(Note("reversed", opening, Option("reverse"), "?"), PcafaWarning)]
 
@@ -132,7 +223,7 @@ def _interval(alpha: float, items: Data, spectrum: Spectrum, signs: Array) -> tu
     correlation = spectrum.correlation
     if isnan(alpha) or not correlation.n:
         return nan, nan
-    if isinstance(items, Correlation) or is_chunked(items):
+    if isinstance(items, Correlation) or is_chunked(items) or correlation.sample.is_weighted:
         return consistency.alpha_interval(alpha, correlation.n, len(signs))
     rows = as_table(items).values() * signs / correlation.moments.deviations.max()
     complete = rows[~np.isnan(rows).any(axis=1)]
@@ -168,4 +259,4 @@ def _omega(spectrum: Spectrum, signs: Array, k: int, notes: list[Note]) -> float
         return 0.0
     fit = common_factors(spectrum, k, [])
     notes.extend(note for note in fit.notes if note not in fit.correlation.notes)
-    return float(1 - fit.uniquenesses.sum() / keyed(spectrum, signs).sum())
+    return omega_total(keyed(spectrum, signs), fit.uniquenesses.to_numpy(float))

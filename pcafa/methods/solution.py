@@ -16,10 +16,11 @@ from pcafa.methods.rotation import (
     factor_correlations,
     find_rotation,
 )
-from pcafa.methods.scores import component_weights, standardised, weighted_sums
+from pcafa.methods.scores import component_weights
 from pcafa.methods.spectrum import Spectrum
 from pcafa.numerics import Array
 from pcafa.samples.correlation import Correlation
+from pcafa.samples.standardising import standardised, weighted_sums
 from pcafa.samples.table import Rows, as_index, matched
 from pcafa.samples.targets import Target, checked_target, following_first_items
 from pcafa.support.checks import check_choice, check_count

@@ -1,4 +1,4 @@
-"""Cronbach's alpha, its interval, and what each item does for it."""
+"""The interval of Cronbach's alpha, and what each item does for it."""
 
 import numpy as np
 
@@ -6,11 +6,6 @@ from pcafa.numerics import Array
 
 TAIL = 0.025
 LEAST_ROWS = 10  # to judge the tails by
-
-
-def alpha(covariance: Array) -> float:
-    p = len(covariance)
-    return float(p / (p - 1) * (1 - np.trace(covariance) / covariance.sum()))
 
 
 def without_each(covariance: Array) -> Array:

@@ -51,6 +51,17 @@ def conditional_means(standard: Array, correlation: Array) -> Array:
     return filled
 
 
+def seen_products(missing: Mask, correlation: Array, columns: Array) -> Array:
+    """For each row C' inv(R) C, where C is `columns`, and both lack the row's missing cells."""
+    precision = np.linalg.inv(correlation)
+    pulled = precision @ columns
+    products = np.tile(columns.T @ pulled, (len(missing), 1, 1))
+    for rows, gaps in _batches(missing):
+        blocks = precision[gaps[:, :, None], gaps[:, None, :]]
+        products[rows] -= pulled[gaps].mT @ np.linalg.solve(blocks, pulled[gaps])
+    return np.asarray(products)
+
+
 class Expectation(NamedTuple):
     """The `misfit` of a normal model, and the moments that it expects of the completed rows.
 

@@ -5,11 +5,6 @@ import numpy as np
 from pcafa.numerics import Array, Indices
 
 
-def broken_stick(p: int) -> Array:
-    """The expected lengths, longest first, of a unit stick broken at random into p pieces."""
-    return np.cumsum(1 / np.arange(p, 0, -1))[::-1] / p
-
-
 def largest(p: int | Indices, n: float | Array) -> Array:
     """About the largest eigenvalue of the correlations of n rows of p unrelated columns."""
     return np.asarray((1 + np.sqrt(p / n)) ** 2)

@@ -4,10 +4,12 @@ Each item is taken to be a normal variable cut at thresholds. The thresholds com
 own frequencies, and then each correlation maximises the likelihood of its two-way table.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.special import ndtr, ndtri, owens_t
 
-from pcafa.numerics import Array, Mask
+from pcafa.numerics import Array, Indices, Mask
 
 LIMIT = 0.999  # the likelihood can rise all the way to 1, where the matrix would be singular
 FAR = 12.0  # a threshold with no probability beyond it
@@ -87,6 +89,30 @@ def thresholds_of(tables: Array) -> Array:
     return np.asarray(np.clip(ndtri(shares_below(tables)), -FAR, FAR))
 
 
+def most_likely(score_at: Callable[[Indices, Array], tuple[Array, Array]], pairs: Indices) -> Array:
+    """The correlation of each pair at which its score, the slope of its log likelihood, is 0.
+
+    `score_at` also gives the information. This is Fisher scoring, with bisection whenever that
+    leaves the bracket or is slow to finish.
+    """
+    rho = np.zeros(len(pairs))
+    low, high = np.full(len(pairs), -LIMIT), np.full(len(pairs), LIMIT)
+    todo = np.arange(len(pairs))
+    for count in range(MOST_STEPS):
+        if not len(todo):
+            break
+        score, information = score_at(pairs[todo], rho[todo])
+        low[todo] = np.where(score > 0, rho[todo], low[todo])
+        high[todo] = np.where(score < 0, rho[todo], high[todo])
+        trial = rho[todo] + score / (information + 1e-300)
+        trusted = (low[todo] <= trial) & (trial <= high[todo]) & (count < MOST_STEPS // 2)
+        trial = np.where(trusted, trial, (low[todo] + high[todo]) / 2)
+        moved = np.abs(trial - rho[todo]) > 1e-9
+        rho[todo] = trial
+        todo = todo[moved]
+    return rho
+
+
 def polychoric(tables: Array, continuity: float | None = None) -> Array:
     """The p x p matrix of two-step estimates. `continuity` is put in each empty cell."""
     p = len(tables)
@@ -102,23 +128,14 @@ def polychoric(tables: Array, continuity: float | None = None) -> Array:
     agree, disagree = _concordant(counts), _concordant(counts[:, :, ::-1])
     rho = LIMIT * (agree.astype(float) - disagree)
     rho[~agree & ~disagree] = np.nan
-    low, high = np.full(len(rho), -LIMIT), np.full(len(rho), LIMIT)
-    todo = np.flatnonzero(agree & disagree)
-    for count in range(MOST_STEPS):
-        if not len(todo):
-            break
-        probabilities, slopes = cells(thresholds[i[todo]], thresholds[j[todo]], rho[todo])
+
+    def score_at(pairs: Indices, rho: Array) -> tuple[Array, Array]:
+        probabilities, slopes = cells(thresholds[i[pairs]], thresholds[j[pairs]], rho)
         ratios = slopes / probabilities
-        score = np.sum(counts[todo] * ratios, axis=(1, 2))
-        information = counts[todo].sum(axis=(1, 2)) * np.sum(slopes * ratios, axis=(1, 2))
-        low[todo] = np.where(score > 0, rho[todo], low[todo])
-        high[todo] = np.where(score < 0, rho[todo], high[todo])
-        # Fisher scoring, with bisection whenever it leaves the bracket or is slow to finish.
-        trial = rho[todo] + score / (information + 1e-300)
-        trusted = (low[todo] <= trial) & (trial <= high[todo]) & (count < MOST_STEPS // 2)
-        trial = np.where(trusted, trial, (low[todo] + high[todo]) / 2)
-        moved, rho[todo] = np.abs(trial - rho[todo]) > 1e-9, trial
-        todo = todo[moved]
+        score = np.sum(counts[pairs] * ratios, axis=(1, 2))
+        return score, counts[pairs].sum(axis=(1, 2)) * np.sum(slopes * ratios, axis=(1, 2))
+
+    rho[agree & disagree] = most_likely(score_at, np.flatnonzero(agree & disagree))
     matrix = np.eye(p)
     matrix[i, j] = matrix[j, i] = rho
     return matrix

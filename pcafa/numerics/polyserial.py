@@ -7,9 +7,9 @@ rho z and variance 1 - rho^2, and rho maximises the likelihood of the ratings.
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from pcafa.numerics import Array, incomplete
+from pcafa.numerics import Array, Indices, incomplete
 from pcafa.numerics.ordinal import density
-from pcafa.numerics.polychoric import FAR, LIMIT, MOST_STEPS
+from pcafa.numerics.polychoric import FAR, most_likely
 
 
 def standardised(rows: Array, weights: Array) -> Array:
@@ -22,35 +22,29 @@ def standardised(rows: Array, weights: Array) -> Array:
 def polyserial(ratings: Array, standard: Array, weights: Array) -> Array:
     """One estimate for each standardised column. NaN where the rating does not vary beside it."""
     seen = ~np.isnan(ratings)
-    places, weights, z = (
-        np.unique(ratings[seen], return_inverse=True)[1],
-        weights[seen],
-        standard[seen],
-    )
+    places = np.unique(ratings[seen], return_inverse=True)[1]
+    weights = weights[seen]
+    z = standard[seen]
     below = np.cumsum(np.bincount(places, weights))[:-1] / weights.sum()
     cuts = np.concatenate([[-FAR], ndtri(below), [FAR]])
     lower, upper = cuts[places, None], cuts[places + 1, None]
     counted, z = weights[:, None] * ~np.isnan(z), np.nan_to_num(z)
     varies = np.array([len(np.unique(places[column > 0])) > 1 for column in counted.T], dtype=bool)
-    rho, low, high = np.zeros(z.shape[1]), *np.outer([-LIMIT, LIMIT], np.ones(z.shape[1]))
-    for count in range(MOST_STEPS):
+
+    def score_at(columns: Indices, rho: Array) -> tuple[Array, Array]:
+        own = z[:, columns]
         root = np.sqrt(1 - rho**2)
-        a, b = (lower - rho * z) / root, (upper - rho * z) / root
+        a, b = (lower - rho * own) / root, (upper - rho * own) / root
         chance = np.maximum(np.where(a > 0, ndtr(-a) - ndtr(-b), ndtr(b) - ndtr(a)), 1e-300)
-        slopes = (
-            (density(b) * (upper * rho - z) - density(a) * (lower * rho - z)) / root**3 / chance
-        )
+        change = density(b) * (upper * rho - own) - density(a) * (lower * rho - own)
         # An answer too unlikely to compute can only be made likelier by a weaker correlation.
-        slopes = np.where(chance > 1e-300, slopes, -np.sign(rho) * 1e3)
-        score, information = np.sum(counted * slopes, axis=0), np.sum(counted * slopes**2, axis=0)
-        low, high = np.where(score > 0, rho, low), np.where(score < 0, rho, high)
-        trial = rho + score / (information + 1e-300)
-        trusted = (low < trial) & (trial < high) & (count < MOST_STEPS // 4)
-        trial = np.where(trusted | (score == 0), trial, (low + high) / 2)
-        rho, moved = trial, np.abs(trial - rho).max(initial=0)
-        if moved < 1e-8:
-            break
-    return np.where(varies, rho, np.nan)
+        slopes = np.where(chance > 1e-300, change / root**3 / chance, -np.sign(rho) * 1e3)
+        weighted = counted[:, columns] * slopes
+        return weighted.sum(axis=0), np.sum(weighted * slopes, axis=0)
+
+    found = np.full(len(varies), np.nan)
+    found[varies] = most_likely(score_at, np.flatnonzero(varies))
+    return found
 
 
 def product_moments(standard: Array, weights: Array) -> Array:

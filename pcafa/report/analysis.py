@@ -14,12 +14,12 @@ import pandas as pd
 from pcafa.files.applying import Reading
 from pcafa.further.imputation import impute
 from pcafa.further.outliers import Outliers, outliers
+from pcafa.further.retention_table import Retention, retention
 from pcafa.methods.adequacy import Adequacy, Sphericity, bartlett, kmo
 from pcafa.methods.components import Components, pca
 from pcafa.methods.extraction import most_factors
 from pcafa.methods.factors import Factors, fa
-from pcafa.methods.fit import FitStatistics
-from pcafa.methods.rules import RULES, Retention, retention
+from pcafa.methods.rules import RULES
 from pcafa.methods.solution import Solution
 from pcafa.output.flags import with_flags
 from pcafa.report.preparation import MOST_SHOWN, Prepared, prepare
@@ -31,6 +31,7 @@ from pcafa.samples.correlation import Correlation, correlation
 from pcafa.support.checks import check_choice, check_count
 from pcafa.support.display import Table
 from pcafa.support.errors import InputError, PcafaWarning
+from pcafa.support.fit_result import FitStatistics
 from pcafa.support.messages import Option
 
 Found = TypeVar("Found")

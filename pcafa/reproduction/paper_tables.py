@@ -6,9 +6,9 @@ import numpy as np
 
 from pcafa import datasets
 from pcafa.further.comparison import matching
+from pcafa.further.single_rules import explained_variance, min_communality
 from pcafa.methods.components import pca
 from pcafa.methods.factors import fa
-from pcafa.methods.retention import explained_variance, min_communality
 from pcafa.numerics import Array
 from pcafa.reproduction.planar import stalled_varimax
 from pcafa.samples.correlation import Correlation, Data

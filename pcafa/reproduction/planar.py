@@ -22,21 +22,13 @@ def best_angle(x: Array, y: Array) -> float:
     return float(np.arctan2(numerator, denominator) / 4)
 
 
-def _turned(loadings: Array, i: int, j: int) -> Array:
+def turn_plane(loadings: Array, i: int, j: int) -> Array:
     """The loadings after the turn of columns i and j that is best for the normalised rows."""
     angle = best_angle(*row_normalised(loadings)[:, [i, j]].T)
     cos, sin = np.cos(angle), np.sin(angle)
     turned = loadings.copy()
     turned[:, [i, j]] = loadings[:, [i, j]] @ np.array([[cos, -sin], [sin, cos]])
     return turned
-
-
-def kaiser_varimax(loadings: Array, sweeps: int) -> Array:
-    """Turn every pair of columns `sweeps` times, with Kaiser's normalisation."""
-    for _ in range(sweeps):
-        for i, j in combinations(range(loadings.shape[1]), 2):
-            loadings = _turned(loadings, i, j)
-    return loadings
 
 
 def stalled_varimax(loadings: Array) -> Array:
@@ -48,7 +40,7 @@ def stalled_varimax(loadings: Array) -> Array:
     while True:  # the criterion is bounded, and every sweep but the last adds LEAST_GAIN to it
         before = loadings
         for i, j in combinations(range(loadings.shape[1]), 2):
-            turned = _turned(loadings, i, j)
+            turned = turn_plane(loadings, i, j)
             if _raw_criterion(turned) > _raw_criterion(loadings) + LEAST_GAIN:
                 loadings = turned
         if loadings is before:

@@ -1,7 +1,12 @@
 """A key: the items of one scale or factor, with a minus sign on each that is reversed."""
 
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 
+import pandas as pd
+
+from pcafa.samples.correlation import Correlation, Data, of_sample
+from pcafa.samples.sample import Weights, separated
+from pcafa.samples.table import as_frame
 from pcafa.support.checks import check_known
 from pcafa.support.errors import InputError
 
@@ -24,3 +29,30 @@ def signed_items(owner: str, items: object, columns: Collection[Hashable]) -> di
     if not key or len(key) < len(pairs):
         raise InputError(f"The key of '{owner}' must name some items, each of them once.")
     return key
+
+
+def check_keys(keys: object) -> None:
+    if not isinstance(keys, Mapping) or not keys:
+        raise InputError('keys must map each scale to its items, as in {"calm": ["q1", "-q2"]}.')
+
+
+def by_scale(
+    data: Data, keys: Mapping[str, Sequence[Hashable]], weights: Weights | None
+) -> Iterator[tuple[str, Data, list[Hashable], Weights | None]]:
+    """Each scale's name, its part of the data, its reversed items, and the weights."""
+    check_keys(keys)
+    if not isinstance(data, Correlation):
+        rows, weights = separated(data, weights)
+        data = as_frame(rows)
+    for scale, items in keys.items():
+        if isinstance(data, pd.DataFrame):
+            signs = signed_items(scale, items, data.columns)
+            part: Data = data[list(signs)]
+        else:
+            signs = signed_items(scale, items, data.names)
+            part = data.selected(list(signs))
+            if not data.is_plain:
+                part = of_sample(data.sample.selected(list(signs)), data.method, data.continuity)
+        if len(signs) < 2:
+            raise InputError(f"'{scale}' has one item, and a reliability needs two.")
+        yield scale, part, [item for item, sign in signs.items() if sign < 0], weights

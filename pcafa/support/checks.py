@@ -2,17 +2,54 @@
 
 import math
 import numbers
+import re
 from collections.abc import Collection, Hashable, Iterable
 from difflib import get_close_matches
 
 from pcafa.support.errors import InputError
-from pcafa.support.messages import Option, listing, quoted
+from pcafa.support.messages import Option, Part, listing, quoted
+
+# What R, SPSS, Mplus and other Python packages call our choices, in small letters and run together.
+ELSEWHERE = {
+    "em": ("fiml", "ml", "direct"),
+    "listwise": ("complete", "completeobs", "casewise", "drop", "omit"),
+    "pairwise": ("pairwisecompleteobs",),
+    "polychoric": ("tetrachoric", "tet", "poly"),
+    "mixed": ("polyserial", "biserial"),
+    "pearson": ("cor",),
+    "spearman": ("rank",),
+    "mcd": ("robust",),
+    "paf": ("pa", "principalaxis", "principalaxes"),
+    "minres": ("uls", "ols"),
+    "ml": ("mle", "maximumlikelihood"),
+    "wlsmv": ("dwls", "ordinal"),
+    "oblimin": ("directoblimin",),
+    "geomin": ("geominq", "geominobl"),
+    "regression": ("thurstone", "reg"),
+    "parallel_analysis": ("parallel", "horn"),
+    "velicer_map": ("map", "velicer"),
+    "empirical_kaiser": ("ekc",),
+}
 
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         given = Option(name, "None" if value is None else value)
-        raise InputError(given, f" is not known. The choices are {quoted(choices)}.", kind="option")
+        advice: tuple[Part, ...] = (f"The choices are {quoted(choices)}.",)
+        if ours := _our_word(name, str(value), choices):
+            advice = ("Here that is ", ours, ". ", *advice)
+        raise InputError(given, " is not known. ", *advice, kind="option")
+
+
+def _our_word(name: str, value: str, choices: Collection[str]) -> Option | None:
+    word = re.sub(r"[\W_]", "", value.casefold())
+    for choice in choices:
+        if word in (re.sub(r"[\W_]", "", str(choice).casefold()), *ELSEWHERE.get(choice, ())):
+            return Option(name, choice)
+    for estimator in ("polychoric", "spearman"):
+        if name == "method" and word in (estimator, *ELSEWHERE[estimator]):
+            return Option("correlation", estimator)
+    return None
 
 
 def _must_be(name: str, what: str, value: object, hint: str = "") -> InputError:

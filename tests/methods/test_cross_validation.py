@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import pcafa
-from pcafa.methods.cross_validation import by_cross_validation
+from pcafa.methods.retention import by_cross_validation
 from pcafa.methods.spectrum import decompose
 from pcafa.numerics import held_out
 from tests.helpers import assert_close, low_rank

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pcafa
-from pcafa.numerics import extraction
+from pcafa.methods import extraction
+from pcafa.numerics import newton
 from tests.helpers import assert_close, punch_holes, with_correlation
 
 each_method = pytest.mark.parametrize("method", ["paf", "minres", "ml"])
@@ -31,13 +32,17 @@ def test_any_identified_model_is_recovered(method, seed, k):
     assert_close((fit.loadings**2).sum(axis=1), fit.communalities, 1e-8)
 
 
-@pytest.mark.parametrize("misfit", [extraction.least_squares, extraction.likelihood])
-def test_derivatives_match_finite_differences(rows, misfit):
-    matrix, x = rows.corr().to_numpy(), np.linspace(0.3, 0.7, 6) - (misfit is extraction.likelihood)
-    pairs = [(misfit(matrix, 2, x + h), misfit(matrix, 2, x - h)) for h in 1e-6 * np.eye(6)]
-    here = misfit(matrix, 2, x)
+@pytest.mark.parametrize("search", [extraction.LEAST_SQUARES, extraction.LIKELIHOOD])
+def test_derivatives_match_finite_differences(rows, search):
+    def misfit(x):
+        return search.misfit(rows.corr().to_numpy(), 2, search.back(x))
+
+    x = search.forward(np.linspace(0.3, 0.7, 6))
+    pairs = [(misfit(x + h), misfit(x - h)) for h in 1e-6 * np.eye(6)]
+    here = misfit(x)
     assert_close(here.gradient, [(up.value - down.value) / 2e-6 for up, down in pairs], 1e-7)
-    assert_close(here.hessian(), [(up.gradient - down.gradient) / 2e-6 for up, down in pairs], 1e-7)
+    slopes = [(up.gradient - down.gradient) / 2e-6 for up, down in pairs]
+    assert_close(search.hessian(here.kept, here.rest), slopes, 1e-7)
 
 
 @each_method
@@ -161,7 +166,7 @@ def test_no_other_start_does_better_when_a_factor_is_left_out(method):
 
 @pytest.mark.parametrize("method", ["ml", "minres"])
 def test_a_good_fit_needs_only_one_start(items, method, monkeypatch):
-    monkeypatch.delattr("pcafa.numerics.extraction._other_starts")
+    monkeypatch.delattr("pcafa.numerics.newton._other_starts")
     assert pcafa.fa(items, 5, method=method).converged
 
 
@@ -171,4 +176,4 @@ def test_maximum_likelihood_settles_beside_a_tiny_eigenvalue():
         rows = rng.standard_normal((40, 7)) + rng.standard_normal((40, 1))
         rows[:, 6] = rows[:, 0] + rows[:, 1] + 0.005 * rng.standard_normal(40)
         start = rng.uniform(0.05, 0.95, 7)
-        assert extraction.descend(np.corrcoef(rows.T), 2, extraction.LIKELIHOOD, start).converged
+        assert newton.descend(np.corrcoef(rows.T), 2, extraction.LIKELIHOOD, start).converged

@@ -151,6 +151,6 @@ def test_the_quick_shuffles_of_many_columns_give_the_same_bar(method, missing, m
     rows[rng.random(rows.shape) < 0.02] = np.nan
     found = pcafa.correlation(rows, method=method, missing=missing)
     quick = pcafa.parallel_analysis(found, draws=10).table["cut_off"]
-    monkeypatch.setattr("pcafa.methods.parallel.MANY_COLUMNS", 61)
+    monkeypatch.setattr("pcafa.samples.shuffles.MANY_COLUMNS", 61)
     slow = pcafa.parallel_analysis(found, draws=10).table["cut_off"]
     assert 0 < (quick / slow - 1).head(20).abs().max() < 0.01

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,9 +7,16 @@ from hypothesis import strategies as st
 
 import pcafa
 from pcafa.methods.rotation import ROTATIONS
-from pcafa.numerics import rotation
+from pcafa.numerics import projection
 from pcafa.reproduction import planar
 from tests.helpers import assert_close, with_correlation
+
+
+def kaiser_varimax(loadings, sweeps):
+    for _ in range(sweeps):
+        for i, j in combinations(range(loadings.shape[1]), 2):
+            loadings = planar.turn_plane(loadings, i, j)
+    return loadings
 
 
 @pytest.mark.parametrize(
@@ -15,7 +24,7 @@ from tests.helpers import assert_close, with_correlation
 )
 def test_varimax_agrees_with_kaisers_algorithm(name, k):
     fit = pcafa.pca(pcafa.datasets.load(name), k)
-    by_planes = planar.kaiser_varimax(fit.loadings.to_numpy(), 200)
+    by_planes = kaiser_varimax(fit.loadings.to_numpy(), 200)
     rotated = fit.rotate("varimax")
     assert_close(pcafa.align(by_planes, rotated), rotated.loadings, 1e-8)
 
@@ -79,7 +88,7 @@ def test_several_optima_are_reported_and_the_best_is_kept(weather):
 
 
 def test_running_out_of_steps_is_reported(weather, monkeypatch):
-    monkeypatch.setattr(rotation, "MOST_STEPS", 2)
+    monkeypatch.setattr(projection, "MOST_STEPS", 2)
     with pytest.warns(pcafa.ConvergenceWarning):
         assert "did not converge" in repr(pcafa.pca(weather, 4, rotation="varimax"))
 

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 import pcafa
-from pcafa.numerics import extraction, shortcut
+from pcafa.methods import extraction
+from pcafa.numerics import newton
 from tests.helpers import assert_close, low_rank
 
 
@@ -106,7 +107,7 @@ def test_the_shortcut_ends_where_principal_axes_do():
         p, k = rng.integers(8, 30), rng.integers(1, 4)
         matrix = np.corrcoef(low_rank(rng, p, rng.integers(k, k + 2), noise=1.5)(300).T)
         start, axes = 1 / np.diag(np.linalg.inv(matrix)), np.linalg.eigh(matrix)[1][:, -k:]
-        if quick := shortcut.least_squares(matrix, axes, start):
+        if quick := newton.least_squares_shortcut(matrix, axes, start):
             plain, taken = extraction.principal_axes(matrix, k, start), taken + 1
             assert_close(quick.uniquenesses, plain.uniquenesses, 1e-7)
             assert_close(np.abs(quick.loadings), np.abs(plain.loadings), 1e-6)

@@ -135,7 +135,7 @@ def test_rare_items_reach_no_limit_and_are_not_taken_for_noise():
     rows = case("rare_items")
     assert "limit" in pcafa.correlation(rows, method="polychoric", continuity=0).notes[0]
     assert np.abs(np.triu(pcafa.correlation(rows, method="polychoric").matrix, 1)).max() < 0.9
-    assert pcafa.parallel_analysis(rows, method="polychoric").k > 0
+    assert pcafa.parallel_analysis(rows, correlation="polychoric").k > 0
 
 
 def test_only_a_two_by_two_table_gets_the_half_count():

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from math import isnan, nan
 from typing import NamedTuple, TypeAlias
 
-from pcafa.methods.fit import NO_ROBUST, FitStatistics
 from pcafa.report.numbers import LEVEL, beside, p_beside, p_figure
 from pcafa.report.text.tables import CHI_SQUARE
 from pcafa.support.display import Cell, Table
+from pcafa.support.fit_result import NO_ROBUST, FitStatistics
 from pcafa.support.messages import listing
 
 Figures: TypeAlias = Mapping[str, float]  # named as in `FitStatistics`
