@@ -100,8 +100,11 @@ class PCA(_Reducer):
         missing: str | None = None,
         correlation: str = "pearson",
     ) -> None:
-        self.k, self.scale, self.rotation = k, scale, rotation
-        self.missing, self.correlation = missing, correlation
+        self.k = k
+        self.scale = scale
+        self.rotation = rotation
+        self.missing = missing
+        self.correlation = correlation
 
     @property
     def explained_variance_ratio_(self) -> Array:
@@ -112,11 +115,13 @@ class PCA(_Reducer):
     def inverse_transform(self, X: Rows) -> Array:
         """The rows that these scores rebuild, in the original units."""
         validation.check_is_fitted(self)
-        fit, scores = self.solution_, validation.check_array(X, dtype=float)
+        fit = self.solution_
+        scores = validation.check_array(X, dtype=float)
         directions = (
             fit.loadings if fit.rotation else fit.loadings / np.sqrt((fit.loadings**2).sum())
         )
-        moments, rows = fit.correlation.moments, np.tile(self.mean_, (len(scores), 1))
+        moments = fit.correlation.moments
+        rows = np.tile(self.mean_, (len(scores), 1))
         spread = moments.deviations / fit.spectrum.units
         rows[:, self.varying_] = scores @ directions.to_numpy().T * spread + moments.means
         return rows
@@ -138,8 +143,12 @@ class FactorAnalysis(_Reducer):
         missing: str | None = None,
         correlation: str = "pearson",
     ) -> None:
-        self.k, self.method, self.rotation, self.scores = k, method, rotation, scores
-        self.missing, self.correlation = missing, correlation
+        self.k = k
+        self.method = method
+        self.rotation = rotation
+        self.scores = scores
+        self.missing = missing
+        self.correlation = correlation
 
     def _solve(self, rows: pd.DataFrame) -> Factors:
         options = self.get_params()

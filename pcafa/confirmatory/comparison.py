@@ -63,7 +63,9 @@ def check_same_data(first: Estimates, second: Estimates) -> None:
             f"Models can be compared only on the same items, and '{min(map(str, odd))}' is in one "
             "of them. To take an item off its factor, keep it with a loading of 0*."
         )
-    (ours,), (theirs,), places = first.samples, second.samples, _places(second, first)
+    (ours,) = first.samples
+    (theirs,) = second.samples
+    places = _places(second, first)
     if (
         ours.n != theirs.n
         or not np.allclose(
@@ -83,7 +85,9 @@ def check_same_data(first: Estimates, second: Estimates) -> None:
 
 def _is_nested(simple: Estimates, full: Estimates) -> bool:
     """Whether the full model can reproduce exactly the covariances that the simple one implies."""
-    places, (sample,), (table,) = _places(simple, full), full.samples, full.tables
+    places = _places(simple, full)
+    (sample,) = full.samples
+    (table,) = full.tables
     covariance = simple.point.parts[0].implied.covariance[np.ix_(places, places)]
     exact = Complete(sample.n, sample.mean, covariance, sample.has_means)
     group = replace(full.groups[0], sample=exact)
@@ -99,7 +103,8 @@ def _is_nested(simple: Estimates, full: Estimates) -> bool:
 
 def _moves(fit: Estimates, like: Estimates, skip: int) -> Array:
     """The derivatives of all the moments. With a `skip` of 1, those of the correlations alone."""
-    places, blocks = _places(fit, like), []
+    places = _places(fit, like)
+    blocks = []
     for (group, _, _, tangents), sample in zip(fit.point.parts, like.samples, strict=True):
         spread = np.sqrt(sample.covariance.diagonal())[:, None]
         ordered = Tangents(*(part[places] / spread for part in tangents))
@@ -122,25 +127,26 @@ def difference(simple: Estimates, full: Estimates) -> Statistic:
     """The test of a simple model, which must be nested in the full one."""
     if not (simple.converged and full.converged):
         return withheld("a fit did not converge.")
-    df, value = simple.df - full.df, simple.statistic - full.statistic
+    df = simple.df - full.df
+    value = simple.statistic - full.statistic
     if df <= 0:
         return withheld("the models have the same degrees of freedom.")
     if value < -1e-4:
         return withheld("the fuller model fits worse, so its estimates are only a local optimum.")
     value = max(value, 0)
-    sample, notes = full.samples[0], tuple[Note, ...]()
+    sample = full.samples[0]
+    notes = tuple[Note, ...]()
     if simple.is_robust and isinstance(sample, Complete | WithGaps):
-        scale, kept = (
-            (effective_count(full) - effective_count(simple)) / df,
-            _kept_directions(simple, full, 0),
-        )
+        scale = (effective_count(full) - effective_count(simple)) / df
+        kept = _kept_directions(simple, full, 0)
         information, variability = (
             kept.T @ matrix @ kept for matrix in (full.information, full.point.variability)
         )
         sound = (effective_count(full) - np.vdot(descent.inverse(information), variability)) / df
         if scale < sound / UNSTABLE:
             text = f"Satorra's scale, {sound:.2g}, replaces the usual one, an unsound {scale:.2g}."
-            scale, notes = float(sound), (Note("test", text),)
+            scale = float(sound)
+            notes = (Note("test", text),)
         value /= float(scale)
     elif simple.is_robust:
         from pcafa.confirmatory.numerics.ratings import Ordinal

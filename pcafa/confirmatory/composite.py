@@ -11,7 +11,8 @@ from pcafa.numerics.polychoric import bivariate_normal
 
 def omega(part: Part, factor: int) -> float:
     """The variance of the sum that is due to the variable at `factor`, over its whole variance."""
-    implied, sample = part.implied, part.group.sample
+    implied = part.implied
+    sample = part.group.sample
     items = np.flatnonzero(implied.loadings[: implied.p, factor])
     loadings = implied.loadings[items, factor]
     common = np.outer(loadings, loadings) * implied.all_covariances[factor, factor]

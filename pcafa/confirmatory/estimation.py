@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from pcafa.confirmatory.numerics import descent
-from pcafa.confirmatory.numerics.descent import Group, Point, Sample
+from pcafa.confirmatory.numerics.descent import FittedData, Group, Point
 from pcafa.confirmatory.numerics.normal import Complete, WithGaps
 from pcafa.confirmatory.numerics.paths import COVARIANCE
 from pcafa.confirmatory.numerics.starts import starting_values
@@ -35,7 +35,7 @@ class Estimates:
     is_robust: bool
 
     @property
-    def samples(self) -> list[Sample]:
+    def samples(self) -> list[FittedData]:
         return [group.sample for group in self.groups]
 
     @property
@@ -96,7 +96,9 @@ def _for_unknowns(groups: Sequence[Group], by_cell: Sequence[Array]) -> Array:
 
 class _Search:
     def __init__(self, tables: Sequence[ParameterTable], groups: Sequence[Group]) -> None:
-        self.tables, self.groups, self.n = tables, groups, sum(g.sample.n for g in groups)
+        self.tables = tables
+        self.groups = groups
+        self.n = sum(g.sample.n for g in groups)
         # One matrix for all groups, so that a factor begins with the same sign in each.
         self.pooled = np.asarray(sum(g.sample.covariance * g.sample.n / self.n for g in groups))
         values, units = zip(*(starting_values(g, self.pooled) for g in groups), strict=True)
@@ -104,7 +106,8 @@ class _Search:
             for position, row in enumerate(table.rows):
                 if row.start is not None:
                     cells[position] = row.start
-        self.start, self.units = _for_unknowns(groups, values), _for_unknowns(groups, units)
+        self.start = _for_unknowns(groups, values)
+        self.units = _for_unknowns(groups, units)
         self.is_variance, self.is_intercept, self.is_loading = (
             _for_unknowns(groups, [getattr(group.cells, kind) for group in groups]) > 0
             for kind in ("is_variance", "is_intercept", "is_loading")
@@ -115,10 +118,8 @@ class _Search:
         arbitrary = self.units * (
             0.3 + 0.6 * (np.arange(1, len(self.units) + 1) ** 1.5 * 0.618 % 1)
         )
-        spread, information = (
-            np.sqrt(self.pooled.diagonal())[:, None],
-            np.zeros((len(arbitrary),) * 2),
-        )
+        spread = np.sqrt(self.pooled.diagonal())[:, None]
+        information = np.zeros((len(arbitrary),) * 2)
         for group in self.groups:
             x, y, shift = (part / spread for part in group.implied(arbitrary).tangents(group.free))
             products = (x.T @ x) * (y.T @ y) + (x.T @ y) * (y.T @ x) + shift.T @ shift
@@ -132,8 +133,11 @@ class _Search:
             )
 
     def _remedy(self) -> list[Part]:
-        excess, cells = len(self.units) - _moment_count(self.groups), self.groups[0].cells
-        count = f"It has more unknowns than the data have moments, by {excess}. " * (excess > 0)
+        excess = len(self.units) - _moment_count(self.groups)
+        cells = self.groups[0].cells
+        count = ""
+        if excess > 0:
+            count = f"It has more unknowns than the data have moments, by {excess}. "
         is_among_factors = (cells.kind == COVARIANCE) & (cells.row >= len(self.pooled))
         correlate = (is_among_factors & ~cells.is_variance & self.groups[0].is_free).any()
         if correlate and np.mean(np.bincount(cells.row[cells.is_loading]) > 1) > 0.5:
@@ -141,10 +145,9 @@ class _Search:
             return [count, advice, Option("orthogonal", True), "."]
         factors = [str(factor) for factor in self.tables[0].factors]
         for place, factor in enumerate(factors):
-            if alike := get_close_matches(factor, factors[:place], 1, 0.8):
-                count += f"Is the factor '{factor}' meant to be '{alike[0]}'? " * (
-                    factor[:-1] != alike[0][:-1]
-                )
+            alike = get_close_matches(factor, factors[:place], 1, 0.8)
+            if alike and factor[:-1] != alike[0][:-1]:
+                count += f"Is the factor '{factor}' meant to be '{alike[0]}'? "
         return [
             count,
             "Fix some of them, or make them equal. A factor needs three variables, or two and a "
@@ -172,7 +175,8 @@ class _Search:
         """Rival optima come with a poor or improper fit, or with many items on two factors."""
         df = _moment_count(self.groups) - len(self.start)
         statistic = 2 * (point.value - sum(group.sample.least_misfit for group in self.groups))
-        implied, p = [part.implied for part in point.parts], len(self.pooled)
+        implied = [part.implied for part in point.parts]
+        p = len(self.pooled)
         is_crossed = np.mean(np.count_nonzero(implied[0].loadings[:p], axis=1) > 1) > 0.25
         is_proper = all(is_positive_definite(descent.balanced(at.own)[0], -1e-9) for at in implied)
         return bool(is_crossed or not is_proper or statistic > df * (1 + POOR_FIT * self.n) + 1e-6)
@@ -196,7 +200,7 @@ class _Search:
 
 
 def estimate(
-    tables: Sequence[ParameterTable], samples: Sequence[Sample], is_robust: bool
+    tables: Sequence[ParameterTable], samples: Sequence[FittedData], is_robust: bool
 ) -> Estimates:
     groups = grouped(tables, samples)
     # With gaps, the search is made on the filled-in moments, which is quick, and then finished.
@@ -211,7 +215,8 @@ def estimate(
     point, converged = search.best()
     if not converged and (beyond := _with_negative_variances(search, point)):
         tables, point = beyond
-        groups, converged = grouped(tables, samples), True
+        groups = grouped(tables, samples)
+        converged = True
     if any(isinstance(sample, WithGaps) for sample in samples):
         point = descent.evaluate(groups, point.unknowns) or point
         if converged:
@@ -238,11 +243,14 @@ def _with_negative_variances(
 
     Fixed at -1, it gives the fit that lies beyond.
     """
-    tables, values = [], []
+    tables = []
+    values = []
     for table, (group, implied, _, _) in zip(search.tables, point.parts, strict=True):
-        cells, total = group.cells, implied.all_covariances.diagonal()
+        cells = group.cells
+        total = implied.all_covariances.diagonal()
         is_unit = cells.is_variance & (group.fixed == 1) & (cells.row >= implied.p)
-        is_lost, spread = is_unit & (total[cells.row] > RUNAWAY), np.ones(group.size)
+        is_lost = is_unit & (total[cells.row] > RUNAWAY)
+        spread = np.ones(group.size)
         spread[cells.row[is_lost]] = np.sqrt(RUNAWAY / total[cells.row[is_lost]])
         values.append(group.values(point.unknowns) * cells.units(spread))
         rows = zip(table.rows, is_lost, strict=True)
@@ -263,8 +271,11 @@ def _filled(sample: WithGaps) -> Complete:
 
 def _oriented(groups: Sequence[Group], point: Point) -> Array:
     """Turn each factor the way of its first item, where the constraints allow."""
-    unknowns, p, size = point.unknowns, len(groups[0].sample.mean), groups[0].size
-    cells, first_item = groups[0].cells, np.arange(size)
+    unknowns = point.unknowns
+    p = len(groups[0].sample.mean)
+    size = groups[0].size
+    cells = groups[0].cells
+    first_item = np.arange(size)
     for cell in np.flatnonzero(cells.is_loading & (groups[0].values(unknowns) != 0))[::-1]:
         first_item[cells.column[cell]] = cells.row[cell]
 

@@ -13,7 +13,7 @@ from pcafa.confirmatory import modification, output, samples, scaling
 from pcafa.confirmatory.comparison import difference
 from pcafa.confirmatory.estimation import Estimates, estimate
 from pcafa.confirmatory.numerics import descent
-from pcafa.confirmatory.numerics.descent import Sample
+from pcafa.confirmatory.numerics.descent import FittedData
 from pcafa.confirmatory.problems import problems
 from pcafa.confirmatory.syntax import (
     COVARIES,
@@ -138,7 +138,7 @@ def invariance(
     )
     codes, names = _groups(frame, group)
     notes: list[Note] = []
-    found: list[Sample] = []
+    found: list[FittedData] = []
     if lost := np.count_nonzero(codes < 0):
         notes.append(Note("incomplete_rows", f"Rows with no group were left out: {lost:,}."))
     for code, name in enumerate(names):
@@ -149,7 +149,8 @@ def invariance(
             raise type(error)(f"In the group '{name}': ", *error.parts, kind=error.kind) from None
         found.append(sample)
         notes += [Note(note.kind, f"In '{name}': ", *note.parts) for note in correlation.notes]
-    equal_from, fits = _levels(base, free), {}
+    equal_from = _levels(base, free)
+    fits = {}
     for step, level in enumerate(LEVELS):
         tables = [_at_level(base, equal_from, step, position) for position in range(len(names))]
         fits[level] = estimate(tables, found, how.is_robust)
@@ -252,7 +253,8 @@ def _constraints(
         ):
             continue
         others = len(fit.groups) - 1
-        scores, costs = modification.scores(fit, [[], *[rows] * others]), []
+        scores = modification.scores(fit, [[], *[rows] * others])
+        costs = []
         for place, row in enumerate(rows):
             if scores.is_identified[own := np.arange(others) * len(rows) + place].all():
                 precision = descent.inverse(scores.variability[np.ix_(own, own)])

@@ -28,8 +28,10 @@ class Scores(NamedTuple):
 
 def scores(fit: Estimates, extra: Sequence[Sequence[Parameter]]) -> Scores:
     """`extra` has the new parameters of each group."""
-    q, count = len(fit.point.unknowns), sum(map(len, extra))
-    gradient, (information, variability) = np.zeros(q + count), np.zeros((2, q + count, q + count))
+    q = len(fit.point.unknowns)
+    count = sum(map(len, extra))
+    gradient = np.zeros(q + count)
+    information, variability = np.zeros((2, q + count, q + count))
     first = q
     for table, (group, implied, slope, _), rows in zip(
         fit.tables, fit.point.parts, extra, strict=True
@@ -70,8 +72,10 @@ def _candidates(table: ParameterTable) -> list[Parameter]:
 def modification_indices(fit: Estimates) -> pd.DataFrame:
     from scipy.special import chdtrc  # SciPy is slow to import
 
-    (table,), implied = fit.tables, fit.point.parts[0].implied
-    rows, figures = _candidates(table), [np.empty((0, 4))]
+    (table,) = fit.tables
+    implied = fit.point.parts[0].implied
+    rows = _candidates(table)
+    figures = [np.empty((0, 4))]
     for start in range(0, len(rows), AT_ONCE):
         gradient, information, variability, known = scores(fit, [rows[start : start + AT_ONCE]])
         figures.append(
@@ -79,7 +83,8 @@ def modification_indices(fit: Estimates) -> pd.DataFrame:
         )
     gradient, information, variability, known = np.vstack(figures).T
     information, variability = (np.where(known, v, np.nan) for v in (information, variability))
-    cells, change = table.cells(rows), -gradient / information
+    cells = table.cells(rows)
+    change = -gradient / information
     total, own = (
         np.sqrt(np.where(variances > 0, variances, np.nan))
         for variances in (implied.all_covariances.diagonal(), implied.own.diagonal())

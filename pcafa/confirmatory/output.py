@@ -23,7 +23,8 @@ class Figures(NamedTuple):
 
 def figures(fit: Estimates, position: int = 0) -> Figures:
     group, implied = fit.point.parts[position][:2]
-    values, errors = group.values(fit.point.unknowns), np.zeros(len(group.fixed))
+    values = group.values(fit.point.unknowns)
+    errors = np.zeros(len(group.fixed))
     # Under wlsmv the loading of a factor's only item is exactly 1, and its variance is rounding.
     is_exact = fit.covariance.diagonal() < 1e-14 * fit.point.unknowns**2 / fit.n
     errors[group.is_free] = np.sqrt(
@@ -40,7 +41,9 @@ def parameters(fit: Estimates, position: int = 0) -> pd.DataFrame:
 
     from pcafa.confirmatory.numerics.ratings import Ordinal
 
-    table, sample, found = fit.tables[position], fit.samples[position], figures(fit, position)
+    table = fit.tables[position]
+    sample = fit.samples[position]
+    found = figures(fit, position)
     rows = [
         (row.lhs, row.op, "" if row.op == MEAN else row.rhs, row.label, row.value is None)
         for row in table.rows
@@ -52,7 +55,8 @@ def parameters(fit: Estimates, position: int = 0) -> pd.DataFrame:
         ]
         more = (sample.thresholds[which, cut], sample.threshold_errors[which, cut]) * 2
         found = Figures(*map(np.concatenate, zip(found, more, strict=True)))
-    estimate, error = found.estimate, found.standard_error
+    estimate = found.estimate
+    error = found.standard_error
     z = estimate / np.where(error > 0, error, np.nan)
     return pd.DataFrame(rows, columns=["lhs", "op", "rhs", "label", "free"]).assign(
         estimate=estimate,

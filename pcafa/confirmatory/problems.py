@@ -21,11 +21,8 @@ def problems(fit: Estimates, where: str = "", groups: Sequence[Hashable] = ()) -
     """Each is also raised as a warning. One of several models says `where` it is."""
     places = [f"{where}, in '{group}'. " for group in groups] or [""]
     if not fit.converged:
-        return [
-            warn(
-                Note("convergence", f"{where}. " * bool(where) + _runaway(fit)), ConvergenceWarning
-            )
-        ]
+        text = f"{where}. {_runaway(fit)}" if where else _runaway(fit)
+        return [warn(Note("convergence", text), ConvergenceWarning)]
     return [
         warn(Note("heywood", f"{place}{message}"), HeywoodWarning)
         for place, table, part in zip(places, fit.tables, fit.point.parts, strict=True)
@@ -52,15 +49,18 @@ def _runaway(fit: Estimates) -> str:
 
 
 def _improper(table: ParameterTable, implied: Implied) -> list[str]:
-    own, total, names = implied.own, implied.all_covariances, table.variables
+    own = implied.own
+    total = implied.all_covariances
+    names = table.variables
     if is_positive_definite(descent.balanced(own)[0], -ROUNDING):
         return []
-    found = [
-        f"Negative variance: the {'residual ' * bool(implied.loadings[i].any())}variance of "
-        f"'{names[i]}' is estimated at {own[i, i]:.3g}, which no variance can be. The model may be "
-        "wrong, or the rows or its factor's items too few."
-        for i in np.flatnonzero(own.diagonal() < -ROUNDING * np.abs(total.diagonal()))
-    ]
+    found = []
+    for i in np.flatnonzero(own.diagonal() < -ROUNDING * np.abs(total.diagonal())).tolist():
+        what = "residual variance" if implied.loadings[i].any() else "variance"
+        found.append(
+            f"Negative variance: the {what} of '{names[i]}' is estimated at {own[i, i]:.3g}, which "
+            "no variance can be. The model may be wrong, or the rows or its factor's items too few."
+        )
     for i, j in combinations(range(len(names)), 2):
         if min(own[i, i], own[j, j]) > 0 and own[i, j] ** 2 > own[i, i] * own[j, j] * (
             1 + ROUNDING
@@ -70,9 +70,9 @@ def _improper(table: ParameterTable, implied: Implied) -> list[str]:
                 f"Correlation beyond 1: the {'factors' if are_factors else 'residuals of'} "
                 f"'{names[i]}' and '{names[j]}' correlate "
                 f"{own[i, j] / np.sqrt(own[i, i] * own[j, j]):.3f}, which is impossible."
-                + " The data cannot tell them apart, so try them as one factor."
-                * are_factors
             )
+            if are_factors:
+                found[-1] += " The data cannot tell them apart, so try them as one factor."
     p = len(table.items)
     kind = (
         "residuals"

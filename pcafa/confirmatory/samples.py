@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pcafa.confirmatory.numerics.descent import Sample
+from pcafa.confirmatory.numerics.descent import FittedData
 from pcafa.confirmatory.numerics.normal import Complete, WithGaps
 from pcafa.confirmatory.scaling import is_variance
 from pcafa.confirmatory.syntax import MEASURES
@@ -24,18 +24,19 @@ from pcafa.support.messages import Option, quoted
 
 
 @dataclass(frozen=True)
-class Estimator:
+class ModelEstimator:
     title: str
     correlation: str
     for_gaps: str  # the value of `missing` that keeps incomplete rows
     is_robust: bool
-    sample: Callable[[Correlation, Array | None, bool], Sample]
+    sample: Callable[[Correlation, Array | None, bool], FittedData]
 
 
-def _normal(correlation: Correlation, rows: Array | None, with_means: bool) -> Sample:
+def _normal(correlation: Correlation, rows: Array | None, with_means: bool) -> FittedData:
     correlation.required_n("A confirmatory model")
     spectrum_of(correlation, scale=True).require_inverse("Maximum likelihood")
-    n, moments = correlation.rows_used, correlation.moments
+    n = correlation.rows_used
+    moments = correlation.moments
     spread = np.nan_to_num(moments.deviations, nan=1.0)
     if extreme := chosen(correlation.names, np.abs(np.log10(spread)) > 30):
         raise InputError(f"The units of {quoted(extreme)} are too extreme to fit. Rescale it.")
@@ -46,7 +47,7 @@ def _normal(correlation: Correlation, rows: Array | None, with_means: bool) -> S
     return Complete(n, moments.means, covariance, with_means, complete)
 
 
-def _ordinal(correlation: Correlation, rows: Array | None, with_means: bool) -> Sample:
+def _ordinal(correlation: Correlation, rows: Array | None, with_means: bool) -> FittedData:
     from pcafa.confirmatory.numerics.ratings import Ordinal
     from pcafa.numerics import polychoric  # SciPy is slow to import
 
@@ -61,13 +62,13 @@ def _ordinal(correlation: Correlation, rows: Array | None, with_means: bool) -> 
 
 
 ESTIMATORS = {
-    "ml": Estimator("maximum likelihood", "pearson", "em", False, _normal),
-    "mlr": Estimator("robust maximum likelihood", "pearson", "em", True, _normal),
-    "wlsmv": Estimator("weighted least squares", "polychoric", "pairwise", True, _ordinal),
+    "ml": ModelEstimator("maximum likelihood", "pearson", "em", False, _normal),
+    "mlr": ModelEstimator("robust maximum likelihood", "pearson", "em", True, _normal),
+    "wlsmv": ModelEstimator("weighted least squares", "polychoric", "pairwise", True, _ordinal),
 }
 
 
-def checked_estimator(name: str, missing: str | None) -> Estimator:
+def checked_estimator(name: str, missing: str | None) -> ModelEstimator:
     name = name.lower() if isinstance(name, str) else name
     check_choice("estimator", name, ESTIMATORS)
     estimator = ESTIMATORS[name]
@@ -82,7 +83,7 @@ def checked_estimator(name: str, missing: str | None) -> Estimator:
     return estimator
 
 
-def missing_error(gaps: Mapping[Hashable, int], estimator: Estimator) -> MissingValuesError:
+def missing_error(gaps: Mapping[Hashable, int], estimator: ModelEstimator) -> MissingValuesError:
     return MissingValuesError(
         f"Missing values in {counted(gaps)}. Fit with ",
         Option("missing", estimator.for_gaps),
@@ -119,8 +120,8 @@ def numbered(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def of_rows(
-    frame: pd.DataFrame, estimator: Estimator, missing: str | None, with_means: bool
-) -> tuple[Correlation, Sample]:
+    frame: pd.DataFrame, estimator: ModelEstimator, missing: str | None, with_means: bool
+) -> tuple[Correlation, FittedData]:
     """`frame` has the model's items, in its order."""
     if estimator.correlation == "polychoric":
         frame = numbered(frame)
@@ -142,6 +143,6 @@ def of_rows(
     return correlation, estimator.sample(correlation, rows, with_means)
 
 
-def of_matrix(given: Correlation, items: Sequence[Hashable]) -> tuple[Correlation, Sample]:
+def of_matrix(given: Correlation, items: Sequence[Hashable]) -> tuple[Correlation, FittedData]:
     correlation = given.selected(items)
     return correlation, _normal(correlation, None, False)

@@ -39,7 +39,8 @@ def intervals(
     """The thresholds below and above each answer. A gap may lie anywhere."""
     low, high = np.full(rows.shape, -np.inf), np.full(rows.shape, np.inf)
     for j, item in enumerate(items):
-        levels, seen = np.unique(fitted[~np.isnan(fitted[:, j]), j]), ~np.isnan(rows[:, j])
+        levels = np.unique(fitted[~np.isnan(fitted[:, j]), j])
+        seen = ~np.isnan(rows[:, j])
         if len(new := np.setdiff1d(rows[seen, j], levels)):
             raise InputError(
                 f"Nobody in the fitted rows gave '{item}' the answer {new[0]:g}, so it has no "
@@ -60,11 +61,10 @@ def modal_scores(implied: Implied, low: Array, high: Array) -> Array:
 
     p = implied.p
     values, vectors = np.linalg.eigh(implied.all_covariances[p:, p:])
-    root, noise = vectors * np.sqrt(np.maximum(values, 0)), np.sqrt(implied.own.diagonal()[:p])
-    slopes, white = (
-        implied.loadings[:p, p:] @ root / noise[:, None],
-        np.zeros((len(low), len(root))),
-    )
+    root = vectors * np.sqrt(np.maximum(values, 0))
+    noise = np.sqrt(implied.own.diagonal()[:p])
+    slopes = implied.loadings[:p, p:] @ root / noise[:, None]
+    white = np.zeros((len(low), len(root)))
     products = (slopes[:, :, None] * slopes[:, None, :]).reshape(p, -1)
     todo = np.arange(len(low))
     for _ in range(200):

@@ -248,13 +248,15 @@ class Confirmatory(Structure):
         self, values: Array, lower: Sequence[Hashable], higher: Sequence[Hashable]
     ) -> pd.DataFrame:
         group = self.estimates.groups[0]
-        loadings, matrix = group.cells[group.cells.is_loading], np.zeros((group.size, group.size))
+        loadings = group.cells[group.cells.is_loading]
+        matrix = np.zeros((group.size, group.size))
         matrix[loadings.row, loadings.column] = values[group.cells.is_loading]
         block = matrix[np.ix_(self._places(lower), self._places(higher))]
         return pd.DataFrame(block, list(lower), list(higher))
 
     def _display(self) -> Display:
-        table, statistics = self.parameters, self.fit_statistics
+        table = self.parameters
+        statistics = self.fit_statistics
         is_link = (table["op"] == MEASURES) | (
             (table["op"] == COVARIES) & (table["lhs"] != table["rhs"])
         )
@@ -324,7 +326,8 @@ def cfa(
     check_order("cfa(data, model)", data, model)
     if isinstance(data, Correlation):
         data, missing = _as_given(data, estimator, missing)
-    how, with_means = samples.checked_estimator(estimator, missing), missing == "em"
+    how = samples.checked_estimator(estimator, missing)
+    with_means = missing == "em"
     source = data if isinstance(data, Correlation) else as_frame(data)
     columns = source.names if isinstance(source, Correlation) else source.columns.tolist()
     table = parameter_table(

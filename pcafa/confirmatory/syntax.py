@@ -9,7 +9,9 @@ from typing import NamedTuple, TypeAlias
 from pcafa.support.errors import InputError
 
 Model: TypeAlias = str | Mapping[str, Sequence[Hashable]]
-MEASURES, COVARIES, MEAN = "=~", "~~", "~1"
+MEASURES = "=~"
+COVARIES = "~~"
+MEAN = "~1"
 # A quotation mark opens a name only where a name begins, so that an apostrophe is just a letter.
 QUOTED = re.compile(r"""`([^`\n]+)`|(?<![^\s+*~(;])(?:"([^"\n]+)"|'([^'\n]+)')(?![^\s+*~)=;])""")
 OPERATOR = re.compile(r"=\s?~|~\*~|~~|<~|:=|==|[~|<>=]")
@@ -115,7 +117,8 @@ class _Text:
         return lines
 
     def parameters(self) -> list[Parameter]:
-        found, equations = list[Parameter](), []
+        found = list[Parameter]()
+        equations = []
         for line in self._lines():
             operators = [operator.replace(" ", "") for operator in OPERATOR.findall(line)]
             if ":=" in operators:  # what it defines may hold other operators

@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from pcafa.confirmatory.numerics.descent import FIXED, Group, Sample
+from pcafa.confirmatory.numerics.descent import FIXED, FittedData, Group
 from pcafa.confirmatory.numerics.paths import COVARIANCE, INTERCEPT, LOADING, Cells
 from pcafa.confirmatory.scaling import scaled
 from pcafa.confirmatory.syntax import (
@@ -151,7 +151,7 @@ def _lower_first(factors: list[Hashable], loadings: list[Parameter]) -> tuple[Ha
     return tuple(sorted(factors, key=depth.__getitem__))
 
 
-def grouped(tables: Sequence[ParameterTable], samples: Sequence[Sample]) -> list[Group]:
+def grouped(tables: Sequence[ParameterTable], samples: Sequence[FittedData]) -> list[Group]:
     """One table for each sample. Rows that share a label, in any of them, share an unknown."""
     unknowns: dict[Hashable, int] = {}
     indices = [

@@ -65,7 +65,8 @@ def _sizes(part: Part) -> tuple[float, float]:
     rmsr, srmr = root_mean_squares(residuals(part))
     if not (sample := part.group.sample).has_means:
         return rmsr, srmr
-    p, gaps = len(sample.mean), (sample.mean - part.implied.mean) ** 2
+    p = len(sample.mean)
+    gaps = (sample.mean - part.implied.mean) ** 2
     squares = srmr**2 * p * (p + 1) / 2 + np.sum(gaps / sample.covariance.diagonal())
     return rmsr, sqrt(squares / (p * (p + 3) / 2))
 
@@ -99,7 +100,8 @@ def chi_squares(fit: Estimates, baseline_df: int) -> Test:
     sample = group.sample
     assert isinstance(sample, Ordinal)
     left = ordinal.unabsorbed(sample.moves(tangents) @ group.sharing, sample.root)
-    errors, matrix = sample.errors[:, None], sample.covariance
+    errors = sample.errors[:, None]
+    matrix = sample.covariance
     return Test(
         ordinal.adjusted(fit.statistic, fit.df, left),
         ordinal.adjusted(baseline, baseline_df, sample.root),
@@ -112,7 +114,8 @@ def chi_squares(fit: Estimates, baseline_df: int) -> Test:
 
 def _inflation(fit: Estimates) -> float:
     """How many times too high a likelihood ratio runs with so few rows, as for exploratory fits."""
-    factors, found = len(fit.tables[0].first_order), []
+    factors = len(fit.tables[0].first_order)
+    found = []
     for sample in _likelihoods(fit):
         p = len(sample.mean)
         counts = np.full((p, p), float(sample.n))

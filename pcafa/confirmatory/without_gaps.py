@@ -28,7 +28,8 @@ class _Terms(NamedTuple):
 
 def ratios_without_gaps(fit: Estimates) -> tuple[Ratio, Ratio]:
     """Those of the model, and of unrelated items."""
-    model, unrelated = [], []
+    model = []
+    unrelated = []
     for group, implied, _, tangents in fit.point.parts:
         sample = group.sample
         assert isinstance(sample, Complete | WithGaps)

@@ -74,9 +74,12 @@ def bootstrap(
     """
     if not isinstance(fit, Solution):
         raise InputError("bootstrap takes the result of pcafa.pca or pcafa.fa, and then its rows.")
-    draws, level = check_count("draws", draws, least=2), check_share("level", level)
-    original, random = fit.spectrum, generator(rng)
-    correlation, target = original.correlation, fit.loadings.to_numpy()
+    draws = check_count("draws", draws, least=2)
+    level = check_share("level", level)
+    original = fit.spectrum
+    random = generator(rng)
+    correlation = original.correlation
+    target = fit.loadings.to_numpy()
     sample = correlation.sample.of_new(rows, correlation.names).kept()
     n = len(sample.table.frame)
     check_shape(n, len(sample.names))
@@ -102,7 +105,9 @@ def bootstrap(
     cuts = None
     if original.scale:
         cuts = ParallelAnalysis(again, rng=random, progress=progress).choice().table["cut_off"]
-    eigenvalues, loadings, picks = [], [], []
+    eigenvalues = []
+    loadings = []
+    picks = []
     mishaps: Counter[str] = Counter()
     for _ in tracked(range(draws), "Bootstrap", progress):
         try:
@@ -147,7 +152,8 @@ def _applies(rule: str, spectrum: Spectrum) -> bool:
 
 def _repeat(fit: Solution, spectrum: Spectrum) -> Solution:
     spectrum.checked_k(fit.k)
-    refit, how = fit.refit(spectrum), fit.rotation
+    refit = fit.refit(spectrum)
+    how = fit.rotation
     if how is None:
         return refit
     options: dict[str, Any] = dict(how.options, target=how.target)

@@ -8,7 +8,7 @@ import pandas as pd
 from pcafa.further import low_rank
 from pcafa.methods.spectrum import column_signs
 from pcafa.numerics import Array, incomplete
-from pcafa.samples.table import Rows, Table, as_table, check_observed, check_shape
+from pcafa.samples.table import NumericTable, Rows, as_table, check_observed, check_shape
 from pcafa.support.checks import check_count
 from pcafa.support.errors import ConvergenceWarning, InputError, warn
 from pcafa.support.messages import Note, Option
@@ -42,7 +42,7 @@ class Nipals(Result):
         return Display(f"Loadings by NIPALS, which {outcome}", tables, [])
 
 
-def _prepared(rows: Rows, k: int, spare: int) -> tuple[Table, tuple[Array, Array, Array]]:
+def _prepared(rows: Rows, k: int, spare: int) -> tuple[NumericTable, tuple[Array, Array, Array]]:
     table = as_table(rows)
     check_shape(*table.frame.shape)
     table.count_missing()
@@ -92,7 +92,8 @@ def nipals(rows: Rows, k: int) -> Nipals:
             Note("convergence", "NIPALS did not converge: two eigenvalues may be nearly tied."),
             ConvergenceWarning,
         )
-    signs, labels = column_signs(directions), [f"PC{j + 1}" for j in range(k)]
+    signs = column_signs(directions)
+    labels = [f"PC{j + 1}" for j in range(k)]
     return Nipals(
         pd.DataFrame(directions * signs, table.frame.columns, labels),
         pd.DataFrame(scores * signs, table.frame.index, labels),

@@ -114,7 +114,7 @@ def _schmid_leiman(spectrum: Spectrum, k: int, signs: Array, notes: list[Note]) 
     labels = [GENERAL, *fit.loadings.columns]
     return Omega(
         float(columns[:, 0].sum() ** 2 / matrix.sum()),
-        omega_total(matrix, fit.uniquenesses.to_numpy(float)),
+        omega_total(matrix, np.asarray(fit.uniquenesses)),
         pd.DataFrame(columns, fit.loadings.index, labels[: columns.shape[1]]),
         tuple(notes),
     )

@@ -11,7 +11,7 @@ from pcafa.methods.components import Components
 from pcafa.numerics import Indices
 from pcafa.samples.correlation import Correlation
 from pcafa.samples.standardising import standardised
-from pcafa.samples.table import Rows, Table, matched
+from pcafa.samples.table import NumericTable, Rows, matched
 from pcafa.support.checks import check_choice, check_flag, check_share
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note
@@ -126,7 +126,7 @@ def outliers(
     return Outliers(result, t2_limit, q_limit, rate, new, tuple(notes), fit)
 
 
-def _are_fitted(correlation: Correlation, table: Table) -> bool:
+def _are_fitted(correlation: Correlation, table: NumericTable) -> bool:
     moments = correlation.moments
     rows = table.frame[replace(correlation.sample, table=table, given_weights=None).is_used]
     if len(rows) != correlation.rows_used:

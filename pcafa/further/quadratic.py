@@ -12,10 +12,12 @@ def share_exceeded(weights: Array, count: int, rate: float) -> float:
 
     There may be fewer weights than entries. Equal weights give a beta distribution.
     """
-    largest, zeros = weights.max(), count - len(weights)
+    largest = weights.max()
+    zeros = count - len(weights)
     if np.ptp(weights) < 1e-9 * largest:
         return float(largest * betaincinv(len(weights) / 2, zeros / 2, 1 - rate))
-    unit, counts = np.append(weights / largest, 0), np.append(np.ones(len(weights)), zeros)
+    unit = np.append(weights / largest, 0)
+    counts = np.append(np.ones(len(weights)), zeros)
     mean = unit @ counts / count
     low, high = mean + 1e-4 * np.sqrt((unit - mean) ** 2 @ counts) / count, 1 - 1e-12
     if _chance_above_zero(unit - high, counts) > rate:

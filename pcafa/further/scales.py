@@ -112,7 +112,9 @@ def _refuse_codes(scale: str, values: Array) -> None:
 
 
 def _seen(scale: str, values: Array, all_values: Array) -> Limits:
-    own, pooled, answers = _ends(values), _ends(all_values), values[~np.isnan(values)]
+    own = _ends(values)
+    pooled = _ends(all_values)
+    answers = values[~np.isnan(values)]
     if pooled and (own == pooled or len(answers) < ENOUGH_ANSWERS):
         return pooled
     # One step short of the other scales may be a rating that nobody gave.

@@ -8,7 +8,7 @@ import pandas as pd
 
 from pcafa.methods.solution import Solution
 from pcafa.numerics import Array
-from pcafa.samples.table import Rows, Table, aligned, matched
+from pcafa.samples.table import NumericTable, Rows, aligned, matched
 from pcafa.support.errors import InputError
 from pcafa.support.result import Display, Result
 
@@ -65,7 +65,7 @@ def supplementary(
         centred = part - weights @ part
         variances = weights @ centred**2
         if values.dtype.kind in "fiu":
-            Table(values.to_frame()).count_missing()
+            NumericTable(values.to_frame()).count_missing()
             own = values.astype(float) - np.average(values.astype(float), weights=weights)
             correlations[name] = (weights * own) @ centred / (variances * (weights @ own**2)) ** 0.5
             continue

@@ -103,7 +103,9 @@ def _log_likelihood(correlation: Correlation, misfit: float) -> float:
 
 
 def _on_observed_cells(correlation: Correlation, k: int, start: Extraction | None) -> Statistic:
-    n, p, counts = correlation.rows_used, len(correlation.names), np.diag(correlation.pair_counts)
+    n = correlation.rows_used
+    p = len(correlation.names)
+    counts = np.diag(correlation.pair_counts)
     inflation = likelihood.inflation(correlation.pair_counts, k)
     if isnan(inflation) or counts.min() < p + SPARE_ROWS:
         return withheld(

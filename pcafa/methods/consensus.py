@@ -33,13 +33,16 @@ def by_consensus(spectrum: Spectrum, ask: Callable[[str], Choice]) -> Choice:
     runner_up = ordered[-2:][0]
     highest = min(ordered[-1], runner_up + MOST_LEAD, most)
     candidates = range(highest if surest else 0, max(min(ordered[0], highest), 1) - 1, -1)
-    loadings, unmarked = _common_loadings(spectrum) if candidates else np.empty((0, 0)), {}
-    k, rule = min(surest, most), "the fewest factors that a comparison with noise finds"
+    loadings = _common_loadings(spectrum) if candidates else np.empty((0, 0))
+    unmarked = {}
+    k = min(surest, most)
+    rule = "the fewest factors that a comparison with noise finds"
     for candidate in (size for size in candidates if size <= loadings.shape[1]):
         marks = [THREE, PAIR] if candidate <= runner_up else [THREE]
         unmarked[candidate] = _count_unmarked(loadings[:, :candidate], marks)
         if not unmarked[candidate]:
-            k, rule = candidate, "the most well-marked factors in the range that the rules give"
+            k = candidate
+            rule = "the most well-marked factors in the range that the rules give"
             break
     if k == most < runner_up:
         rule = f"as many factors as {len(spectrum.correlation.names)} variables can identify"
@@ -72,7 +75,8 @@ def _common_loadings(spectrum: Spectrum) -> Array:
 
 def _count_unmarked(loadings: Array, marks: list[tuple[int, float]]) -> int:
     """The factors that too few variables mark after promax. Each marks only its strongest."""
-    k, unit_rows = loadings.shape[1], projection.row_normalised(loadings)
+    k = loadings.shape[1]
+    unit_rows = projection.row_normalised(loadings)
     start = projection.starting_axes(k, 3, np.random.default_rng(0))
     turn = projection.search(unit_rows, varimax, start, oblique=False, tolerance=1e-6)
     turned = loadings @ turn.transform

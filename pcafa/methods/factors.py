@@ -42,7 +42,8 @@ class Factors(Solution):
     """
 
     _PREFIXES = ("F", "F")
-    _KIND, _UNROTATED_VARIANCE = "factor", "Variance"
+    _KIND = "factor"
+    _UNROTATED_VARIANCE = "Variance"
 
     method: str
     converged: bool = True

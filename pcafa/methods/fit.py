@@ -39,7 +39,8 @@ def indices(
     def rmsea(noncentrality: float) -> float:
         return sqrt(noncentrality / (df * n))
 
-    excess, ratio = max(statistic - df, 0), baseline / baseline_df
+    excess = max(statistic - df, 0)
+    ratio = baseline / baseline_df
     return Indices(
         rmsea=rmsea(excess),
         rmsea_low=rmsea(_noncentrality(statistic * scale, df * scale, 0.95) / scale),
@@ -94,8 +95,10 @@ def _noncentrality(statistic: float, df: float, probability: float) -> float:
 
 def fit_statistics(spectrum: Spectrum, method: str, found: Extraction) -> FitStatistics:
     correlation = spectrum.correlation
-    n, (p, k) = correlation.rows_used, found.loadings.shape
-    df, model = degrees_of_freedom(p, k), found.loadings @ found.loadings.T
+    n = correlation.rows_used
+    p, k = found.loadings.shape
+    df = degrees_of_freedom(p, k)
+    model = found.loadings @ found.loadings.T
     sizes = root_mean_squares(correlation.moments.correlation - model - np.diag(found.uniquenesses))
     if not EXTRACTIONS[method].is_model:
         note = Note("test", f"The {method} method fits no model to test.")

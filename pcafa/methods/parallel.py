@@ -60,22 +60,28 @@ class ParallelAnalysis:
     def __init__(
         self, spectrum: Spectrum, draws: int = 100, rng: Seed = 0, progress: bool = True
     ) -> None:
-        self.spectrum, self.progress = spectrum, progress
-        self.draws, self.random = check_count("draws", draws), generator(rng)
+        self.spectrum = spectrum
+        self.progress = progress
+        self.draws = check_count("draws", draws)
+        self.random = generator(rng)
 
     def choice(self, kind: str = "components", quantile: float = 0.95) -> Choice:
         check_choice("kind", kind, KINDS)
-        quantile, reduced = check_share("quantile", quantile), kind == "factors"
-        correlation, values = self.spectrum.correlation, self.spectrum.eigen.values
+        quantile = check_share("quantile", quantile)
+        reduced = kind == "factors"
+        correlation = self.spectrum.correlation
+        values = self.spectrum.eigen.values
         n = correlation.required_n("Parallel analysis")
         if reduced:
             self.spectrum.require_correlations()
             self.spectrum.require_partials("Parallel analysis of factors")
             values = noise.eigenvalues(correlation.moments.correlation, reduced=True)
         if correlation.is_plain:
-            source, chance = "draws of noise", self._wishart(n, len(values), reduced)
+            source = "draws of noise"
+            chance = self._wishart(n, len(values), reduced)
         else:
-            source, chance = "shuffles of the columns", self._shuffles[int(reduced)]
+            source = "shuffles of the columns"
+            chance = self._shuffles[int(reduced)]
         cuts = cut_offs(chance, quantile)
         if reduced:
             cuts = np.maximum(cuts, 0)  # a factor cannot have a negative variance
@@ -98,7 +104,9 @@ class ParallelAnalysis:
     @cached_property
     def _shuffles(self) -> Array:
         """The plain and the reduced eigenvalues of each shuffle, 2 x draws x p."""
-        correlation, units, chance = self.spectrum.correlation, self.spectrum.units, []
+        correlation = self.spectrum.correlation
+        units = self.spectrum.units
+        chance = []
         shuffled = shuffler(correlation)
         for _ in tracked(range(self.draws), "Parallel analysis", self.progress):
             try:

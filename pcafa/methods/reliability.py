@@ -259,4 +259,4 @@ def _omega(spectrum: Spectrum, signs: Array, k: int, notes: list[Note]) -> float
         return 0.0
     fit = common_factors(spectrum, k, [])
     notes.extend(note for note in fit.notes if note not in fit.correlation.notes)
-    return omega_total(keyed(spectrum, signs), fit.uniquenesses.to_numpy(float))
+    return omega_total(keyed(spectrum, signs), np.asarray(fit.uniquenesses))

@@ -48,7 +48,8 @@ def mean_squared_partials(matrix: Array, loadings: Array) -> Array:
 
 
 def by_min_communality(spectrum: Spectrum, threshold: float = 0.51) -> Choice:
-    names, rank = spectrum.correlation.names, spectrum.eigen.rank
+    names = spectrum.correlation.names
+    rank = spectrum.eigen.rank
     held = communalities_by_k(spectrum.eigen.loadings / spectrum.units[:, None])
     lowest = held.min(axis=0)
     first_lowest = np.argmax(held <= lowest + NOISE, axis=0)
@@ -114,8 +115,10 @@ def by_broken_stick(spectrum: Spectrum) -> Choice:
 
 def by_empirical_kaiser(spectrum: Spectrum) -> Choice:
     spectrum.require_correlations()
-    correlation, values = spectrum.correlation, spectrum.eigen.values
-    n, p = correlation.required_n("The empirical Kaiser criterion"), len(values)
+    correlation = spectrum.correlation
+    values = spectrum.eigen.values
+    n = correlation.required_n("The empirical Kaiser criterion")
+    p = len(values)
     rows = noise.effective_rows(correlation.pair_counts) if correlation.has_gaps else n
     columns_left = np.arange(p, 0, -1)
     if spectrum.is_wide:  # each component uses up one of the few rows as well as a column
@@ -143,8 +146,10 @@ def by_velicer_map(spectrum: Spectrum) -> Choice:
 
 
 def by_cross_validation(spectrum: Spectrum, rng: Seed = 0) -> Choice:
-    correlation, eigen = spectrum.correlation, spectrum.eigen
-    n, p = correlation.required_n("Cross-validation"), len(correlation.names)
+    correlation = spectrum.correlation
+    eigen = spectrum.eigen
+    n = correlation.required_n("Cross-validation")
+    p = len(correlation.names)
     if not correlation.estimator.is_covariance or correlation.estimator.is_noisy:
         raise InputError("Cross-validation predicts values, so it needs Pearson correlations.")
     if n < max(LEAST_ROWS, eigen.rank + 1):
@@ -154,7 +159,8 @@ def by_cross_validation(spectrum: Spectrum, rng: Seed = 0) -> Choice:
         )
     values = eigen.values[: eigen.rank]
     parts = held_out.folds(values, n, generator(rng).spawn(1)[0])  # leaves other rules' draws alone
-    most, tried = min(eigen.rank, p - 1, n - 1 - max(map(len, parts))), FIRST_TRIED
+    most = min(eigen.rank, p - 1, n - 1 - max(map(len, parts)))
+    tried = FIRST_TRIED
     while True:
         errors = held_out.cell_errors(values, eigen.vectors, parts, min(tried, most))
         errors /= errors[0]
@@ -162,7 +168,8 @@ def by_cross_validation(spectrum: Spectrum, rng: Seed = 0) -> Choice:
         if tried >= most or 2 * k <= tried:
             break
         tried *= 3
-    table, notes = by_k(prediction_error=errors), []
+    table = by_k(prediction_error=errors)
+    notes = []
     table.index -= 1
     if k and 0 < errors[k - 1] - errors[k] < CLOSE * errors[k]:
         notes.append(Note("borderline", f"Borderline: k = {k - 1} predicts almost as well."))

@@ -18,7 +18,8 @@ class Panel:
     """The rules, for one table. Each is worked out once, however often it is asked."""
 
     def __init__(self, spectrum: Spectrum, draws: int = 100, rng: Seed = 0, progress: bool = True):
-        self.spectrum, self.parallel = spectrum, ParallelAnalysis(spectrum, draws, rng, progress)
+        self.spectrum = spectrum
+        self.parallel = ParallelAnalysis(spectrum, draws, rng, progress)
         self.rng = rng
         self._choices: dict[str, Choice] = {}
 

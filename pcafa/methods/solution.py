@@ -187,7 +187,8 @@ class Solution(Structure):
         >>> fit.loadings.idxmax().tolist()
         ['temperature', 'wind_speed', 'pressure', 'time_of_day']
         """
-        wanted, names = None, tuple[str, ...]()
+        wanted = None
+        names = tuple[str, ...]()
         if name == TARGET:
             wanted, names = checked_target(
                 target, self.spectrum.correlation.names, self.k, self.spectrum.units
@@ -287,7 +288,8 @@ class Solution(Structure):
         Each variable has its own independent e, which brings its variance up to the original.
         The rows are in the original units if those are known, and standardised otherwise.
         """
-        n, random = check_count("n", n), generator(rng)
+        n = check_count("n", n)
+        random = generator(rng)
         correlation = self.spectrum.correlation
         standard_loadings = self._unrotated / self.spectrum.units[:, None]
         rows = random.standard_normal((n, self.k)) @ standard_loadings.T

@@ -131,7 +131,9 @@ class Spectrum:
         """Refuse a singular correlation matrix, and name the columns that make it so."""
         if self.has_inverse:
             return
-        names, n, values = self.correlation.names, self.correlation.rows_used, self.eigen.values
+        names = self.correlation.names
+        n = self.correlation.rows_used
+        values = self.eigen.values
         if n and self.is_wide:
             cause = f"there are only {n} rows for {len(names)} columns. Use fewer columns"
         elif values[-1] < -SINGULAR:

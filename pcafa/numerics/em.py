@@ -22,7 +22,7 @@ PLAIN_STEPS = 3  # the first steps are long, and say little about the curvature 
 REMEMBERED = 20
 
 
-class Estimate(NamedTuple):
+class NormalEstimate(NamedTuple):
     """The divisor of the covariance is n."""
 
     mean: Array
@@ -58,7 +58,8 @@ def _em_step(gradient: Array) -> Array:
 
 
 def _quasi_newton_step(gradient: Array, history: deque[tuple[Array, Array]]) -> Array:
-    step, amounts = -gradient, []
+    step = -gradient
+    amounts = []
     for moved, change in reversed(history):
         amounts.append(np.vdot(moved, step) / np.vdot(moved, change))
         step = step - amounts[-1] * change
@@ -75,8 +76,8 @@ def em(
     ridge: float = RIDGE,
     settled: float = SETTLED,
     most_steps: int = MOST_STEPS,
-    start: Estimate | None = None,
-) -> Estimate:
+    start: NormalEstimate | None = None,
+) -> NormalEstimate:
     """Climb to a maximum, from `start` or else from independent standard normals."""
     if start is None:
         point = _at(observed, np.zeros(observed.p), np.eye(observed.p), ridge)
@@ -87,7 +88,7 @@ def em(
     history: deque[tuple[Array, Array]] = deque(maxlen=REMEMBERED)
     for count in range(most_steps):
         if np.abs(point.gradient).max() < settled + 10 * point.rounding:
-            return Estimate(point.mean, point.root @ point.root.T, True)
+            return NormalEstimate(point.mean, point.root @ point.root.T, True)
         step = _quasi_newton_step(point.gradient, history) if history else _em_step(point.gradient)
         for _ in range(20):
             trial = _at(observed, *_moved(point, step), ridge)
@@ -99,4 +100,4 @@ def em(
         if count >= PLAIN_STEPS and np.vdot(step, change) > 0:
             history.append((step, change))
         point = trial
-    return Estimate(point.mean, point.root @ point.root.T, False)
+    return NormalEstimate(point.mean, point.root @ point.root.T, False)

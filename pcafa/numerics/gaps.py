@@ -44,7 +44,9 @@ def conditional_means(standard: Array, correlation: Array) -> Array:
     """Replace each NaN by its regression on the rest of its row. An empty row stays empty."""
     values, vectors = np.linalg.eigh(correlation)
     whitener = vectors / np.sqrt(np.maximum(values, 1e-9))
-    missing, filled, precision = np.isnan(standard), np.nan_to_num(standard), whitener @ whitener.T
+    missing = np.isnan(standard)
+    filled = np.nan_to_num(standard)
+    precision = whitener @ whitener.T
     for batch in _batches(missing):
         _fill(filled, precision, batch)
     filled[missing.all(axis=1)] = np.nan
@@ -91,20 +93,27 @@ class Observed:
         _, pattern, counts = np.unique(
             keys.view(f"V{keys.shape[1]}")[:, 0], return_inverse=True, return_counts=True
         )
-        size, weights = rows.shape[1], np.ones(self.n)
+        size = rows.shape[1]
+        weights = np.ones(self.n)
         for common in np.flatnonzero(counts > size):
             alike = np.flatnonzero(pattern == common)
             rows[alike[:size]] = np.linalg.qr(rows[alike], mode="r")
-            weights[alike[:size]], weights[alike[size:]] = len(alike) / size, 0
+            weights[alike[:size]] = len(alike) / size
+            weights[alike[size:]] = 0
         kept = weights > 0
-        self._ones, self._values, self._weights = rows[kept, 0], rows[kept, 1:], weights[kept]
-        self._seen, self._batches = ~missing[kept], list(_batches(missing[kept]))
+        self._ones = rows[kept, 0]
+        self._values = rows[kept, 1:]
+        self._weights = weights[kept]
+        self._seen = ~missing[kept]
+        self._batches = list(_batches(missing[kept]))
 
     def expect(self, mean: Array, whitener: Array) -> Expectation:
         """The E step, for the covariance whose inverse is W'W."""
-        p, precision = len(mean), whitener.T @ whitener
+        p = len(mean)
+        precision = whitener.T @ whitener
         centred = (self._values - np.outer(self._ones, mean)) * self._seen
-        uncertainty, volume = np.zeros(p * p), -2 * self.n * np.linalg.slogdet(whitener).logabsdet
+        uncertainty = np.zeros(p * p)
+        volume = -2 * self.n * np.linalg.slogdet(whitener).logabsdet
         for batch in self._batches:
             blocks, cells = _fill(centred, precision, batch)
             weights = self._weights[batch.rows]

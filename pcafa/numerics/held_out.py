@@ -14,7 +14,8 @@ CELLS_IN_A_BLOCK = 2**20
 
 def folds(values: Array, n: int, rng: np.random.Generator) -> list[Array]:
     """Groups of such rows, in the axes V. Their cross-products add up to Lambda."""
-    rank, count = len(values), min(FOLDS, n - 1)
+    rank = len(values)
+    count = min(FOLDS, n - 1)
     sizes = [(n - 1 + fold) // count for fold in range(count)]
     parts = [_like_normal_rows(size, rank, rng) for size in sizes]
     q, r = np.linalg.qr(np.vstack(parts))
@@ -39,8 +40,11 @@ def cell_errors(values: Array, vectors: Array, parts: list[Array], most: int) ->
     errors = np.zeros(most + 1)
     for part in parts:
         axes = np.linalg.eigh(np.diag(values) - part.T @ part).eigenvectors[:, ::-1][:, :most]
-        rows, directions, scores = part @ vectors.T, vectors @ axes, part @ axes
-        overlap, squares = scores.T @ scores, np.einsum("ij,ij->j", rows, rows)
+        rows = part @ vectors.T
+        directions = vectors @ axes
+        scores = part @ axes
+        overlap = scores.T @ scores
+        squares = np.einsum("ij,ij->j", rows, rows)
         shared = directions @ (np.triu(overlap) + np.triu(overlap, 1))
         left = squares[:, None] + np.cumsum(directions * (shared - 2 * rows.T @ scores), axis=1)
         free = np.maximum(1 - np.cumsum(directions**2, axis=1), 1e-6)

@@ -74,11 +74,14 @@ def _ranks(places: Indices, weights: Array) -> Array:
 
 def pairwise(standard: Array, weights: Array | None = None) -> Array:
     """Each correlation from the rows that have both values. NaN where one does not vary there."""
-    seen, filled = (~np.isnan(standard)).astype(float), np.nan_to_num(standard)
+    seen = (~np.isnan(standard)).astype(float)
+    filled = np.nan_to_num(standard)
     if weights is not None:
         seen, filled = (part * np.sqrt(weights)[:, None] for part in (seen, filled))
     squared = filled * np.nan_to_num(standard)
-    counts, sums, raw_squares = seen.T @ seen, filled.T @ seen, squared.T @ seen
+    counts = seen.T @ seen
+    sums = filled.T @ seen
+    raw_squares = squared.T @ seen
     squares = raw_squares - sums * sums / counts
     squares[squares <= 1e-12 * raw_squares] = np.nan
     products = filled.T @ filled - sums * sums.T / counts
@@ -89,7 +92,8 @@ def pairwise(standard: Array, weights: Array | None = None) -> Array:
 
 def nearest_correlation(matrix: Array) -> Array:
     """The nearest positive definite matrix with a unit diagonal, by alternating projections."""
-    nearest, correction = matrix, np.zeros_like(matrix)
+    nearest = matrix
+    correction = np.zeros_like(matrix)
     for _ in range(MOST_STEPS):
         adjusted = nearest - correction
         values, vectors = np.linalg.eigh(adjusted)

@@ -13,7 +13,8 @@ from pcafa.numerics import Array
 SETTLED = 1e-9  # the residual, as a share of the eigenvalue
 ROUNDING = 1e-13  # of the largest eigenvalue
 SPARE = 2
-MOST_BLOCKS, KEPT_BLOCKS = 12, 5
+MOST_BLOCKS = 12
+KEPT_BLOCKS = 5
 
 
 def leading(
@@ -32,7 +33,8 @@ def leading(
             block = np.linalg.qr((block - (block @ basis.T) @ basis).T).Q.T
         basis, images = np.vstack([basis, block]), np.vstack([images, times(block)])
         values, mixtures = np.linalg.eigh(basis @ images.T)
-        values, mixtures = values[::-1], mixtures.T[::-1][: KEPT_BLOCKS * size]
+        values = values[::-1]
+        mixtures = mixtures.T[::-1][: KEPT_BLOCKS * size]
         vectors = mixtures[:size] @ basis
         residuals = mixtures[:size] @ images - values[:size, None] * vectors
         is_open = np.linalg.norm(residuals, axis=1) > SETTLED * values[:size] + ROUNDING * values[0]

@@ -87,7 +87,9 @@ def factor_misfit(sample: Likelihood, loadings: Array, uniquenesses: Array) -> t
 
     def evaluate(scaled: Array) -> tuple[float, Array]:
         table = scaled.reshape(units.shape) * units
-        mean, unique, common = table[:, 0], table[:, 1], table[:, 2:]
+        mean = table[:, 0]
+        unique = table[:, 1]
+        common = table[:, 2:]
         slope = sample.misfit_at(mean, common @ common.T + np.diag(unique))
         assert slope is not None
         value, by_mean, by_covariance = slope

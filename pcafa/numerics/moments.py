@@ -76,7 +76,9 @@ def cross_products(blocks: Iterable[Array], shift: Array) -> Moments | None:
     Missing, infinite and constant columns all end in None.
     """
     p = len(shift)
-    n, sums, products = 0, np.zeros(p), np.zeros((p, p))
+    n = 0
+    sums = np.zeros(p)
+    products = np.zeros((p, p))
     buffer = shifts = np.empty(0)
     must_shift = bool(shift.any())
     with np.errstate(all="ignore"):
@@ -86,7 +88,8 @@ def cross_products(blocks: Iterable[Array], shift: Array) -> Moments | None:
             if must_shift:
                 if size > len(buffer):
                     # Subtracting a whole block of shifts is faster than broadcasting one row.
-                    buffer, shifts = np.empty_like(block), np.full_like(block, shift)
+                    buffer = np.empty_like(block)
+                    shifts = np.full_like(block, shift)
                 shifted = np.subtract(block, shifts[:size], out=buffer[:size])
             products += shifted.T @ shifted
             sums += np.einsum("ij->j", shifted)  # a threaded product costs more than it saves
@@ -108,7 +111,8 @@ def standard_rows(rows: Array) -> Moments | None:
         squares = np.einsum("ij,ij->j", rows, rows)
         if not np.all(n * means**2 < MOST_CANCELLATION * squares):  # the means' rounding matters
             rows -= (rest := rows.mean(axis=0))
-            means, squares = means + rest, np.einsum("ij,ij->j", rows, rows)
+            means = means + rest
+            squares = np.einsum("ij,ij->j", rows, rows)
             squares[np.ptp(rows, axis=0) == 0] = 0
         if not np.all((SAFE_SQUARES[0] < squares) & (squares < SAFE_SQUARES[1])):
             return None
@@ -138,8 +142,10 @@ def triangle(blocks: Iterable[Array]) -> Moments:
         for block in blocks:
             if n == 0:
                 shift = block[0].copy()
-                mean, factor = np.zeros_like(shift), np.empty((0, len(shift)))
-            shifted, size = block - shift, len(block)
+                mean = np.zeros_like(shift)
+                factor = np.empty((0, len(shift)))
+            shifted = block - shift
+            size = len(block)
             block_mean = shifted.mean(axis=0)
             gap = block_mean - mean
             gap_row = gap * np.sqrt(n * size / (n + size))

@@ -93,7 +93,8 @@ def _newton(matrix: Array, k: int, search: Search, start: Array) -> tuple[Array,
 
     point = evaluate(x)
     for _ in range(MOST_NEWTON_STEPS):
-        gradient, slope = point.gradient, slope_at(x, point)
+        gradient = point.gradient
+        slope = slope_at(x, point)
         if slope < FLAT:
             return x, point, True
         # A parameter that is being pushed into the floor goes there, and takes no further part.

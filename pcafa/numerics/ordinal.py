@@ -33,8 +33,11 @@ def _through_thresholds(weights: Array, own: Array, other: Array, rho: Array) ->
 
 def _pulls(tables: Array, matrix: Array) -> Array:
     """pairs x (c + 1) x (c + 1): the pull of each two answers, where the last stands for a gap."""
-    (i, j), c = np.triu_indices(len(tables), 1), tables.shape[2]
-    cuts, counts, rho = polychoric.thresholds_of(tables), tables[i, j], matrix[i, j]
+    i, j = np.triu_indices(len(tables), 1)
+    c = tables.shape[2]
+    cuts = polychoric.thresholds_of(tables)
+    counts = tables[i, j]
+    rho = matrix[i, j]
     probabilities, slopes = polychoric.cells(cuts[i], cuts[j], rho)
     scores = slopes / probabilities
     weights = counts * scores / probabilities
@@ -51,7 +54,8 @@ def _pulls(tables: Array, matrix: Array) -> Array:
 
 def sampling_root(rows: Array, tables: Array, matrix: Array) -> Array:
     """G, pairs x at most as many, such that G G' is the covariance of the polychorics."""
-    (n, p), c = rows.shape, tables.shape[2]
+    n, p = rows.shape
+    c = tables.shape[2]
     pulls = _pulls(tables, matrix).reshape(-1) * np.sqrt(n / (n - 1))
     codes = np.array([np.unique(column, return_inverse=True)[1] for column in rows.T], np.int32)
     codes[np.isnan(rows.T)] = c
@@ -63,7 +67,8 @@ def sampling_root(rows: Array, tables: Array, matrix: Array) -> Array:
 
     if n <= len(i):
         return of_rows(slice(None))
-    covariance, size = np.zeros((len(i), len(i))), max(CELLS_IN_A_BLOCK // len(i), 256)
+    covariance = np.zeros((len(i), len(i)))
+    size = max(CELLS_IN_A_BLOCK // len(i), 256)
     for start in range(0, n, size):
         block = of_rows(slice(start, start + size))
         covariance += block @ block.T
@@ -105,12 +110,14 @@ def ratio(n: int, matrix: Array, implied: Array, left: Array) -> Ratio | None:
     factors = cholesky(matrix), cholesky(implied)
     if factors[0] is None or factors[1] is None:
         return None
-    p, (i, j) = len(matrix), np.triu_indices(len(matrix), 1)
+    p = len(matrix)
+    i, j = np.triu_indices(len(matrix), 1)
     whitener = np.linalg.inv(factors[1])
     white = whitener @ factors[0]
     discrepancy = np.vdot(white, white) - 2 * np.log(white.diagonal()).sum() - p
     # Near the model the discrepancy is half the sum of the squares of the whitened residuals.
-    squares, size = 0.0, max(CELLS_IN_A_BLOCK // p**2, 1)
+    squares = 0.0
+    size = max(CELLS_IN_A_BLOCK // p**2, 1)
     for start in range(0, left.shape[1], size):
         block = left[:, start : start + size].T
         residuals = np.zeros((len(block), p, p))
@@ -125,7 +132,8 @@ def exploratory_test(
     """The adjusted statistics of these least-squares loadings and of no factors, and `left`."""
     from scipy.sparse import csr_array
 
-    (p, k), (i, j) = loadings.shape, np.triu_indices(len(matrix), 1)
+    p, k = loadings.shape
+    i, j = np.triu_indices(len(matrix), 1)
     columns = np.hstack([i[:, None] * k + np.arange(k), j[:, None] * k + np.arange(k)])
     moves = csr_array(
         (

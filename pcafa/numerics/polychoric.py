@@ -19,7 +19,8 @@ MOST_STEPS = 100
 def cross_tables(rows: Array, weights: Array | None = None) -> Array:
     """The two-way table of every pair of columns, p x p x c x c, skipping NaN."""
     levels = [np.unique(column[~np.isnan(column)]) for column in rows.T]
-    p, c = len(levels), max(map(len, levels))
+    p = len(levels)
+    c = max(map(len, levels))
     padded = np.array([np.pad(v, (0, c - len(v)), constant_values=np.nan) for v in levels])
     counts = np.zeros((p * c, p * c))
     for start in range(0, len(rows), 4096):
@@ -53,8 +54,12 @@ def bivariate_normal(h: Array, k: Array, rho: Array) -> Array:
 def cells(h: Array, k: Array, rho: Array) -> tuple[Array, Array]:
     """The probability of each cell of each table, and its derivative in rho."""
     corners = np.zeros((2, len(rho), h.shape[1] + 2, h.shape[1] + 2))
-    corners[0, :, 1:-1, -1], corners[0, :, -1, 1:-1], corners[0, :, -1, -1] = ndtr(h), ndtr(k), 1
-    x, y, r = h[:, :, None], k[:, None, :], rho[:, None, None]
+    corners[0, :, 1:-1, -1] = ndtr(h)
+    corners[0, :, -1, 1:-1] = ndtr(k)
+    corners[0, :, -1, -1] = 1
+    x = h[:, :, None]
+    y = k[:, None, :]
+    r = rho[:, None, None]
     corners[0, :, 1:-1, 1:-1] = bivariate_normal(x, y, r)
     density = np.exp((2 * r * x * y - x * x - y * y) / (2 * (1 - r * r))) / np.sqrt(1 - r * r)
     corners[1, :, 1:-1, 1:-1] = density / (2 * np.pi)
@@ -116,7 +121,8 @@ def most_likely(score_at: Callable[[Indices, Array], tuple[Array, Array]], pairs
 def polychoric(tables: Array, continuity: float | None = None) -> Array:
     """The p x p matrix of two-step estimates. `continuity` is put in each empty cell."""
     p = len(tables)
-    frequencies, thresholds = np.einsum("iiaa->ia", tables), thresholds_of(tables)
+    frequencies = np.einsum("iiaa->ia", tables)
+    thresholds = thresholds_of(tables)
     i, j = np.triu_indices(p, 1)
     possible = (frequencies[i, :, None] > 0) & (frequencies[j, None, :] > 0)
     if continuity is None:

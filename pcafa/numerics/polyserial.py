@@ -28,7 +28,8 @@ def polyserial(ratings: Array, standard: Array, weights: Array) -> Array:
     below = np.cumsum(np.bincount(places, weights))[:-1] / weights.sum()
     cuts = np.concatenate([[-FAR], ndtri(below), [FAR]])
     lower, upper = cuts[places, None], cuts[places + 1, None]
-    counted, z = weights[:, None] * ~np.isnan(z), np.nan_to_num(z)
+    counted = weights[:, None] * ~np.isnan(z)
+    z = np.nan_to_num(z)
     varies = np.array([len(np.unique(places[column > 0])) > 1 for column in counted.T], dtype=bool)
 
     def score_at(columns: Indices, rho: Array) -> tuple[Array, Array]:
@@ -53,9 +54,11 @@ def product_moments(standard: Array, weights: Array) -> Array:
     Without gaps these are Pearson's. With a the mean of x^2 + y^2 in the rows that have both, and
     b that of x y, each is the root of r^3 - b r^2 + (a - 1) r - b that has the sign of b.
     """
-    seen, filled = (~np.isnan(standard)).astype(float), np.nan_to_num(standard)
+    seen = (~np.isnan(standard)).astype(float)
+    filled = np.nan_to_num(standard)
     counts, squares = (seen.T * weights) @ seen, (filled.T**2 * weights) @ seen
-    a, b = (squares + squares.T) / counts, (filled.T * weights) @ filled / counts
+    a = (squares + squares.T) / counts
+    b = (filled.T * weights) @ filled / counts
     low, high = np.where(b > 0, 0.0, -1.0), np.where(b > 0, 1.0, 0.0)
     for _ in range(50):
         r = (low + high) / 2

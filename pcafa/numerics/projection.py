@@ -55,11 +55,14 @@ def starting_axes(k: int, count: int, rng: np.random.Generator) -> Array:
 
 def towards_varimax(loadings: Array, axes: Array) -> Array:
     """A head start: a few times, all planes turn at once, each by its own best angle."""
-    p, products = len(loadings), loadings.T @ loadings
+    p = len(loadings)
+    products = loadings.T @ loadings
     for _ in range(HEAD_START):
         pattern = loadings @ axes
-        squares, cross = pattern * pattern, axes.mT @ products @ axes
-        cubic, quartic = (squares * pattern).mT @ pattern, squares.mT @ squares
+        squares = pattern * pattern
+        cross = axes.mT @ products @ axes
+        cubic = (squares * pattern).mT @ pattern
+        quartic = squares.mT @ squares
         fourth, second = (np.einsum("sii->si", sums)[:, :, None] for sums in (quartic, cross))
         lead = second - second.mT
         sine = 4 * (cubic - cubic.mT - lead * cross / p)
@@ -108,13 +111,16 @@ def _descend(
     p = len(loadings)
     values, gradients = evaluate(loadings, criterion, axes)
     slopes = total(gradients, gradients)
-    ceilings, steps = values.copy(), np.full(len(axes), 1 / p)
+    ceilings = values.copy()
+    steps = np.full(len(axes), 1 / p)
     flat = (tolerance * p) ** 2
     for _ in range(MOST_STEPS):
         moving = np.flatnonzero((slopes > flat) & (values > COLLAPSED * p))
         if not len(moving):
             break
-        here, gradient, slope = axes[moving], gradients[moving], slopes[moving]
+        here = axes[moving]
+        gradient = gradients[moving]
+        slope = slopes[moving]
         step = np.minimum(steps[moving], 0.5 / np.sqrt(slope))
         trial = move(here, step[:, None, None] * gradient)
         value, new_gradient = evaluate(loadings, criterion, trial)
@@ -125,7 +131,9 @@ def _descend(
         secant = step * np.abs(total(gradient, change)) / (total(change, change) + 1e-300)
         steps[moving] = np.where(good & (secant > 0), secant, step / 4)
         taken = moving[good]
-        axes[taken], values[taken], gradients[taken] = trial[good], value[good], new_gradient[good]
+        axes[taken] = trial[good]
+        values[taken] = value[good]
+        gradients[taken] = new_gradient[good]
         slopes[taken] = total(new_gradient, new_gradient)[good]
         ceilings[taken] += 0.15 * (value[good] - ceilings[taken])
     return axes, values, slopes <= flat

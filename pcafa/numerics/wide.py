@@ -47,13 +47,15 @@ class Wide:
     @cached_property
     def _of_gram(self) -> tuple[Array, Array]:
         """Falling eigenvalues of the smaller of A A' and A'A, and their vectors as rows."""
-        root, units = self._root, self._units
+        root = self._root
+        units = self._units
         if not self._is_by_rows:
             gram = root.T @ root * (1 if units is None else np.outer(units, units))
         elif units is None:
             gram = root @ root.T
         else:
-            gram, size = np.zeros((len(root),) * 2), max(CELLS_IN_A_BLOCK // len(root), 256)
+            gram = np.zeros((len(root),) * 2)
+            size = max(CELLS_IN_A_BLOCK // len(root), 256)
             for start in range(0, len(units), size):
                 block = root[:, start : start + size] * units[start : start + size]
                 gram += block @ block.T
@@ -64,7 +66,8 @@ class Wide:
         short, long = sorted(self._root.shape)
         if short < max(LEAST_ITERATED, LEAST_FOR_EACH * k) or "_of_gram" in vars(self):
             return None
-        root, squares = self._root, 1.0 if self._units is None else self._units**2
+        root = self._root
+        squares = 1.0 if self._units is None else self._units**2
         units = np.sqrt(squares)
 
         def times(block: Array) -> Array:

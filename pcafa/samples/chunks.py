@@ -9,7 +9,7 @@ import pandas as pd
 from pcafa.numerics import Array, moments
 from pcafa.numerics.moments import Moments
 from pcafa.samples.sample import MOST_KEPT, Sample
-from pcafa.samples.table import Table, as_table, check_shape, check_spread
+from pcafa.samples.table import NumericTable, as_table, check_shape, check_spread
 from pcafa.support.errors import InputError
 
 
@@ -38,7 +38,7 @@ def of_chunks(chunks: Iterator[object], missing: str | None) -> tuple[Moments, S
     found = moments.triangle(complete_blocks())
     check_spread(first.names, found.deviations)
     some = pd.DataFrame(reservoir.rows(), columns=first.table.frame.columns)
-    return found, Sample(Table(some), missing).kept(), dropped
+    return found, Sample(NumericTable(some), missing).kept(), dropped
 
 
 class _Reservoir:

@@ -17,8 +17,8 @@ from pcafa.samples.estimators import ESTIMATORS, Estimator, by_estimator, check_
 from pcafa.samples.sample import MOST_KEPT, Sample, Weights, left_out, some_places
 from pcafa.samples.table import (
     LEAST_ROWS,
+    NumericTable,
     Rows,
-    Table,
     check_shape,
     check_spread,
     chosen,
@@ -321,7 +321,7 @@ def _plain(sample: Sample, found: Moments, has_the_rows: bool) -> Correlation:
     return Correlation.from_moments(sample.names, found, some)
 
 
-def _quick_moments(table: Table) -> Moments | None:
+def _quick_moments(table: NumericTable) -> Moments | None:
     n, p = table.frame.shape
     if moments.is_large(n, p):
         return moments.standard_rows(table.copied())

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 
 from pcafa.numerics import Array, Mask, incomplete
-from pcafa.numerics.em import Estimate, em
+from pcafa.numerics.em import NormalEstimate, em
 from pcafa.numerics.gaps import Observed
 from pcafa.numerics.moments import is_wide, to_correlation
 from pcafa.support.errors import InputError
@@ -51,7 +51,7 @@ def em_moments(standard: Array, names: Sequence[Hashable]) -> tuple[Array, Array
     return found.mean, root @ root.T * n / (n - 1)
 
 
-def _is_frail(observed: Observed, found: Estimate) -> bool:
+def _is_frail(observed: Observed, found: NormalEstimate) -> bool:
     """Whether one more row, of unrelated values, would move a correlation far."""
     nudged = em(observed, ridge=1 / observed.n, settled=1e-5, start=found)
     shift = to_correlation(nudged.covariance) - to_correlation(found.covariance)

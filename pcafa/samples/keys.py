@@ -15,14 +15,16 @@ def signed_items(owner: str, items: object, columns: Collection[Hashable]) -> di
     """1 or -1 for each item, from names such as "-q1", or from a mapping to those two numbers."""
     if isinstance(items, Mapping) or hasattr(items, "to_dict"):
         items = dict(items)  # type: ignore[call-overload]
-    by_text, pairs = {str(name): name for name in columns}, list[tuple[Hashable, int]]()
+    by_text = {str(name): name for name in columns}
+    pairs = list[tuple[Hashable, int]]()
     listed = [items] if isinstance(items, str) or not isinstance(items, Iterable) else items
     for item in listed:
         sign = items[item] if isinstance(items, Mapping) else 1
         if item is None or not isinstance(item, Hashable) or sign not in (1, -1):
             raise InputError(f'Give the items of \'{owner}\' as a list, such as ["q1", "-q2"].')
         if isinstance(item, str) and item.startswith("-") and item not in by_text:
-            item, sign = by_text.get(item[1:], item[1:]), -sign
+            item = by_text.get(item[1:], item[1:])
+            sign = -sign
         pairs.append((item, int(sign)))
     key = dict(pairs)
     check_known(key, columns, f"The key of '{owner}' names")

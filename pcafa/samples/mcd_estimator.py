@@ -23,7 +23,8 @@ def mcd_moments(standard: Array, names: Sequence[Hashable]) -> tuple[Array, Arra
     n, p = standard.shape
     if n <= 2 * p:
         raise InputError(f"Too few rows: the MCD of {p} columns needs more than {2 * p}.")
-    ordered, support = np.sort(standard, axis=0), int(SUPPORT * n)
+    ordered = np.sort(standard, axis=0)
+    support = int(SUPPORT * n)
     # The narrowest range that holds the support: a scale that no outlier can inflate.
     spread = np.min(ordered[support - 1 :] - ordered[: n - support + 1], axis=0)
     if flat := chosen(names, spread == 0):
@@ -54,7 +55,8 @@ def _consistent_moments(central: Array, share: float) -> tuple[Array, Array]:
     """The central share of a normal cloud is narrower than the whole, by a known factor."""
     from scipy.special import chdtr, chdtri
 
-    p, covariance = central.shape[1], np.cov(central, rowvar=False, ddof=0)
+    p = central.shape[1]
+    covariance = np.cov(central, rowvar=False, ddof=0)
     if np.linalg.cond(covariance) > 1e10:
         raise SingularMatrixError(
             "The MCD is singular: in most rows, some column is an exact combination of others.",

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pcafa.numerics import Array, Indices, Mask, incomplete
 from pcafa.samples.table import (
-    Table,
+    NumericTable,
     aligned,
     as_frame,
     as_table,
@@ -26,7 +26,7 @@ from pcafa.support.messages import Note, Option
 
 Weights: TypeAlias = str | pd.Series | NDArray[Any] | Sequence[float]
 MISSING = ("listwise", "pairwise", "em")
-NO_ROWS = Table(pd.DataFrame())
+NO_ROWS = NumericTable(pd.DataFrame())
 MOST_KEPT = 10_000  # rows, from which a rate of 1% is known to a tenth of itself
 
 
@@ -38,7 +38,7 @@ class Sample:
     `rows` and `weights` have the others.
     """
 
-    table: Table = NO_ROWS
+    table: NumericTable = NO_ROWS
     missing: str | None = None
     given_weights: Array | None = None
 
@@ -136,17 +136,19 @@ class Sample:
         check_observed(self.names, self.rows)
 
     def selected(self, names: Sequence[Hashable]) -> Self:
-        return replace(self, table=Table(self.table.frame[list(names)]))
+        return replace(self, table=NumericTable(self.table.frame[list(names)]))
 
     def taken(self, places: Indices) -> Self:
         """These rows, each with its weight. With repeats, that is a resample."""
         weights = None if self.given_weights is None else self.given_weights[places]
-        return replace(self, table=Table(self.table.frame.take(places)), given_weights=weights)
+        return replace(
+            self, table=NumericTable(self.table.frame.take(places)), given_weights=weights
+        )
 
     def with_rows(self, rows: Array) -> Self:
         """Other values in place of `rows`, which keep their weights."""
         frame = pd.DataFrame(rows, columns=self.table.frame.columns, copy=False)
-        return replace(self, table=Table(frame), given_weights=self.weights)
+        return replace(self, table=NumericTable(frame), given_weights=self.weights)
 
     def of_new(self, rows: object, names: Sequence[Hashable]) -> Self:
         """New rows with these columns, whose gaps are treated in the same way."""
@@ -157,7 +159,7 @@ class Sample:
         values = self.table.copied()
         values.flags.writeable = False
         frame = pd.DataFrame(values, columns=self.table.frame.columns, copy=False)
-        return replace(self, table=Table(frame))
+        return replace(self, table=NumericTable(frame))
 
     @cached_property
     def _gaps_by_row(self) -> Indices:

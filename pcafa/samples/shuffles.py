@@ -24,7 +24,8 @@ def shuffler(like: Correlation) -> Callable[[np.random.Generator], Array]:
 
 
 def _has_few_gaps_among_many(rows: Array) -> bool:
-    (n, p), gaps = rows.shape, np.isnan(rows).mean(axis=0)
+    n, p = rows.shape
+    gaps = np.isnan(rows).mean(axis=0)
     return bool(p >= MANY_COLUMNS and n >= 4 * p and gaps.max() <= 0.1 and gaps.mean() <= 0.03)
 
 

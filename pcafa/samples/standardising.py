@@ -8,13 +8,13 @@ import numpy as np
 from pcafa.numerics import Array, incomplete
 from pcafa.numerics.gaps import conditional_means
 from pcafa.samples.correlation import Correlation
-from pcafa.samples.table import Table
+from pcafa.samples.table import NumericTable
 from pcafa.support.errors import InputError
 
 MOST_OFFSET = 1e3  # deviations. Centring after summing then costs three digits at most
 
 
-def standardised(correlation: Correlation, table: Table) -> Iterator[Array]:
+def standardised(correlation: Correlation, table: NumericTable) -> Iterator[Array]:
     """Blocks of new rows, centred and scaled as the analysed rows were, with their gaps filled."""
     if not correlation.has_units:
         raise InputError(
@@ -29,7 +29,7 @@ def standardised(correlation: Correlation, table: Table) -> Iterator[Array]:
         yield standard if matrix is None else conditional_means(standard, matrix)
 
 
-def weighted_sums(correlation: Correlation, table: Table, weights: Array) -> Array:
+def weighted_sums(correlation: Correlation, table: NumericTable, weights: Array) -> Array:
     """The standardised rows times the weights."""
     means, deviations = correlation.moments.means, correlation.moments.deviations
     if correlation.is_large and np.all(np.abs(means) < MOST_OFFSET * deviations):

@@ -24,7 +24,7 @@ NUMERIC_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal", "boo
 
 
 @dataclass(frozen=True)
-class Table:
+class NumericTable:
     """A DataFrame whose columns are all numeric and have distinct names."""
 
     frame: pd.DataFrame
@@ -141,7 +141,7 @@ def _column(table: Any, j: int) -> NDArray[Any]:
     return np.asarray(table.column(j) if hasattr(table, "column_names") else table.to_series(j))
 
 
-def as_table(data: object) -> Table:
+def as_table(data: object) -> NumericTable:
     frame = as_frame(data)
     if frame.shape[1] == 0:
         raise InputError("The table has no columns.")
@@ -149,7 +149,7 @@ def as_table(data: object) -> Table:
         repeated = frame.columns[frame.columns.duplicated()].unique()
         raise InputError(f"More than one column is named {quoted(repeated)}. Rename them.")
     if _is_numeric_array(data):
-        return Table(frame)
+        return NumericTable(frame)
     dtypes = zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True)
     doubtful = [name for name, dtype in dtypes if dtype.kind not in "fiub"]
     wrong = [name for name in doubtful if infer_dtype(frame[name]) not in NUMERIC_OBJECTS]
@@ -160,7 +160,7 @@ def as_table(data: object) -> Table:
         )
     if doubtful:
         frame = frame.astype(dict.fromkeys(doubtful, "Float64"))
-    return Table(frame)
+    return NumericTable(frame)
 
 
 def _is_numeric_array(data: object) -> bool:
@@ -176,7 +176,7 @@ def _describe(column: "pd.Series[Any]") -> str:
     return f"'{column.name}' (of type {column.dtype})"
 
 
-def matched(rows: object, names: Sequence[Hashable]) -> Table:
+def matched(rows: object, names: Sequence[Hashable]) -> NumericTable:
     """New rows with the columns of a fit: by name if they have names, else by position."""
     if isinstance(rows, pd.Series):
         rows = rows.to_frame().T.infer_objects()
@@ -194,7 +194,7 @@ def matched(rows: object, names: Sequence[Hashable]) -> Table:
         raise InputError(f"The rows have {frame.shape[1]} columns, but the fit has {len(names)}.")
     columns = as_index(tuple(names))
     if _is_numeric_array(rows):  # in pandas 2, set_axis would copy the rows
-        return Table(pd.DataFrame(frame.to_numpy(), columns=columns, copy=False))
+        return NumericTable(pd.DataFrame(frame.to_numpy(), columns=columns, copy=False))
     return as_table(frame.set_axis(columns, axis="columns"))
 
 
@@ -230,7 +230,7 @@ def check_observed(names: Sequence[Hashable], rows: Array) -> None:
     check_spread(names, np.nanmax(rows, axis=0) - np.nanmin(rows, axis=0))
 
 
-def refuse_matrix(table: Table) -> None:
+def refuse_matrix(table: NumericTable) -> None:
     n, p = table.frame.shape
     if n != p:
         return

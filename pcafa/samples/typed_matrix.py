@@ -16,7 +16,9 @@ ROUNDING = 1e-6  # what single precision can leave in a matrix that is meant to 
 
 def checked_matrix(matrix: Rows) -> tuple[tuple[Hashable, ...], Array]:
     table = as_table(matrix)
-    names, values, rows = table.names, table.values(), table.frame.index
+    names = table.names
+    values = table.values()
+    rows = table.frame.index
     if values.shape[0] != values.shape[1] or len(values) < 2:
         raise InputError(
             f"A correlation matrix is square and at least 2 x 2, but this is {values.shape[0]} x "

@@ -21,7 +21,8 @@ class InputError(Message, ValueError):
 
     def __init__(self, *parts: Part, kind: str | None = None) -> None:
         super().__init__(worded(parts))
-        self.parts, self.kind = parts, kind or self.kind
+        self.parts = parts
+        self.kind = kind or self.kind
 
     def with_keyword(self, name: str, keyword: str) -> Self:
         """The same error, for a function whose keyword for that option is another."""

@@ -9,7 +9,8 @@ from pcafa.support import paper
 from pcafa.support.display import MINUS, Cell, Table
 
 WIDER = 1.15  # Computer Modern, than Times
-UPRIGHT, SIDEWAYS = 34, 50  # the room, in ems of Times
+UPRIGHT = 34  # the room, in ems of Times
+SIDEWAYS = 50
 LINES_ON_A_PAGE = 36
 GREEK = "alpha beta gamma delta epsilon zeta eta theta kappa mu pi rho sigma tau phi chi psi omega"
 LITERAL = str.maketrans(

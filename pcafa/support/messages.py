@@ -56,7 +56,8 @@ class Note(Message, str):
 
     def __new__(cls, kind: str, *parts: Part) -> Self:
         note = super().__new__(cls, worded(parts))
-        note.kind, note.parts = kind, parts
+        note.kind = kind
+        note.parts = parts
         return note
 
     def __reduce__(self) -> tuple[Any, ...]:

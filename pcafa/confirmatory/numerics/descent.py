@@ -19,7 +19,7 @@ SETTLED = 1e-6  # Newton's method leaves an error of about the square of its las
 SINGULAR = 1e-10
 
 
-class Sample(Protocol):
+class FittedData(Protocol):
     n: int
     mean: Array
     covariance: Array
@@ -43,7 +43,7 @@ class Group:
     fixed: Array
     count: int
     size: int
-    sample: Sample
+    sample: FittedData
 
     @cached_property
     def is_free(self) -> Mask:
@@ -78,7 +78,8 @@ class Point:
     """The misfit at some values of the unknowns, summed over the groups."""
 
     def __init__(self, unknowns: Array, parts: list[Part]) -> None:
-        self.unknowns, self.parts = unknowns, parts
+        self.unknowns = unknowns
+        self.parts = parts
         self.value = sum(part.slope.value for part in parts)
 
     def _total(self, matrices: list[Array]) -> Array:

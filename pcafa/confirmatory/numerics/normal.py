@@ -16,7 +16,8 @@ BLOCK = 4096
 def _score_products(centred: Array, precision: Array, tangents: Tangents) -> Array:
     """The sum over rows of the outer product of each row's gradient."""
     x, y, shift = tangents
-    expected, total = (x * (precision @ y)).sum(axis=0), np.zeros((x.shape[1],) * 2)
+    expected = (x * (precision @ y)).sum(axis=0)
+    total = np.zeros((x.shape[1],) * 2)
     for start in range(0, len(centred), BLOCK):
         pulled = centred[start : start + BLOCK] @ precision
         scores = (pulled @ x) * (pulled @ y) + pulled @ shift - expected
@@ -30,8 +31,11 @@ class Complete:
     def __init__(
         self, n: int, mean: Array, covariance: Array, has_means: bool, rows: Array | None = None
     ) -> None:
-        self.n, self.mean, self.covariance = n, mean, covariance
-        self.has_means, self.rows = has_means, rows
+        self.n = n
+        self.mean = mean
+        self.covariance = covariance
+        self.has_means = has_means
+        self.rows = rows
         self._constant = len(mean) * LOG_TWO_PI
 
     def _gap(self, implied: Implied) -> Array:
@@ -41,7 +45,8 @@ class Complete:
         """None if the implied covariance is not positive definite."""
         if (whitener := whitener_of(implied.covariance)) is None:
             return None
-        precision, gap = whitener.T @ whitener, self._gap(implied)
+        precision = whitener.T @ whitener
+        gap = self._gap(implied)
         product = precision @ (self.covariance + gap[:, None] * gap)
         value = product.trace() - 2 * np.log(whitener.diagonal()).sum() + self._constant
         by_covariance = self.n * (precision - product @ precision)
@@ -49,9 +54,12 @@ class Complete:
 
     def information(self, implied: Implied, tangents: Tangents, observed: bool) -> Array:
         x, y, shift = tangents
-        precision, gap = np.linalg.inv(implied.covariance), self._gap(implied)
+        precision = np.linalg.inv(implied.covariance)
+        gap = self._gap(implied)
         px, py = precision @ x, precision @ y
-        xx, xy, yy = x.T @ px, x.T @ py, y.T @ py
+        xx = x.T @ px
+        xy = x.T @ py
+        yy = y.T @ py
         if observed:
             excess = self.covariance + gap[:, None] * gap - implied.covariance / 2
             ex, ey = excess @ px, excess @ py
@@ -85,7 +93,8 @@ class Complete:
     def effective_count(self) -> float:
         """trace(inv(information) variability) of the free model: under normality, its size."""
         assert self.rows is not None
-        whitener, p = whitener_of(self.covariance), len(self.mean)
+        whitener = whitener_of(self.covariance)
+        p = len(self.mean)
         assert whitener is not None
         squares = np.sum(((self.rows - self.mean) @ whitener.T) ** 2, axis=1)
         return float((np.mean(squares**2) - p) / 2 + p * self.has_means)
@@ -114,10 +123,13 @@ class WithGaps(Likelihood):
 
     def _information(self, mean: Array, covariance: Array, observed: bool) -> Array:
         """In the p means, and then the covariances on and above the diagonal."""
-        p, (i, j) = len(mean), np.triu_indices(len(mean))
-        sums, patterns = np.zeros((len(i), len(i) + p + 1)), self._by_pattern(mean, covariance)
+        p = len(mean)
+        i, j = np.triu_indices(len(mean))
+        sums = np.zeros((len(i), len(i) + p + 1))
+        patterns = self._by_pattern(mean, covariance)
         while block := list(islice(patterns, 256)):
-            left, right = [], []
+            left = []
+            right = []
             for centred, precision in block:
                 pulled, half = centred @ precision, len(centred) * precision / 2
                 excess = pulled.T @ pulled - half if observed else half
@@ -128,7 +140,8 @@ class WithGaps(Likelihood):
             sums += np.array(left).T @ np.array(right)
         place: Indices = np.zeros((p, p), dtype=np.intp)
         place[i, j] = place[j, i] = np.arange(len(i))
-        halves, by_mean = np.where(i == j, 0.5, 1), sums[:, len(i) : -1]
+        halves = np.where(i == j, 0.5, 1)
+        by_mean = sums[:, len(i) : -1]
         both = sum(
             sums[place[a][:, c], place[b][:, d]]
             for a, b in ((i, j), (j, i))
@@ -144,15 +157,18 @@ class WithGaps(Likelihood):
 
     def _variability(self, mean: Array, covariance: Array, tangents: Tangents) -> Array:
         x, y, shift = tangents
-        scores, total = list[Array](), np.zeros((x.shape[1],) * 2)
+        scores = list[Array]()
+        total = np.zeros((x.shape[1],) * 2)
         for count, (centred, precision) in enumerate(self._by_pattern(mean, covariance), 1):
             if len(centred) > len(mean):
                 total += _score_products(centred, precision, tangents)
             else:  # the rows of rare patterns are multiplied together
-                pulled, expected = centred @ precision, (x * (precision @ y)).sum(axis=0)
+                pulled = centred @ precision
+                expected = (x * (precision @ y)).sum(axis=0)
                 scores.append((pulled @ x) * (pulled @ y) + pulled @ shift - expected)
             if scores and (len(scores) == 256 or count == len(self._patterns)):
-                stacked, scores = np.vstack(scores), []
+                stacked = np.vstack(scores)
+                scores = []
                 total += stacked.T @ stacked
         return total
 
@@ -175,7 +191,8 @@ class WithGaps(Likelihood):
 def every_moment(p: int) -> Tangents:
     """The p means, and then the covariances on and above the diagonal."""
     i, j = np.triu_indices(p)
-    unit, none = np.eye(p), np.zeros((p, p))
+    unit = np.eye(p)
+    none = np.zeros((p, p))
     return Tangents(
         np.hstack([none, unit[:, i]]),
         np.hstack([none, unit[:, j] * np.where(i == j, 0.5, 1)]),

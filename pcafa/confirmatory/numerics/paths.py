@@ -87,11 +87,14 @@ class Implied:
         self.effects = np.asarray(np.linalg.inv(np.eye(size) - self.loadings), dtype=float)
         self.all_covariances = self.effects @ self.own @ self.effects.T
         self.all_means = self.effects @ intercepts.diagonal()
-        self.p, self.mean, self.covariance = p, self.all_means[:p], self.all_covariances[:p, :p]
+        self.p = p
+        self.mean = self.all_means[:p]
+        self.covariance = self.all_covariances[:p, :p]
 
     def tangents(self, cells: Cells, count: int | None = None) -> Tangents:
         """Of the items, or else of the first `count` variables."""
-        effects, covariances = self.effects[: count or self.p], self.all_covariances
+        effects = self.effects[: count or self.p]
+        covariances = self.all_covariances
         x = effects[:, cells.row]
         y = np.where(
             cells.is_loading, covariances[: len(x), cells.column], effects[:, cells.column]
@@ -101,7 +104,10 @@ class Implied:
 
     def bending(self, cells: Cells, slope: Slope) -> Array:
         """The part of a misfit's Hessian that comes from the model's own second derivatives."""
-        effects, whole, row, column = self.effects, self.all_covariances, cells.row, cells.column
+        effects = self.effects
+        whole = self.all_covariances
+        row = cells.row
+        column = cells.column
         i, j = row[cells.is_loading], column[cells.is_loading]
         pulled = effects[: self.p].T @ slope.by_covariance
         inner, by_mean = pulled @ effects[: self.p], slope.by_mean @ effects[: self.p]

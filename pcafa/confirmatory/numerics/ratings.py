@@ -18,12 +18,17 @@ class Ordinal:
     least_misfit = 0.0
 
     def __init__(self, rows: Array, tables: Array, matrix: Array) -> None:
-        (self.n, p), self.rows, self.covariance = rows.shape, rows, matrix
-        self.mean, self.thresholds = np.zeros(p), polychoric.thresholds_of(tables)
-        below, counts = polychoric.shares_below(tables), np.einsum("iiaa->i", tables)[:, None]
+        self.n, p = rows.shape
+        self.rows = rows
+        self.covariance = matrix
+        self.mean = np.zeros(p)
+        self.thresholds = polychoric.thresholds_of(tables)
+        below = polychoric.shares_below(tables)
+        counts = np.einsum("iiaa->i", tables)[:, None]
         variances = below * (1 - below) / counts * self.n / (self.n - 1)
         self.threshold_errors = np.sqrt(variances) / density(self.thresholds)
-        root, self.pairs = sampling_root(rows, tables, matrix), np.triu_indices(p, 1)
+        root = sampling_root(rows, tables, matrix)
+        self.pairs = np.triu_indices(p, 1)
         self.errors = np.linalg.norm(root, axis=1)
         self.root = root / self.errors[:, None]
         self._weights = np.eye(p) * self.n
@@ -39,7 +44,8 @@ class Ordinal:
         return np.asarray(tangents.of_pairs(*self.pairs) / self.errors[:, None])
 
     def information(self, implied: Implied, tangents: Tangents, observed: bool) -> Array:
-        moves, diagonal = self.moves(tangents), tangents.x * tangents.y
+        moves = self.moves(tangents)
+        diagonal = tangents.x * tangents.y
         return np.asarray(moves.T @ moves + 2 * self.n * diagonal.T @ diagonal)
 
     def variability(self, implied: Implied, tangents: Tangents) -> Array:

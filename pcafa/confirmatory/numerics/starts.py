@@ -14,8 +14,10 @@ def _standardised(pattern: Array, correlation: Array) -> tuple[Array, Array]:
     Gives the loadings, and rough correlations among all the variables. A factor must come after
     the factors that load on it.
     """
-    p, size = len(correlation), len(pattern)
-    loadings, among = np.zeros((size, size)), np.eye(size)
+    p = len(correlation)
+    size = len(pattern)
+    loadings = np.zeros((size, size))
+    among = np.eye(size)
     among[:p, :p] = correlation
     for factor in range(p, size):
         if not len(own := np.flatnonzero(pattern[:, factor])):
@@ -32,7 +34,9 @@ def _standardised(pattern: Array, correlation: Array) -> tuple[Array, Array]:
 
 def starting_values(group: Group, covariance: Array) -> tuple[Array, Array]:
     """A value for each cell, and its units, from a covariance matrix of the items."""
-    cells, p, size = group.cells, len(covariance), group.size
+    cells = group.cells
+    p = len(covariance)
+    size = group.size
     is_present = cells.is_loading & (group.is_free | (group.fixed != 0))
     pattern = np.zeros((size, size))
     pattern[cells.row[is_present], cells.column[is_present]] = 1
@@ -42,7 +46,8 @@ def starting_values(group: Group, covariance: Array) -> tuple[Array, Array]:
     own[np.diag_indices(size)] = np.maximum(1 - np.sum(loadings**2, axis=1), 0.2)
     # A factor's fixed variance gives its deviation. A fixed loading gives its sign, or both.
     spread = np.concatenate([np.sqrt(covariance.diagonal()), np.ones(size - p)])
-    is_set, scaled = ~group.is_free & (group.fixed != 0), set()
+    is_set = ~group.is_free & (group.fixed != 0)
+    scaled = set()
     for cell in np.flatnonzero(is_set & cells.is_variance & (cells.row >= p)):
         factor = cells.row[cell]
         spread[factor] = np.sqrt(abs(group.fixed[cell]) / own[factor, factor])
