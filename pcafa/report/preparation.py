@@ -16,6 +16,7 @@ from pcafa.report.group_file import with_groups
 from pcafa.report.settings import PCA, Settings
 from pcafa.samples.sample import separated
 from pcafa.support.errors import InputError
+from pcafa.support.kinds import NoteKind
 from pcafa.support.messages import Option, quoted
 from pcafa.support.wording import without_stems
 
@@ -65,7 +66,7 @@ class Prepared:
             for name, text in zip(names, texts, strict=True)
         }
 
-    def set_aside(self, *kinds: str) -> list[str]:
+    def set_aside(self, *kinds: NoteKind) -> list[str]:
         return [name for name, why in self.reading.columns_left_out.items() if why.kind in kinds]
 
 

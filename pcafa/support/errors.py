@@ -7,6 +7,7 @@ from pathlib import Path
 from traceback import walk_stack
 from typing import Self
 
+from pcafa.support.kinds import ErrorKind
 from pcafa.support.messages import Message, Note, Option, Part, worded
 
 
@@ -17,9 +18,9 @@ class InputError(Message, ValueError):
     with the data. `option` names the option at fault, or the one that would help, if there is one.
     """
 
-    kind = "data"
+    kind: ErrorKind = "data"
 
-    def __init__(self, *parts: Part, kind: str | None = None) -> None:
+    def __init__(self, *parts: Part, kind: ErrorKind | None = None) -> None:
         super().__init__(worded(parts))
         self.parts = parts
         self.kind = kind or self.kind
@@ -38,13 +39,13 @@ class InputError(Message, ValueError):
 class MissingValuesError(InputError):
     """Cells are missing, and `missing=` does not say what to do about them."""
 
-    kind = "missing"
+    kind: ErrorKind = "missing"
 
 
 class SingularMatrixError(InputError):
     """The method needs the inverse of a correlation matrix that has none."""
 
-    kind = "singular"
+    kind: ErrorKind = "singular"
 
 
 class PcafaWarning(UserWarning):

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, Self, TypeAlias
 
+from pcafa.support.kinds import ErrorKind, NoteKind
+
 
 class Option(NamedTuple):
     """An option that a message names, perhaps with a `value`.
@@ -42,7 +44,7 @@ def worded(parts: Iterable[Part], wording: Wording = in_python) -> str:
 class Message:
     """What errors and notes share: a `kind` to act on, and the `parts` of their text."""
 
-    kind: str
+    kind: NoteKind | ErrorKind
     parts: tuple[Part, ...]
 
     @property
@@ -54,7 +56,9 @@ class Message:
 class Note(Message, str):
     """A remark on a result. As a string, it is worded for Python."""
 
-    def __new__(cls, kind: str, *parts: Part) -> Self:
+    kind: NoteKind
+
+    def __new__(cls, kind: NoteKind, *parts: Part) -> Self:
         note = super().__new__(cls, worded(parts))
         note.kind = kind
         note.parts = parts

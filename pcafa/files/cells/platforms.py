@@ -12,6 +12,7 @@ from pcafa.files.cells.columns import Declared
 from pcafa.files.cells.grids import Grid, filled
 from pcafa.files.cells.layout import Layout, column_names, count_numbers
 from pcafa.files.cells.values import as_text
+from pcafa.support.kinds import NoteKind
 from pcafa.support.messages import Note
 
 MOST_HEADING_ROWS = 3
@@ -211,8 +212,11 @@ def with_own_columns(
             texts = cells.iloc[:2_000, j].dropna().map(as_text)
             is_own[j] = sum(not matches(platform.statuses[1], t) for t in texts) <= len(texts) / 10
         if is_own[j]:
-            kinds = {"response_id": platform.response_id, "status": platform.trials[0]}
-            kind = next((kind for kind in kinds if matches(kinds[kind], mark)), "platform")
+            kind: NoteKind = "platform"
+            if matches(platform.response_id, mark):
+                kind = "response_id"
+            elif matches(platform.trials[0], mark):
+                kind = "status"
             marked[j] = replace(declared[j], aside=Note(kind, f"recorded by {platform.name}"))
     return marked
 

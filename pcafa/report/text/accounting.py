@@ -13,11 +13,12 @@ from pcafa.report.preparation import Prepared
 from pcafa.report.settings import Settings
 from pcafa.report.text import tables
 from pcafa.support.display import Table
+from pcafa.support.kinds import NoteKind
 from pcafa.support.messages import Note, listing, quoted
 from pcafa.support.wording import abridged, counted, span
 
 CAUTIONS = ("doubtful_code", "filter")  # the kinds of a reading's notes that are
-ROWS_LEFT_OUT = {
+ROWS_LEFT_OUT: dict[NoteKind, str] = {
     "trial": "as previews, tests or spam",
     "summary": "as totals, means or other summaries",
     "note": "as notes below the data",
