@@ -39,6 +39,7 @@ sphinx:
       - tools.site.pages
       - tools.site.finding
       - tools.site.search
+      - tools.site.source
     html_context:
       default_mode: auto
     # Inline execution is what lets {eval} put computed numbers into the text.

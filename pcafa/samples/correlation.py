@@ -298,7 +298,7 @@ def of_sample(
     facts = {"notes": sample.notes, "incomplete_rows": sample.incomplete_count}
     if may_be_plain and not sample.has_gaps:
         if not sample.is_used.all():
-            complete = of_sample(sample.with_rows(sample.rows))
+            complete = of_sample(sample.taken(np.flatnonzero(sample.is_used)))
             return Correlation.from_moments(
                 sample.names, complete.moments, complete.sample, **facts
             )

@@ -69,7 +69,7 @@ def test_a_factor_with_two_variables_is_flagged():
 
 @each_method
 def test_running_out_of_steps_is_reported(items, method, monkeypatch):
-    monkeypatch.setattr(extraction, "MOST_NEWTON_STEPS", 1)
+    monkeypatch.setattr(newton, "MOST_NEWTON_STEPS", 1)
     monkeypatch.setattr(extraction, "MOST_PAF_STEPS", 1)
     with pytest.warns(pcafa.ConvergenceWarning, match=method):
         assert not pcafa.fa(items, 5, method=method).converged

@@ -81,7 +81,15 @@ def _columns(prepared: Prepared) -> list[str]:
         )
     if names := prepared.set_aside(*OWN_KINDS):
         found.append(f"Set aside: {counted(len(names), 'column')} recorded by {reading.platform}.")
-    told = ("background", "continuous", "categories", "derived", "names", "group", *OWN_KINDS)
+    told: tuple[NoteKind, ...] = (
+        "background",
+        "continuous",
+        "categories",
+        "derived",
+        "names",
+        "group",
+        *OWN_KINDS,
+    )
     others = {n: why for n, why in reading.columns_left_out.items() if why.kind not in told}
     if others:
         found.append("Left out: " + listing(f"'{n}' ({why})" for n, why in others.items()) + ".")
