@@ -19,7 +19,7 @@ MOST_HEADING_ROWS = 3
 MOST_TITLES = 8
 MOST_EXPORTED = 16_384  # columns, as many as a spreadsheet has
 NOTHING = "(?!)"
-OWN_KINDS = ("platform", "response_id", "status")
+OWN_KINDS: tuple[NoteKind, ...] = ("platform", "response_id", "status")
 # Qualtrics's own name for a question or a score, whatever its author called it.
 IMPORT_ID = re.compile(r"""\{.ImportId.: ?.((QID|SC_)[^"']*)""")
 Headings = tuple[list[str], list[str]]  # the names, and the wording
