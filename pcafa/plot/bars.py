@@ -3,12 +3,14 @@
 import pandas as pd
 from matplotlib.axes import Axes
 
+from pcafa.further.omega import Omega
 from pcafa.methods.components import Components
 from pcafa.methods.solution import Solution
+from pcafa.plot.results import of_components, with_loadings, without_fixed_zeros
 from pcafa.plot.theme import BLUE, INK, PALE, RED, WIDTH, axes, literal, most_lines, wrapped
 from pcafa.support.checks import check_count, check_share
 from pcafa.support.errors import InputError
-from pcafa.support.structure import largest_by_size
+from pcafa.support.structure import Structure, largest_by_size
 
 MOST_BARS = 40
 
@@ -31,7 +33,7 @@ def contributions(
     fit: Components, ax: Axes | None = None, *, component: int = 1, top: int = MOST_BARS
 ) -> Axes:
     """The `top` contributions to one component. The dashed line is an equal share, 100 / p."""
-    column = _column(fit.contributions, component)
+    column = _column(of_components(fit).contributions, component)
     largest = column.nlargest(check_count("top", top))
     ax = _bars(ax, dict(largest.items()), 100 / len(column), (PALE, BLUE))
     ax.set_xlabel(f"Contribution to {literal(column.name)} (%)")
@@ -39,10 +41,11 @@ def contributions(
 
 
 def leading_variables(
-    fit: Solution, ax: Axes | None = None, *, component: int = 1, top: int = 12
+    fit: Structure | Omega, ax: Axes | None = None, *, component: int = 1, top: int = 12
 ) -> Axes:
     """The `top` loadings on one component or factor by size, with the negative ones in orange."""
-    column = _column(fit.loadings, component)
+    found = with_loadings(fit)
+    column = _column(without_fixed_zeros(found, found.loadings), component).dropna()
     largest = largest_by_size(column, check_count("top", top)).sort_values()[::-1]
     ax = _bars(ax, dict(largest.items()), 0, (RED, BLUE))
     ax.set_xlabel(f"Loading on {literal(column.name)}: {len(largest)} of {len(column):,} variables")
@@ -55,9 +58,13 @@ def _column(table: pd.DataFrame, component: int) -> "pd.Series[float]":
     return table.iloc[:, component - 1]
 
 
-def communalities(fit: Solution, ax: Axes | None = None, *, threshold: float = 0.51) -> Axes:
+def communalities(
+    fit: Structure | Omega, ax: Axes | None = None, *, threshold: float = 0.51
+) -> Axes:
     """The communalities, weakest first (40 at most). Those under the dashed line are orange."""
-    weakest = fit.communalities.nsmallest(MOST_BARS)
+    found = with_loadings(fit)
+    weakest = found.communalities.nsmallest(MOST_BARS)
     ax = _bars(ax, dict(weakest.items()), check_share("threshold", threshold), (RED, BLUE))
-    ax.set(xlabel=f"Communality at k = {fit.k}", xlim=(0, 1))
+    label = f"Communality at k = {found.k}" if isinstance(found, Solution) else "Communality"
+    ax.set(xlabel=label, xlim=(0, max(1, weakest.max())))
     return ax

@@ -4,11 +4,16 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from pcafa.confirmatory.solution import Confirmatory
+from pcafa.further.omega import Omega
 from pcafa.methods.components import Components
 from pcafa.methods.solution import Solution
+from pcafa.plot.results import of_components, refusal, with_loadings, without_fixed_zeros
 from pcafa.plot.theme import DIVERGING, INK, WIDTH, are_long, axes, literals, most_lines, wrapped
-from pcafa.samples.correlation import Data, correlation
+from pcafa.samples.correlation import Correlation, Data, correlate
+from pcafa.samples.sample import Weights
 from pcafa.support.errors import InputError
+from pcafa.support.result import Result
 from pcafa.support.structure import Structure
 
 MOST_NAMED = 60  # rows that can each carry a legible name
@@ -25,14 +30,19 @@ def heat_map(
 ) -> Axes:
     """Any labelled table in colour: centred on zero if `signed`, with numbers where they fit.
 
-    `label` names the colour bar, and None leaves it out.
+    `label` names the colour bar, and None leaves it out. NaN is left blank.
     """
     import seaborn as sns  # takes a second, which the other plots need not wait for
 
-    values, (rows, columns) = table.to_numpy(), table.shape
+    if not isinstance(table, pd.DataFrame):
+        raise refusal("a DataFrame, such as a fit's loadings", table)
+    values = table.to_numpy()
+    rows, columns = table.shape
     numbered = columns <= 14 and rows <= MOST_NAMED
     down, across = _names(table)
-    width = min(WIDTH, 2.6 + 0.6 * columns) + 2 * are_long(table.index)
+    width = min(WIDTH, 2.6 + 0.6 * columns)
+    if are_long(table.index):
+        width += 2
     height = max(0.27 if rows <= 20 else 0.19, 0.05 + 0.16 * most_lines(down))
     ax = axes(ax, width, 1.2 + height * min(rows, MOST_NAMED))
     digits = [[_figure(v, columns) for v in row] for row in values] if numbered else None
@@ -71,11 +81,9 @@ def heat_map(
 
 def _figure(value: float, columns: int) -> str:
     text = f"{value:z.2f}"
-    return (
-        text.replace("0.", ".", int(abs(value) < 10)).replace("1.00", "1")
-        if columns > CROWDED
-        else text
-    )
+    if columns <= CROWDED or abs(value) >= 10:
+        return text
+    return text.replace("0.", ".").replace("1.00", "1")
 
 
 def _names(table: pd.DataFrame) -> tuple[list[str], list[str]]:
@@ -87,12 +95,27 @@ def _names(table: pd.DataFrame) -> tuple[list[str], list[str]]:
     return [f"{name}  {number}" for name, number in zip(down, numbers, strict=True)], numbers
 
 
-def correlations(data: Data, ax: Axes | None = None, *, order: bool = True) -> Axes:
-    """The correlation matrix, ordered so that variables which correlate, either way, are near."""
+def correlations(
+    data: Data | Solution | Confirmatory,
+    ax: Axes | None = None,
+    *,
+    order: bool = True,
+    correlation: str = "pearson",
+    missing: str | None = None,
+    weights: Weights | None = None,
+) -> Axes:
+    """The correlation matrix, ordered so that variables which correlate, either way, are near.
+
+    `correlation`, `missing` and `weights` are as in `pca`. A fit stands for its own correlations.
+    """
     from scipy.cluster.hierarchy import leaves_list, linkage
     from scipy.spatial.distance import squareform
 
-    matrix = correlation(data).matrix
+    if isinstance(data, Solution | Confirmatory):
+        data = data.correlation
+    if isinstance(data, Result) and not isinstance(data, Correlation):
+        raise refusal("rows, a Correlation, or the result of pca, fa or cfa", data)
+    matrix = correlate(data, correlation, missing, weights).matrix
     if order:
         distances = squareform(1 - matrix.abs().to_numpy(), checks=False)
         tree = linkage(distances, "average", optimal_ordering=len(matrix) <= 200)
@@ -102,16 +125,29 @@ def correlations(data: Data, ax: Axes | None = None, *, order: bool = True) -> A
     return heat_map(matrix, ax, label="Correlation")
 
 
-def loadings(fit: Structure, ax: Axes | None = None, *, order: bool = True) -> Axes:
-    """The loadings (over each variable's deviation, for covariances), grouped by column."""
-    table = fit.standardised_loadings
-    return heat_map(table.loc[fit.order] if order else table, ax, label="Loading")
+def loadings(fit: Structure | Omega, ax: Axes | None = None, *, order: bool = True) -> Axes:
+    """The loadings (over each variable's deviation, for covariances), grouped by column.
+
+    Those that a model fixes at zero are blank. Under them come any on second-order factors.
+    """
+    found = with_loadings(fit)
+    table = found.standardised_loadings
+    if order:
+        table = table.loc[found.order]
+    p = len(table)
+    if isinstance(found, Confirmatory) and not found.higher_loadings.empty:
+        higher = found.higher_loadings.T.reindex(columns=table.columns).dropna(how="all")
+        table = pd.concat([table, higher.rename(lambda name: f"Loading on {name}")])
+    ax = heat_map(without_fixed_zeros(found, table), ax, label="Loading")
+    if len(table) > p:
+        ax.axhline(p, color=INK, linewidth=1)
+    return ax
 
 
 def rotation(fit: Solution, ax: Axes | None = None) -> Axes:
     """The loadings of a rotated solution, beside what they were before the rotation."""
-    if fit.rotation is None:
-        raise InputError('This plot takes a rotated solution, such as fit.rotate("varimax").')
+    if not isinstance(fit, Solution) or fit.rotation is None:
+        raise InputError('This plot takes a rotated pca or fa, such as fit.rotate("varimax").')
     after = fit.standardised_loadings.loc[fit.order]
     turn = fit.rotation_matrix
     before = pd.DataFrame(after.to_numpy() @ np.linalg.inv(turn), after.index, turn.index)
@@ -132,7 +168,7 @@ def rotation(fit: Solution, ax: Axes | None = None) -> Axes:
 
 def cos2(fit: Components, ax: Axes | None = None) -> Axes:
     """The share of each variable that each component holds, and the communality."""
-    table = fit.cos2.assign(all=fit.communalities).loc[fit.order]
+    table = of_components(fit).cos2.assign(all=fit.communalities).loc[fit.order]
     ax = heat_map(table, ax, label="Share of the variable's variance", signed=False)
     ax.axvline(fit.k, color="white", linewidth=7)
     return ax

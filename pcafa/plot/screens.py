@@ -9,21 +9,23 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from numpy.typing import ArrayLike
 
+from pcafa.further.omega import Omega
 from pcafa.further.outliers import Outliers, farthest_first
-from pcafa.methods.solution import Solution
 from pcafa.numerics import Array
+from pcafa.plot.clouds import MOST_POINTS
 from pcafa.plot.labels import label_points
-from pcafa.plot.planes import MOST_POINTS
+from pcafa.plot.results import refusal, with_loadings, without_fixed_zeros
 from pcafa.plot.theme import COLOURS, GREY, PALE, RED, WIDTH, axes, literal, wrapped
 from pcafa.support.checks import check_count
 from pcafa.support.errors import InputError
+from pcafa.support.structure import Structure
 
 MOST_CURVES = 3
 MOST_VERTICES = 600  # beyond this a curve is drawn as the band that it covers
 
 
 def loading_curves(
-    fit: Solution,
+    fit: Structure | Omega,
     ax: Axes | None = None,
     *,
     components: int | Sequence[int] | None = None,
@@ -34,11 +36,15 @@ def loading_curves(
     `positions` says where each variable lies. By default that is its name, if the names are
     numbers, and otherwise its place.
     """
+    found = with_loadings(fit)
     asked = [] if components is None else np.ravel(components).tolist()
-    numbers = [check_count("components", j) for j in asked or range(1, min(fit.k, MOST_CURVES) + 1)]
-    if max(numbers) > fit.k:
-        raise InputError(f"components must be from 1 to k = {fit.k}, not {max(numbers)}.")
-    loadings, ax = fit.loadings, axes(ax)
+    numbers = [
+        check_count("components", j) for j in asked or range(1, min(found.k, MOST_CURVES) + 1)
+    ]
+    if max(numbers) > found.k:
+        raise InputError(f"components must be from 1 to k = {found.k}, not {max(numbers)}.")
+    loadings = without_fixed_zeros(found, found.loadings)
+    ax = axes(ax)
     given = pd.Series(loadings.index if positions is None else np.ravel(positions))
     x = pd.to_numeric(given, errors="coerce").to_numpy(dtype=float)
     if positions is not None and (len(x) != len(loadings) or np.isnan(x).any()):
@@ -57,7 +63,8 @@ def loading_curves(
         )
         low, high = np.minimum.reduceat(y, starts), np.maximum.reduceat(y, starts)
         ax.fill_between(at, low, high, color=colour, alpha=0.25, linewidth=0)
-        ax.plot(at, middle, dashes, color=colour, label=name, linewidth=1.4)
+        marker = "o" if np.isnan(y).any() else ""  # a loading between two gaps makes no line
+        ax.plot(at, middle, dashes, color=colour, label=name, linewidth=1.4, marker=marker)
     ax.axhline(0, color=PALE, linewidth=0.8, zorder=0)
     ax.set(xlabel="Variable", ylabel="Loading", xlim=(x.min(), x.max()))
     ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0)
@@ -71,7 +78,7 @@ def outliers(found: Outliers, ax: Axes | None = None, *, named: int = 6) -> Axes
     rows inside both limits, 5,000 are drawn.
     """
     if not isinstance(found, Outliers):
-        raise InputError("This plot takes the result of pcafa.outliers.")
+        raise refusal("the result of pcafa.outliers", found)
     table = found.table.dropna()
     ax = axes(ax, WIDTH, 4.2)
     points = table[["t2", "q"]].to_numpy()

@@ -83,7 +83,7 @@ def test_long_questions_keep_the_words_that_tell_them_apart():
             " ".join(text.get_text().split()) for text in [*ax.texts, *ax.get_yticklabels()]
         )
         assert all(statement in shown for statement in STATEMENTS)
-        boxes = [text.get_window_extent() for text in ax.get_yticklabels()] * ax.axison
+        boxes = [text.get_window_extent() for text in ax.get_yticklabels() if ax.axison]
         assert not any(a.overlaps(b) for a, b in pairwise(boxes))
 
 
