@@ -8,13 +8,16 @@ PACKAGE := $(shell find pcafa data -type f -not -name '*.pyc') uv.lock
 OLDEST := .tools/oldest
 PORT ?= 8000
 
-.PHONY: book test lab serve pdf lint test-site test-oldest bench sweep notebooks lock clean
+.PHONY: book test test-quick lab serve pdf lint test-site test-oldest bench sweep notebooks lock clean
 
 book: _build/.current _build/html/lite/index.html | $(UV)
 	$(BUILD) || (rm $<; exit 1)
 
 test: | $(UV)
 	$(RUN) pytest
+
+test-quick: | $(UV)
+	$(RUN) pytest tests -m "not slow" --dist worksteal
 
 lab: | $(UV)
 	$(RUN) --group lab jupyter lab notebooks
