@@ -136,3 +136,10 @@ def test_an_estimator_and_a_rule_in_one_call(items):
 def test_no_rotation_undoes_one(rows):
     fit = pcafa.pca(rows, 2)
     assert fit.rotate("promax").rotate("none").loadings.equals(fit.loadings)
+
+
+def test_a_factor_analysis_of_complete_rows_keeps_none_of_them(rows):
+    cell = rows.to_numpy()[123, 2].tobytes()
+    assert cell in pickle.dumps(pcafa.pca(rows, 2))  # which `outliers` needs
+    assert cell not in pickle.dumps(pcafa.fa(rows, 2))
+    assert cell not in pickle.dumps(pcafa.fa(iter([rows[:100], rows[100:]]), 2))

@@ -81,7 +81,7 @@ def _standard_sample(correlation: Correlation) -> tuple[Array, Array] | None:
         ) / correlation.moments.deviations
         if correlation.sample.weights is not None:
             return rows, correlation.sample.weights[places] / count
-    elif correlation.moments.root is not None:  # which is then the rows
+    elif correlation.moments.root is not None and correlation.moments.root_is_rows:
         rows = correlation.moments.root[some_places(correlation.moments.n)] * np.sqrt(
             correlation.moments.n - 1
         )

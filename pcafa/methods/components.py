@@ -123,7 +123,7 @@ def pca(
     """
     if rotation is not None:
         check_rotation(rotation)
-    spectrum = decompose(data, scale, missing, correlation, weights)
+    spectrum = decompose(data, scale, missing, correlation, weights, keep_some=True)
     k = spectrum.eigen.rank if k is None else k
     k, notes = by_rule(spectrum, k) if isinstance(k, str) else spectrum.checked_k(k)
     fit = _components(spectrum, k, notes)

@@ -205,10 +205,12 @@ def decompose(
     missing: str | None = None,
     correlation: str = "pearson",
     weights: Weights | None = None,
+    *,
+    keep_some: bool = False,
 ) -> Spectrum:
     """What every analysis begins with."""
     scale = check_flag("scale", scale)
-    return spectrum_of(correlate(data, correlation, missing, weights), scale)
+    return spectrum_of(correlate(data, correlation, missing, weights, keep_some=keep_some), scale)
 
 
 _DECOMPOSED: WeakKeyDictionary[Correlation, Eigen] = WeakKeyDictionary()

@@ -40,6 +40,7 @@ class Moments:
     deviations: Array
     products: Array | None = None
     root: Array | None = None
+    root_is_rows: bool = False
 
     @cached_property
     def correlation(self) -> Array:
@@ -117,7 +118,7 @@ def standard_rows(rows: Array) -> Moments | None:
         if not np.all((SAFE_SQUARES[0] < squares) & (squares < SAFE_SQUARES[1])):
             return None
     rows *= 1 / np.sqrt(squares)
-    return Moments(n, means, np.sqrt(squares / (n - 1)), root=rows)
+    return Moments(n, means, np.sqrt(squares / (n - 1)), root=rows, root_is_rows=True)
 
 
 def is_wide(n: int, p: int) -> bool:

@@ -40,7 +40,7 @@ class Correlation(Result):
     can also score new rows and simulate in the original units. `notes` says what was done about
     missing cells, and anything wrong with the matrix.
 
-    One that was made from rows holds a copy of some or all of them, and so does any fit of it.
+    One that `correlation` made from rows holds a copy of some or all of them, as do its fits.
 
     It is decomposed once, so pass one `Correlation` to several analyses of the same table.
 
@@ -259,7 +259,7 @@ def correlation(
     x2  0.6  1.0
     """
     try:
-        return correlate(data, method, missing, weights, continuity)
+        return correlate(data, method, missing, weights, continuity, keep_some=True)
     except InputError as error:
         raise error.with_keyword("correlation", "method") from None
 
@@ -270,6 +270,8 @@ def correlate(
     missing: str | None = None,
     weights: Weights | None = None,
     continuity: float | None = None,
+    *,
+    keep_some: bool = False,
 ) -> Correlation:
     check_choice("correlation", method, ESTIMATORS)
     if weights is not None and (isinstance(data, Correlation) or is_chunked(data)):
@@ -277,42 +279,49 @@ def correlate(
     if isinstance(data, Correlation):
         return _as_given(data, method, missing, continuity)
     if is_chunked(data):
-        return _of_chunks(data, method, missing)
+        return _of_chunks(data, method, missing, keep_some)
     sample = Sample.of(data, missing, weights)
     if continuity or not ESTIMATORS[method].is_pearson:
         check_options(method, sample, continuity)
     check_shape(*sample.table.frame.shape)
     refuse_matrix(sample.table)
-    return of_sample(sample, method, continuity)
+    return of_sample(sample, method, continuity, keep_some=keep_some)
 
 
 def of_sample(
-    sample: Sample, method: str = "pearson", continuity: float | None = None
+    sample: Sample,
+    method: str = "pearson",
+    continuity: float | None = None,
+    *,
+    keep_some: bool = False,
 ) -> Correlation:
-    """Complete Pearson rows are read a block at a time. Any others are held in memory."""
+    """Complete Pearson rows are read a block at a time, and let go unless we `keep_some`.
+
+    Any others are all kept.
+    """
     may_be_plain = ESTIMATORS[method].is_pearson and not sample.is_weighted
     if may_be_plain and (found := _quick_moments(sample.table)):
-        return _plain(sample, found, has_the_rows=found.root is not None)
+        return _plain(sample, found, keep_some)
     if sample.check_gaps() or not may_be_plain:
         sample.check_usable()
     facts = {"notes": sample.notes, "incomplete_rows": sample.incomplete_count}
     if may_be_plain and not sample.has_gaps:
         if not sample.is_used.all():
-            complete = of_sample(sample.taken(np.flatnonzero(sample.is_used)))
+            complete = of_sample(sample.taken(np.flatnonzero(sample.is_used)), keep_some=keep_some)
             return Correlation.from_moments(
                 sample.names, complete.moments, complete.sample, **facts
             )
         found = moments.triangle(sample.table.blocks())
         check_spread(sample.names, found.deviations)
-        return _plain(sample, found, has_the_rows=False)
+        return _plain(sample, found, keep_some)
     kept = sample.kept()
     found, notes = by_estimator(kept, method, continuity)
     facts |= {"notes": (*sample.notes, *notes), "method": method, "continuity": continuity}
     return Correlation.from_moments(sample.names, found, kept, **facts)
 
 
-def _plain(sample: Sample, found: Moments, has_the_rows: bool) -> Correlation:
-    if has_the_rows:
+def _plain(sample: Sample, found: Moments, keep_some: bool) -> Correlation:
+    if found.root_is_rows or not keep_some:
         some = Sample(missing=sample.missing)
     elif found.n > MOST_KEPT:
         some = sample.taken(some_places(found.n)).kept()
@@ -331,7 +340,9 @@ def _quick_moments(table: NumericTable) -> Moments | None:
     return found if found and moments.is_well_conditioned(found.correlation) else None
 
 
-def _of_chunks(chunks: Iterator[object], method: str, missing: str | None) -> Correlation:
+def _of_chunks(
+    chunks: Iterator[object], method: str, missing: str | None, keep_some: bool
+) -> Correlation:
     if not ESTIMATORS[method].is_pearson or missing not in (None, "listwise"):
         raise InputError(
             'Chunks are read once, which allows only Pearson correlations and missing="listwise". '
@@ -339,7 +350,8 @@ def _of_chunks(chunks: Iterator[object], method: str, missing: str | None) -> Co
         )
     found, some, dropped = of_chunks(chunks, missing)
     notes = left_out(missing, dropped, found.n)
-    return Correlation.from_moments(some.names, found, some, notes=notes, incomplete_rows=dropped)
+    kept = some if keep_some else Sample(missing=missing)
+    return Correlation.from_moments(some.names, found, kept, notes=notes, incomplete_rows=dropped)
 
 
 def _as_given(
