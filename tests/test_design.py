@@ -11,7 +11,6 @@ import pcafa
 from pcafa.command.main import main
 from pcafa.course.topics.components import make_case
 from pcafa.methods import extraction, retention, rotation, rules, spectrum
-from pcafa.numerics import eigen
 from pcafa.output.flags import with_flags
 from pcafa.samples import estimators
 from tests.helpers import assert_close, punch_holes
@@ -64,7 +63,7 @@ def decompositions(monkeypatch):
     def counting(original):
         return lambda matrix, *rest: sizes.append(matrix.shape[1]) or original(matrix, *rest)
 
-    for module, name in ((spectrum, "eigenproblem"), (eigen, "of_root")):
+    for module, name in ((spectrum, "eigenproblem"), (spectrum, "of_root")):
         monkeypatch.setattr(module, name, counting(getattr(module, name)))
     return sizes
 
@@ -99,7 +98,7 @@ def test_one_row_adds_a_method_everywhere(run, rows, monkeypatch, capsys):
         (
             rotation.ROTATIONS,
             "biquartimax",
-            rotation.RotationMethod(lambda p, k: partial(rotation.varimax, gamma=0.5)),
+            rotation.RotationMethod(lambda p, k: partial(rotation.varimax_criterion, gamma=0.5)),
         ),
         (
             rules.RULES,

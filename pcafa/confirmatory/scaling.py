@@ -16,22 +16,20 @@ from pcafa.support.messages import quoted
 
 def scaled(rows: Sequence[Parameter], factors: Sequence[Hashable], std_lv: bool) -> list[Parameter]:
     """The rows, with a marker or a variance of each factor fixed at 1."""
-    if std_lv:
-        return [
-            row._replace(value=1.0)
-            if is_variance(row, factors) and row.value is None and not row.is_freed
-            else row
-            for row in rows
-        ]
     own_scale = scaled_by_variance(rows, factors)
+    if std_lv or not _depends_on_units(rows, factors, own_scale):
+        variances = [row for row in rows if is_variance(row, factors)]
+        return _fixed_at_one(rows, [v for v in variances if v.value is None and not v.is_freed])
+    return _with_unit_variances(_with_markers(rows, own_scale), factors)
+
+
+def _depends_on_units(
+    rows: Sequence[Parameter], factors: Sequence[Hashable], own_scale: Sequence[Hashable]
+) -> bool:
+    if any(is_variance(row, factors) and (row.is_freed or row.value == 0) for row in rows):
+        return True
     others = [row for row in rows if not is_variance(row, own_scale) or _is_shared(row, rows)]
-    is_tied = _ties(others, factors).any()
-    has_no_unit_variance = any(
-        is_variance(row, factors) and (row.is_freed or row.value == 0) for row in rows
-    )
-    if is_tied or has_no_unit_variance:
-        rows = _with_markers(rows, own_scale)
-    return _with_unit_variances(rows, factors)
+    return bool(_ties(others, factors).any())
 
 
 def is_variance(row: Parameter, of: Sequence[Hashable]) -> bool:

@@ -30,7 +30,12 @@ LABELS = (
 
 
 def kaiser_meyer_olkin(matrix: Array, inverse: Array) -> tuple[float, Array, Array]:
-    """sum r^2 / (sum r^2 + sum partial^2): overall, by variable, and the partial correlations."""
+    """sum r^2 / (sum r^2 + sum partial^2): overall, by variable, and the partial correlations.
+
+    The partial correlation of i and j is that of their residuals, once each is regressed on all
+    the other variables. With Q the inverse of the matrix, it is -Q_ij / sqrt(Q_ii Q_jj), because
+    row i of Q is proportional to the weights that give the residual of variable i from all others.
+    """
     spread = np.sqrt(np.diag(inverse))
     partial = -inverse / np.outer(spread, spread)
     np.fill_diagonal(partial, 1)
@@ -72,7 +77,10 @@ class Sphericity(Result):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Adequacy(Result):
-    """The `overall` KMO, each variable's `msa`, and the `partial` correlations behind them."""
+    """The `overall` KMO, and the `partial` correlations behind it.
+
+    `msa` has each variable's own, its measure of sampling adequacy.
+    """
 
     overall: float
     msa: "pd.Series[float]"

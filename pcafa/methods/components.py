@@ -22,7 +22,7 @@ from pcafa.support.messages import Note
 
 
 def component_loadings(eigenvalues: Array, eigenvectors: Array) -> Array:
-    """U sqrt(Lambda), p x k: the correlation of each variable with each component."""
+    """U sqrt(Lambda), p x k: for standardised variables, the correlations with the components."""
     k = eigenvectors.shape[1]
     return eigenvectors * np.sqrt(eigenvalues[:k])
 
@@ -78,8 +78,8 @@ class Components(Solution):
     def _score_weights(self) -> Array:
         if self.rotation:
             return super()._score_weights()
-        weights = self._unrotated_weights() @ self._transform  # which can only flip signs
-        return np.asarray(weights * np.sqrt(self._kept_eigenvalues))
+        vectors = self.spectrum.eigen.leading(self.k)[1] @ self._transform  # which only flips signs
+        return np.asarray(self.spectrum.units[:, None] * vectors)
 
     def _title(self) -> str:
         return f"Principal components (k = {self.k}) of {self.spectrum.description}"
@@ -111,8 +111,8 @@ def pca(
     name for `rotate`. `correlation` and `missing` are the `method` and `missing` of the function
     `correlation`, and `weights` its sampling weights. A rule for k uses the same estimate.
 
-    With hundreds of columns or more, give k. Only those components are then computed, exactly and
-    without the p x p matrix, and the other eigenvalues wait until they are asked for.
+    With hundreds of columns and fewer rows, give k. Only those components are then computed,
+    exactly and without the p x p matrix, and the other eigenvalues wait until they are asked for.
 
     The result holds a copy of some or all of the rows, from which `outliers` sets its limits.
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pcafa.methods.extraction import most_factors
-from pcafa.methods.rotation import promax, varimax
+from pcafa.methods.rotation import promax, varimax_criterion
 from pcafa.methods.spectrum import Spectrum
 from pcafa.numerics import Array, projection
 from pcafa.support.choice import Choice
@@ -78,7 +78,7 @@ def _count_unmarked(loadings: Array, marks: list[tuple[int, float]]) -> int:
     k = loadings.shape[1]
     unit_rows = projection.row_normalised(loadings)
     start = projection.starting_axes(k, 3, np.random.default_rng(0))
-    turn = projection.search(unit_rows, varimax, start, oblique=False, tolerance=1e-6)
+    turn = projection.search(unit_rows, varimax_criterion, start, oblique=False, tolerance=1e-6)
     turned = loadings @ turn.transform
     try:
         sizes = np.abs(turned @ promax(turned, unit_rows @ turn.transform, 4))

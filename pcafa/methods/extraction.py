@@ -1,4 +1,4 @@
-"""Extracting factors: fitting R = L L' + Psi, where Psi is the diagonal of the uniquenesses.
+"""Extracting factors for `fa`: fitting R = L L' + Psi, with the uniquenesses in Psi.
 
 For given uniquenesses the best loadings come from an eigenproblem, and the misfit depends only on
 the eigenvalues that they leave out. So each method is a misfit of the p uniquenesses, which
@@ -20,12 +20,16 @@ from pcafa.numerics.newton import FLAT, FLOOR, Eigenpairs, Extraction, Misfit, S
 MOST_PAF_STEPS = 20_000
 
 
-def maximum_likelihood(matrix: Array, k: int, uniquenesses: Array) -> Misfit:
-    """The discrepancy log det S - log det R + trace(R inv(S)) - p, where S = L L' + Psi.
+def likelihood_misfit(matrix: Array, k: int, uniquenesses: Array) -> Misfit:
+    """The discrepancy log det C - log det R + trace(R inv(C)) - p, where C = L L' + Psi.
 
-    Measure each variable in the deviation of its own unique part. Without factors every eigenvalue
-    would then be 1. The loadings take what k of them have beyond 1, and each of the others costs
-    more the further it is from 1. The gradient is in the logarithms of the uniquenesses.
+    For n normal rows, n / 2 times this is how far the model's log likelihood falls short of that of
+    a perfect fit, C = R. It is the sum of e - log e - 1 over the eigenvalues e of R inv(C).
+
+    Now measure each variable in the deviation of its own unique part, so that Psi becomes I. The
+    best loadings take what the k largest eigenvalues of the scaled R have beyond 1. Along those
+    directions e is then 1, which costs nothing. Along the rest C is 1, so e is the eigenvalue
+    itself. The gradient is in the logarithms of the uniquenesses.
     """
     spread = np.sqrt(uniquenesses)
     kept, rest = _split(matrix / np.outer(spread, spread), k, above=1)
@@ -34,7 +38,7 @@ def maximum_likelihood(matrix: Array, k: int, uniquenesses: Array) -> Misfit:
     return Misfit(float(_discrepancies(rest.values).sum()), gradient, loadings, kept, rest)
 
 
-def least_squares(matrix: Array, k: int, uniquenesses: Array) -> Misfit:
+def least_squares_misfit(matrix: Array, k: int, uniquenesses: Array) -> Misfit:
     """Half the sum of the squares of R - Psi - L L', which minres minimises."""
     kept, rest = _split(matrix - np.diag(uniquenesses), k, above=0)
     loadings = kept.vectors * np.sqrt(kept.values)
@@ -46,7 +50,7 @@ def principal_axes(matrix: Array, k: int, uniquenesses: Array) -> Extraction:
     """Put the communalities on the diagonal, factor that matrix, and repeat."""
     for _ in range(MOST_PAF_STEPS):
         previous = np.clip(uniquenesses, FLOOR, 1)
-        point = least_squares(matrix, k, previous)
+        point = least_squares_misfit(matrix, k, previous)
         uniquenesses = np.maximum(previous - point.gradient, FLOOR)  # 1 - the new communalities
         if settled := bool(np.abs(uniquenesses - previous).max() < FLAT):
             break
@@ -74,9 +78,17 @@ def _split(matrix: Array, k: int, above: float) -> tuple[Eigenpairs, Eigenpairs]
     return kept, Eigenpairs(values[:rest], vectors[:, :rest])
 
 
-LIKELIHOOD = Search(maximum_likelihood, newton.likelihood_hessian, _discrepancies, np.log, np.exp)
+LIKELIHOOD = Search(
+    likelihood_misfit,
+    hessian=newton.likelihood_hessian,
+    cost=_discrepancies,
+    forward=np.log,
+    back=np.exp,
+)
 LEAST_SQUARES = Search(
-    least_squares, newton.least_squares_hessian, lambda values: np.maximum(values, 0) ** 2
+    least_squares_misfit,
+    hessian=newton.least_squares_hessian,
+    cost=lambda values: np.maximum(values, 0) ** 2,
 )
 
 
@@ -110,13 +122,13 @@ def _minimised(search: Search, spectrum: Spectrum, k: int) -> Extraction:
     start = _start(spectrum)
     axes = spectrum.eigen.leading(k)[1]
     if near := newton.shortcut(matrix, axes, start, weighted=search is LIKELIHOOD):
-        start = near[0]
+        start = near[0]  # so that Newton's method has little left to do
     df = degrees_of_freedom(len(matrix), k)
     return newton.minimise(matrix, k, search, start, df, spectrum.correlation.moments.n)
 
 
 def _start(spectrum: Spectrum) -> Array:
-    """What the other variables cannot predict of each one is an upper bound on its uniqueness."""
+    """1 / diag(inv(R)) = 1 - R^2: what the others cannot predict bounds a variable's uniqueness."""
     eigen = spectrum.eigen
     if not spectrum.has_inverse:
         return np.full(len(eigen.values), 0.5)

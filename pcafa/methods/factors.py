@@ -163,7 +163,7 @@ def fa(
     model R = L L' + Psi: "minres" by least squares, "paf" (principal axes) by an older iteration
     towards the same optimum, and "ml" by maximum likelihood, as R's `factanal` does with
     `rotation = "none"`. They hold each uniqueness at 0.005 or more, and refuse more factors than
-    p variables can identify. Minres and ml try further starts if the fit is poor or on that floor.
+    p variables can identify. Minres and ml try further starts if another optimum seems possible.
     `k`, `rotation`, `missing`, `correlation` and `weights` are as in `pca`.
 
     >>> from pcafa import datasets

@@ -1,9 +1,10 @@
 """Rotation: turning the axes until each variable loads on few of them.
 
-The loadings L and L T describe the same correlations. A rotation chooses T by a criterion, which is
-smaller for simpler loadings (Kaiser, 1958; Browne, 2001). Each criterion below gives its value and
-its gradient, for p x k loadings or for a stack of them, and `numerics/projection.py` walks down it.
-R: GPArotation.
+For a turn T, the loadings L and L T describe the same correlations. So they do for an oblique T, if
+the factors are let correlate. A rotation chooses T by a criterion, which is smaller for simpler
+loadings (Kaiser, 1958; Browne, 2001). Each criterion below gives its value and its gradient, for
+p x k loadings or for a stack of them. `find_rotation` has `numerics/projection.py` walk down it,
+and is called by `Solution.rotate`, which has the defaults. R: GPArotation.
 """
 
 from collections.abc import Callable, Mapping
@@ -22,7 +23,7 @@ from pcafa.support.messages import Option, quoted
 from pcafa.support.randomness import Seed, generator
 
 
-def varimax(loadings: Array, gamma: float = 1.0) -> tuple[Array, Array]:
+def varimax_criterion(loadings: Array, gamma: float = 1.0) -> tuple[Array, Array]:
     """Minus the variance of the squared loadings within each column, added up, times p / 4.
 
     That variance is large when some loadings are near 0 and the others far from it. Another `gamma`
@@ -35,7 +36,7 @@ def varimax(loadings: Array, gamma: float = 1.0) -> tuple[Array, Array]:
     return total(squares, shortfalls) / 4, loadings * shortfalls
 
 
-def oblimin(loadings: Array, gamma: float = 0.0) -> tuple[Array, Array]:
+def oblimin_criterion(loadings: Array, gamma: float = 0.0) -> tuple[Array, Array]:
     """1/4 of the products of squared loadings in different columns. Quartimin has gamma = 0."""
     squares = loadings * loadings
     others = squares @ (1 - np.eye(loadings.shape[-1]))
@@ -44,17 +45,17 @@ def oblimin(loadings: Array, gamma: float = 0.0) -> tuple[Array, Array]:
     return total(squares, others) / 4, loadings * others
 
 
-def geomin(loadings: Array, delta: float) -> tuple[Array, Array]:
+def geomin_criterion(loadings: Array, delta: float) -> tuple[Array, Array]:
     """The sum over variables of the geometric mean of l^2 + delta."""
     padded = loadings * loadings + delta
     means = np.exp(np.log(padded).mean(axis=-1, keepdims=True))
     return means.sum(axis=(-2, -1)), 2 / loadings.shape[-1] * means * loadings / padded
 
 
-def bifactor(loadings: Array) -> tuple[Array, Array]:
+def bifactor_criterion(loadings: Array) -> tuple[Array, Array]:
     """Quartimin of all columns but the first, on which every variable may therefore load."""
     gradient = np.zeros_like(loadings)
-    values, gradient[..., 1:] = oblimin(loadings[..., 1:])
+    values, gradient[..., 1:] = oblimin_criterion(loadings[..., 1:])
     return values, gradient
 
 
@@ -116,15 +117,20 @@ def _promax(loadings: Array, turn: Array, normalize: bool, power: float, variant
 
 
 ROTATIONS = {
-    "varimax": RotationMethod(lambda p, k: varimax, head_start=projection.towards_varimax),
-    "quartimax": RotationMethod(lambda p, k: partial(varimax, gamma=0)),
-    "equamax": RotationMethod(lambda p, k: partial(varimax, gamma=k / 2)),
-    "parsimax": RotationMethod(lambda p, k: partial(varimax, gamma=p * (k - 1) / (p + k - 2))),
+    "varimax": RotationMethod(
+        lambda p, k: varimax_criterion, head_start=projection.towards_varimax
+    ),
+    "quartimax": RotationMethod(lambda p, k: partial(varimax_criterion, gamma=0)),
+    "equamax": RotationMethod(lambda p, k: partial(varimax_criterion, gamma=k / 2)),
+    "parsimax": RotationMethod(
+        lambda p, k: partial(varimax_criterion, gamma=p * (k - 1) / (p + k - 2))
+    ),
     "orthomax": RotationMethod(
-        lambda p, k, gamma: partial(varimax, gamma=gamma), settings={"gamma": Setting(1.0)}
+        lambda p, k, gamma: partial(varimax_criterion, gamma=gamma),
+        settings={"gamma": Setting(1.0)},
     ),
     "promax": RotationMethod(
-        lambda p, k, **_: varimax,
+        lambda p, k, **_: varimax_criterion,
         oblique=True,
         settings={
             "power": Setting(4.0, above=1),
@@ -133,17 +139,17 @@ ROTATIONS = {
         second_stage=_promax,
     ),
     "oblimin": RotationMethod(
-        lambda p, k, gamma: partial(oblimin, gamma=gamma),
+        lambda p, k, gamma: partial(oblimin_criterion, gamma=gamma),
         oblique=True,
         settings={"gamma": Setting(0.0)},
     ),
-    "quartimin": RotationMethod(lambda p, k: oblimin, oblique=True),
+    "quartimin": RotationMethod(lambda p, k: oblimin_criterion, oblique=True),
     "geomin": RotationMethod(
-        lambda p, k, delta: partial(geomin, delta=delta),
+        lambda p, k, delta: partial(geomin_criterion, delta=delta),
         oblique=True,
         settings={"delta": Setting(0.01, above=0)},
     ),
-    "bifactor": RotationMethod(lambda p, k: bifactor, general=1),
+    "bifactor": RotationMethod(lambda p, k: bifactor_criterion, general=1),
 }
 
 

@@ -11,7 +11,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from pcafa.numerics import Array, eigen
+from pcafa.numerics import Array
+from pcafa.numerics.careful import in_units, of_root
 from pcafa.numerics.moments import is_wide, without_noise
 from pcafa.numerics.wide import Wide
 from pcafa.samples.correlation import Correlation, Data, correlate
@@ -220,13 +221,13 @@ def spectrum_of(correlation: Correlation, scale: bool) -> Spectrum:
     """Analyses that share a `Correlation` decompose it once."""
     if (found := _DECOMPOSED.get(correlation)) is None:
         moments = correlation.moments
-        if moments.root is None:
+        if moments.root is None:  # the usual case. Wide or nearly singular tables keep a root of R
             found = Eigen(*eigenproblem(moments.correlation))
         elif correlation.is_large:
-            careful = partial(eigen.of_root, moments.root, moments.n)
+            careful = partial(of_root, moments.root, moments.n)
             found = _OnDemand(Wide(moments.root, moments.n, None), careful)
         else:
-            found = Eigen(*eigen.of_root(moments.root, moments.n))
+            found = Eigen(*of_root(moments.root, moments.n))
         _DECOMPOSED[correlation] = found
     return Spectrum(correlation, found if scale else _of_covariances(correlation, found), scale)
 
@@ -260,7 +261,7 @@ def _in_units(correlation: Correlation, standardised: Eigen) -> tuple[Array, Arr
     spread = correlation.moments.deviations
     if standardised.values[-1] < 0:
         return eigenproblem(correlation.moments.correlation * np.outer(spread, spread))
-    return eigen.in_units(standardised.loadings, spread)
+    return in_units(standardised.loadings, spread)
 
 
 class _OnDemand(Eigen):

@@ -1,4 +1,4 @@
-"""The mathematics: NumPy arrays in and out, no labels and no validation."""
+"""What a student may skip: optimisers and careful arithmetic. The formulas are in `methods/`."""
 
 import numpy as np
 from numpy.typing import NDArray

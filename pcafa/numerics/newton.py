@@ -74,6 +74,7 @@ def least_squares_hessian(kept: Eigenpairs, rest: Eigenpairs) -> Array:
 
 
 def likelihood_hessian(kept: Eigenpairs, rest: Eigenpairs) -> Array:
+    """In log Psi: one term as the eigenvalues that are left out move, one as their vectors do."""
     small, vectors = rest
     large = kept.values[:, None]
     weights = (small - 1) * (small + large) / np.minimum(small - large, -1e-12)
@@ -143,7 +144,7 @@ def at_rest(
 
 
 def _may_have_rivals(found: Extraction, df: int, n: int) -> bool:
-    """Rival optima come with a uniqueness on the floor, or with a factor that was passed over."""
+    """The signs: no convergence, the floor, a poor fit, or a next factor nearly as strong."""
     fits_badly = found.value > df * (POOR_FIT + (1 / n if n else 0)) + 1e-12
     on_floor = found.uniquenesses.min() <= FLOOR
     return bool(not found.converged or on_floor or fits_badly or found.runner_up > CLOSE_RUNNER_UP)

@@ -1,7 +1,8 @@
 """One optimiser for every rotation criterion.
 
-The optimiser is gradient projection: step down the gradient, then return to the set of allowed
-axes. All starts advance together, as one stack of matrices.
+The optimiser is gradient projection. Axes at right angles are turned down the gradient, and stay at
+right angles. Oblique axes are moved down it, and then brought back to length 1.
+All starts advance together, as one stack of matrices.
 """
 
 from collections.abc import Callable
@@ -18,6 +19,9 @@ MOST_STEPS = 10_000
 # Some oblique criteria fall without limit as two axes merge. Past this level they have.
 COLLAPSED = -1e6
 HEAD_START = 6
+LONGEST_STEP = 0.5  # radians, about
+LEAST_GAIN = 1e-4  # of what the slope promises
+FORGETTING = 0.15  # the weight of the newest value in the average of recent ones
 
 
 class Turn(NamedTuple):
@@ -54,7 +58,10 @@ def starting_axes(k: int, count: int, rng: np.random.Generator) -> Array:
 
 
 def towards_varimax(loadings: Array, axes: Array) -> Array:
-    """A head start: a few times, all planes turn at once, each by its own best angle."""
+    """A head start, which only saves time: all planes turn at once, each by its own best angle.
+
+    That is a quarter of Kaiser's arctangent (`reproduction/planar.py`), here for every two columns.
+    """
     p = len(loadings)
     products = loadings.T @ loadings
     for _ in range(HEAD_START):
@@ -121,11 +128,11 @@ def _descend(
         here = axes[moving]
         gradient = gradients[moving]
         slope = slopes[moving]
-        step = np.minimum(steps[moving], 0.5 / np.sqrt(slope))
+        step = np.minimum(steps[moving], LONGEST_STEP / np.sqrt(slope))
         trial = move(here, step[:, None, None] * gradient)
         value, new_gradient = evaluate(loadings, criterion, trial)
         # A step need only beat an average of recent values, which lets the long steps through.
-        good = value <= ceilings[moving] - 1e-4 * step * slope + 1e-14 * p
+        good = value <= ceilings[moving] - LEAST_GAIN * step * slope + 1e-14 * p
         # Barzilai and Borwein's step length: the distance moved over the change in gradient.
         change = new_gradient - gradient
         secant = step * np.abs(total(gradient, change)) / (total(change, change) + 1e-300)
@@ -135,12 +142,15 @@ def _descend(
         values[taken] = value[good]
         gradients[taken] = new_gradient[good]
         slopes[taken] = total(new_gradient, new_gradient)[good]
-        ceilings[taken] += 0.15 * (value[good] - ceilings[taken])
+        ceilings[taken] += FORGETTING * (value[good] - ceilings[taken])
     return axes, values, slopes <= flat
 
 
 def _orthogonal(loadings: Array, criterion: Criterion, axes: Array) -> tuple[Array, Array]:
-    """The criterion at L T, and its gradient as a turn of the axes (a skew matrix)."""
+    """The criterion at L T, and its gradient as a turn of the axes (a skew matrix).
+
+    A small turn K changes the pattern P by P K, and so the criterion by the sum of K * (P' G).
+    """
     pattern = loadings @ axes
     values, gradient = criterion(pattern)
     turn = pattern.mT @ gradient
@@ -148,7 +158,7 @@ def _orthogonal(loadings: Array, criterion: Criterion, axes: Array) -> tuple[Arr
 
 
 def _move_orthogonal(axes: Array, turn: Array) -> Array:
-    """Turn the axes by Cayley's transform, which keeps them at right angles."""
+    """Cayley's transform of a skew K, inv(I + K / 2) (I - K / 2), is a turn by about -K."""
     identity = np.eye(axes.shape[1])
     return np.asarray(axes @ np.linalg.solve(identity + turn / 2, identity - turn / 2))
 

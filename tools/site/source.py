@@ -21,14 +21,14 @@ ADEQUACY = {
     "Bartlett's test": "methods.chi_square.likelihood_ratio",
 }
 RULE = {"minimum communality": "methods.retention.communalities_by_k"}
-VARIMAX = {"varimax": "methods.rotation.varimax"}
+VARIMAX = {"varimax": "methods.rotation.varimax_criterion"}
 RULES = {
     "the rules for k": "methods.retention.by_kaiser",
     "parallel analysis": "methods.parallel.cut_offs",
 }
 EXTRACTION = {
-    "maximum likelihood": "methods.extraction.maximum_likelihood",
-    "minres": "methods.extraction.least_squares",
+    "maximum likelihood": "methods.extraction.likelihood_misfit",
+    "minres": "methods.extraction.least_squares_misfit",
     "principal axes": "methods.extraction.principal_axes",
 }
 ALPHA = {"alpha and omega total": "methods.reliability.cronbach_alpha"}
@@ -39,7 +39,7 @@ TAUGHT = {
     "03-reading-components": RULES | {"the bootstrap": "further.bootstrap.bootstrap"},
     "04-rotation": VARIMAX
     | {
-        "oblimin": "methods.rotation.oblimin",
+        "oblimin": "methods.rotation.oblimin_criterion",
         "promax": "methods.rotation.promax",
         "the search for the best turn": "numerics.projection.search",
     },
