@@ -37,6 +37,7 @@ sphinx:
       - sphinx_exercise
       - sphinx-mathjax-offline
       - tools.site.pages
+      - tools.site.live
       - tools.site.finding
       - tools.site.search
       - tools.site.source

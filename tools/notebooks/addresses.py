@@ -9,8 +9,11 @@ import yaml
 
 CONFIG = Path(__file__).parents[2] / "_config.yml"
 # Libraries that JupyterLite is not given, by the name under which a chapter imports them.
-NOT_IN_THE_BROWSER = ("factor_analyzer", "prince")
+NOT_IN_THE_BROWSER = ("factor_analyzer",)
 DOWNLOAD = "about 75 MB"  # Pyodide and the libraries, which a browser fetches once
+# What a chapter fetches to run in its own page: at the start, and then only if a cell imports it.
+FIRST_DOWNLOAD = "about 35 MB"
+LATER_DOWNLOADS = "SciPy (20 MB) and scikit-learn (7 MB)"
 
 
 @cache

@@ -12,7 +12,6 @@ WHEEL = f"pcafa-{pcafa.__version__}-py3-none-any.whl"
 # What some chapters import and pcafa does not install. The last needs an older scikit-learn.
 EXTRAS = {
     "sklearn": ["scikit-learn"],
-    "prince": ["prince"],
     "factor_analyzer": ["factor-analyzer==0.5.1", "scikit-learn==1.7.2"],
 }
 CHECK_HEADING = "# First, a check that the libraries are installed.\n"

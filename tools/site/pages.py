@@ -27,9 +27,7 @@ WIDGET_PAGES = {
     "11-istanbul": (),
     "12-common-factors": ("factor-recovery.js",),
 }
-BUILT_WITH = (
-    "pcafa numpy scipy pandas matplotlib seaborn scikit-learn factor-analyzer prince jupyter-book"
-)
+BUILT_WITH = "pcafa numpy scipy pandas matplotlib seaborn scikit-learn factor-analyzer jupyter-book"
 # These do nothing while pages are read, but do not say so.
 SILENT_ON_SAFETY = (
     "sphinx_multitoc_numbering",
@@ -48,7 +46,7 @@ def launch_bar(notebook: str, label: str) -> str:
         run = f"<span>This chapter needs {lacking[0]}, which the browser lacks.</span>"
     else:
         address = f"../lite/lab/index.html?path={notebook}"
-        run = f'<a class="run" href="{address}">Run {label} in your browser</a>'
+        run = f'<a class="run" href="{address}">Open {label} as a notebook</a>'
         run += f'<span class="size">downloads {DOWNLOAD}</span>'
     links = [download_link(download_name(notebook), "Download the notebook")]
     links += ['<a href="running.html">How to run it</a>']
@@ -124,7 +122,7 @@ class Downloads(SphinxDirective):
 
 class InstallCommand(SphinxDirective):
     def run(self) -> list[nodes.Node]:
-        extras = " ".join([*EXTRAS["prince"], *EXTRAS["factor_analyzer"]])
+        extras = " ".join(EXTRAS["factor_analyzer"])
         lines = f"pip install {WHEEL} scikit-learn jupyterlab\npip install {extras}\njupyter lab"
         return [nodes.literal_block(lines, lines, language="text")]
 

@@ -3,6 +3,7 @@
 
 const HERE = new URL("packages/", import.meta.url);
 const ALWAYS = ["in-page", "pcafa"];
+const ENVIRONMENT = { HOME: "/home/pyodide", MPLBACKEND: "agg", TQDM_DISABLE: "1" };
 let bytes = 0;
 let pyodide;
 let catalogue;
@@ -91,7 +92,7 @@ async function start(packages) {
   report("Downloading Python and its libraries");
   const site = await downloadJson(new URL("index.json", HERE), { cache: "no-cache" });
   const runtime = import(`${site.pyodide}pyodide.mjs`).then(({ loadPyodide }) =>
-    loadPyodide({ indexURL: site.pyodide, env: { MPLBACKEND: "agg", HOME: "/home/pyodide" } }),
+    loadPyodide({ indexURL: site.pyodide, env: ENVIRONMENT }),
   );
   const archives = downloadJson(`${site.pyodide}pyodide-lock.json`).then((lock) => {
     catalogue = merged(site, lock);
