@@ -17,7 +17,8 @@ RUNNABLE = [page.stem for page in pages() if is_live(page) and not lacking_in_br
 @pytest.mark.parametrize("name", RUNNABLE)
 def test_a_chapter_shows_the_stored_numbers(with_pyodide, served, name):
     page = open_chapter(with_pyodide, served, name)
-    assert differences_from_the_book(page, timeout=900_000) == []
+    found = differences_from_the_book(page, timeout=900_000)
+    assert not found, "\n".join(map(str, found))
 
 
 def test_a_setting_changes_the_prose_within_the_promised_download(with_pyodide, served):
@@ -37,7 +38,7 @@ def test_an_endless_answer_is_stopped_and_the_next_is_checked(with_pyodide, serv
     write(box, "while True: pass")
     press(box, "Check")
     agree(page)
-    expect(page.locator(".live-bar progress[value]")).to_be_visible(timeout=120_000)
+    expect(page.locator(".live-bar [role=status]")).to_have_text("Running…", timeout=120_000)
     press(page, "Stop")
     assert finished(page).startswith("Stopped")
     write(box, 'pcafa.check("houses-average", 1 - 0.49 / 9)')

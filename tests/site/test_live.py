@@ -25,7 +25,6 @@ STUB = """onmessage = async ({ data: { id, values } }) => {
   postMessage({ id, result: await response.json() });
 };"""
 HOUSES, YACHT = "09-houses", "10-yacht"
-expect.set_options(timeout=60_000)
 
 
 class StandIn:
@@ -60,6 +59,7 @@ def python():
 @pytest.fixture
 def context(browser, python):
     problems = []
+    expect.set_options(timeout=60_000)  # Python runs while the page is waited for
     with browser.new_context(reduced_motion="reduce") as context:
         context.set_default_timeout(60_000)
         context.route("https://**", lambda route: (problems.append(route.request), route.abort()))
@@ -68,6 +68,7 @@ def context(browser, python):
         context.route("**/python", python.answer)
         context.on("weberror", lambda error: problems.append(error.error))
         yield context
+    expect.set_options(timeout=None)
     assert problems == []
 
 
@@ -236,6 +237,9 @@ def test_the_keyboard_is_enough_on_a_phone(context, served, theme):
     settings = page.locator(".tag_settings")
     settings.get_by_role("button", name="Edit").press("Enter")
     expect(settings.locator(".cm-content")).to_be_focused()
+    page.keyboard.press("Control+End")
+    page.keyboard.type(", p / 2")  # elsewhere on the page, / opens the search
+    expect(settings.locator(".cm-content")).to_contain_text("must hold, p / 2")
     page.keyboard.press("Tab")
     expect(settings.get_by_role("slider")).to_be_focused()
     page.keyboard.press("End")

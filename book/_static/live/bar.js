@@ -5,6 +5,7 @@ import { button, make } from "./elements.js";
 export class Bar {
   #status = make("p", { role: "status" });
   #progress = make("progress", { ariaLabel: "Progress" });
+  #amount = make("span"); // outside the status, which a screen reader would read at every change
   #buttons;
   #element;
 
@@ -24,7 +25,7 @@ export class Bar {
     };
     const tools = make("div", { className: "live-tools" }, ...Object.values(this.#buttons));
     const properties = { className: "live live-bar", ariaLabel: "Running this chapter", hidden: true, tabIndex: -1 };
-    this.#element = make("section", properties, this.#progress, this.#status, tools);
+    this.#element = make("section", properties, this.#progress, this.#status, this.#amount, tools);
     if (settings) {
       settings.hidden = true;
       this.#element.append(settings);
@@ -36,10 +37,12 @@ export class Bar {
   }
 
   // `share` is the part of the work that is done, or null if that is not known.
-  draw({ words, busy, share, offers }) {
+  draw({ words, busy, share, amount, offers }) {
     this.#element.hidden = !words;
     this.#element.dataset.busy = busy;
     if (this.#status.textContent !== words) this.#status.textContent = words;
+    this.#amount.textContent = amount;
+    this.#amount.hidden = !amount;
     this.#progress.hidden = !busy;
     if (share === null) this.#progress.removeAttribute("value");
     else this.#progress.value = share;

@@ -14,9 +14,9 @@ const { chapter, runs, steps, sizes } = JSON.parse(document.getElementById("live
 const ofKind = (kind) => steps.filter((step) => step.kind === kind);
 const edited = () => ofKind("cell").filter(({ code, source }) => code !== source);
 const keyOf = ({ kind, label, key }) => (kind === "answer" ? `answer:${label}` : `edit:${chapter}:${key}`);
-const panels = [];
+const panels = []; // the settings' controls: under their cell, and in the bar
 let message = ""; // said in place of the summary, until the reader does something else
-let activity = "";
+let activity = {};
 let most = 0; // steps that were waiting, at the most, since Python was last idle
 let undone = [];
 let visited = null;
@@ -36,8 +36,8 @@ const session = new Session(steps, {
     const { top, bottom } = steps[number].view.element.getBoundingClientRect();
     return bottom > 0 && top < innerHeight;
   },
-  progress({ text, step }) {
-    activity = text;
+  progress({ text, step, bytes }) {
+    activity = { text, bytes };
     if (step !== undefined) hasRun = true;
     draw();
   },
@@ -73,9 +73,10 @@ function draw() {
   const isStale = steps.some(({ kind }, i) => stale[i] && kind !== "answer");
   const unsaved = isUnsaved ? " This browser is not keeping your edits." : "";
   bar.draw({
-    words: ((busy ? `${activity}…` : message || summary(isStale)) + unsaved).trim(),
+    words: ((busy ? `${activity.text}…` : message || summary(isStale)) + unsaved).trim(),
     busy,
-    share: most ? 1 - remaining.length / most : null,
+    share: activity.text === "Running" && most ? 1 - remaining.length / most : null,
+    amount: busy && activity.text.startsWith("Downloading Python") ? `${Math.round(activity.bytes / 1e6)} MB` : "",
     offers: {
       stop: busy,
       run: !busy && isStale,
@@ -128,12 +129,14 @@ async function run(wanted) {
   session.run(wanted.map((step) => steps.indexOf(step)));
 }
 
-function reset() {
-  const edits = edited().map((step) => [step, step.code]);
-  for (const [step] of edits) change(step, step.source);
-  session.forget();
+function reset(cells = edited()) {
+  const edits = cells.map((step) => [step, step.code]);
+  for (const step of cells) change(step, step.source);
   undone = edits;
-  message = "The book's code and values are back.";
+  if (!edited().length) {
+    session.forget();
+    message = "The book's code and values are back.";
+  } else if (hasRun) run([]);
   draw();
 }
 
@@ -174,7 +177,7 @@ function actionsOf(step) {
     message = words;
     draw();
   };
-  return { change: (code) => change(step, code), run: () => run([step]), say };
+  return { change: (code) => change(step, code), run: () => run([step]), reset: () => reset([step]), say };
 }
 
 function prepareCell(step) {
@@ -211,7 +214,10 @@ function cleared(everything) {
 }
 
 steps.forEach(prepare);
-const bar = new Bar({ stop: () => session.stop(), run: () => run([]), next: nextChange, reset, undo }, panels[1]?.element);
+const bar = new Bar(
+  { stop: () => session.stop(), run: () => run([]), next: nextChange, reset: () => reset(), undo },
+  panels[1]?.element,
+);
 const exercises = ofKind("answer").length ? new Exercises(ofKind("answer"), cleared) : null;
 const opening = make("p", { className: "live live-opening" });
 if (runs) {

@@ -11,9 +11,9 @@ export class CodeBox {
   #editor = null;
   #opening = null;
   #edit;
-  #undo;
+  #reset;
 
-  // `actions` has change(code), run() and say(message).
+  // `actions` has change(code), run(), reset() and say(message).
   constructor(parent, step, actions) {
     this.#step = step;
     this.#actions = actions;
@@ -21,14 +21,16 @@ export class CodeBox {
     const isAnswer = step.kind === "answer";
     const labelled = (words, onclick) => button(words, onclick, { ariaLabel: `${words}: ${step.name}` });
     this.#edit = labelled(isAnswer ? "Write" : "Edit", () => this.#open());
-    this.#undo = labelled("Reset", () => {
-      actions.change(step.source);
+    this.#reset = labelled("Reset", () => {
+      actions.reset();
       this.run.focus();
     });
     this.run = labelled(step.checked ? "Check" : "Run", actions.run);
-    this.tools = make("div", { className: "live live-tools" }, this.#undo, this.#edit, this.run);
+    this.tools = make("div", { className: "live live-tools" }, this.#reset, this.#edit, this.run);
     parent.append(this.#holder, this.tools);
     this.#plain.onclick = () => this.#open();
+    // The site's own keys, such as / for the search, would not know that this is a text box.
+    this.#holder.onkeydown = (event) => event.stopPropagation();
     this.update();
     if (!isAnswer && step.code !== step.source) unfold(parent);
   }
@@ -37,7 +39,7 @@ export class CodeBox {
     const { code, source, kind } = this.#step;
     this.#holder.hidden = kind !== "answer" && code === source && !this.#editor;
     this.#listing?.classList.toggle("live-replaced", !this.#holder.hidden);
-    this.#undo.hidden = code === source;
+    this.#reset.hidden = code === source || kind === "answer";
     this.#plain.textContent = code;
     this.#editor?.set(code);
   }

@@ -6,6 +6,7 @@ import { Python, Stopped } from "./python.js";
 const EDIT = "from in_page import chapter\nchapter.edit(kinds, book, sources)";
 const ADVANCE = "from in_page import chapter\nchapter.advance(step)";
 const RETRY = "retry";
+const LOADING = { text: "Loading the libraries" };
 
 export class Session {
   busy = false;
@@ -19,6 +20,7 @@ export class Session {
   #failed = new Set();
   #wanted = new Set();
   #mustPlan = false;
+  #isReady = false;
 
   // Each step has { kind, source, code }: the book's source, and the reader's.
   // `page` has show(step, result), restore(step), isInView(step), progress(state), finished(why).
@@ -26,7 +28,8 @@ export class Session {
     this.#steps = steps;
     this.#page = page;
     this.#asked = this.#planned = steps.map(({ source }) => source);
-    this.#python = new Python({ packages: ["matplotlib"], onProgress: page.progress });
+    const onProgress = (state) => page.progress(state.text === "Running" && !this.#isReady ? LOADING : state);
+    this.#python = new Python({ packages: ["matplotlib"], onProgress });
   }
 
   // Runs these steps, and then all that the reader's changes have reached.
@@ -96,6 +99,7 @@ export class Session {
       const book = this.#steps.map(({ source }) => source);
       this.#versions = await this.#python.run(EDIT, { values: { kinds, book, sources } });
       this.#planned = sources;
+      this.#isReady = true;
     }
     for (const number of this.#failed) this.#shown.set(number, RETRY);
     this.#failed.clear();
@@ -120,7 +124,7 @@ export class Session {
     const wasWanted = this.#wanted.delete(step);
     if (isBook && !wasWanted && !hasFailed && this.#steps[step].kind !== "answer") return;
     this.#shown.set(step, version);
-    if (hasFailed) this.#failed.add(step);
+    if (hasFailed && this.#steps[step].kind !== "answer") this.#failed.add(step);
     this.#page.show(step, { ...result, isBook });
   }
 
@@ -128,7 +132,7 @@ export class Session {
     this.busy = true;
     let failure = null;
     try {
-      this.#page.progress({ text: "Running" });
+      this.#page.progress({ text: this.#isReady ? "Running" : "Starting Python" });
       await this.#plan();
       for (let step = this.#next(); step !== undefined; step = this.#next()) {
         this.#page.progress({ text: "Running", step });
@@ -139,6 +143,7 @@ export class Session {
       }
     } catch (error) {
       failure = error;
+      this.#isReady = false;
       this.#wanted.clear();
       this.#python.stop();
     }

@@ -4,6 +4,8 @@
 const HERE = new URL("packages/", import.meta.url);
 const ALWAYS = ["in-page", "pcafa"];
 const ENVIRONMENT = { HOME: "/home/pyodide", MPLBACKEND: "agg", TQDM_DISABLE: "1" };
+const DOWNLOADING = "Downloading Python and its libraries";
+const SHA256 = "lambda content: __import__('hashlib').sha256(content.to_bytes()).hexdigest()";
 let bytes = 0;
 let pyodide;
 let catalogue;
@@ -13,13 +15,27 @@ function report(text) {
   postMessage({ progress: { text, bytes } });
 }
 
+async function count(body) {
+  const reader = body.getReader();
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    const before = Math.floor(bytes / 1e6);
+    bytes += part.value.length;
+    if (!pyodide && Math.floor(bytes / 1e6) > before) report(DOWNLOADING);
+  }
+}
+
+// Pyodide says nothing of its own downloads, so they are counted here, with ours.
+const uncounted = fetch;
+self.fetch = async (...request) => {
+  const response = await uncounted(...request);
+  if (response.body) count(response.clone().body).catch(() => {}); // the caller gets the error
+  return response;
+};
+
 async function download(address, options) {
   const response = await fetch(address, options);
   if (!response.ok) throw new Error(`${address} gave the status ${response.status}.`);
-  const content = await response.arrayBuffer();
-  bytes += content.byteLength;
-  report("Downloading Python and its libraries");
-  return new Uint8Array(content);
+  return new Uint8Array(await response.arrayBuffer());
 }
 
 async function downloadJson(address, options) {
@@ -52,6 +68,10 @@ function lacking(names) {
 }
 
 function unpack(entry, content) {
+  report(`Installing ${entry.name}`);
+  if (pyodide.runPython(SHA256)(content) !== entry.sha256) {
+    throw new Error(`${entry.file_name} does not have the expected checksum.`);
+  }
   const shared = entry.install_dir === "dynlib";
   const extractDir = shared ? "/usr/lib" : "/lib/python3.12/site-packages";
   pyodide.unpackArchive(content, "zip", { extractDir });
@@ -75,39 +95,26 @@ function installNow(name) {
     request.send();
     if (request.status !== 200) throw new Error(`It gave the status ${request.status}.`);
     const content = new Uint8Array(request.response);
-    pyodide.pyimport("in_page.imports").verify(content, entry.sha256);
     bytes += content.length;
-    report(`Installing ${entry.name}`);
     unpack(entry, content);
   }
   report("Running");
 }
 
-function integrity({ sha256 }) {
-  const digest = sha256.match(/../g).map((pair) => parseInt(pair, 16));
-  return `sha256-${btoa(String.fromCharCode(...digest))}`;
-}
-
 async function start(packages) {
-  report("Downloading Python and its libraries");
+  report(DOWNLOADING);
   const site = await downloadJson(new URL("index.json", HERE), { cache: "no-cache" });
   const runtime = import(`${site.pyodide}pyodide.mjs`).then(({ loadPyodide }) =>
     loadPyodide({ indexURL: site.pyodide, env: ENVIRONMENT }),
   );
   const archives = downloadJson(`${site.pyodide}pyodide-lock.json`).then((lock) => {
     catalogue = merged(site, lock);
-    const fetched = async (entry) => [
-      entry,
-      await download(entry.address, { integrity: integrity(entry) }),
-    ];
+    const fetched = async (entry) => [entry, await download(entry.address)];
     return Promise.all(lacking([...ALWAYS, ...packages]).map(fetched));
   });
   const [started, downloaded] = await Promise.all([runtime, archives]);
   pyodide = started;
-  for (const [entry, content] of downloaded) {
-    report(`Installing ${entry.name}`);
-    unpack(entry, content);
-  }
+  for (const [entry, content] of downloaded) unpack(entry, content);
   pyodide.pyimport("in_page.imports").fetch_on_import(pyodide.toPy(site.imports), installNow);
 }
 

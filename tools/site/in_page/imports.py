@@ -1,13 +1,11 @@
 """Fetch a library when it is first imported. book/_static/live/worker.js does the fetching."""
 
 import ctypes
-import hashlib
 import importlib
 import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 
 def _seaborn_is_loading() -> bool:
@@ -40,11 +38,6 @@ class Fetcher:
 
 def fetch_on_import(packages: dict[str, str], install: Callable[[str], None]) -> None:
     sys.meta_path.insert(0, Fetcher(packages, install))
-
-
-def verify(content: Any, sha256: str) -> None:
-    if hashlib.sha256(content.to_bytes()).hexdigest() != sha256:
-        raise ValueError("The download does not have the expected checksum.")
 
 
 def open_library(path: str) -> None:
