@@ -161,7 +161,8 @@ def _diagnosis(values: Array, target: Array, how: Comparison) -> str:
         return USUAL_MISTAKES["eigenvectors"]
     if _is_cut_off(values, target, how):
         return "It looks as if the digits were cut off. Round them instead."
-    unit, is_count = _last_places(values).min(), np.array_equal(target, target.round())
+    unit = _last_places(values).min()
+    is_count = np.array_equal(target, target.round())
     if not is_count and unit < np.abs(target).max() and how.agrees(values, target, unit):
         wanted = (
             "Give more digits" if how.decimals is None else f"Give {WORDS[how.decimals]} decimals"

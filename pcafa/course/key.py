@@ -21,7 +21,8 @@ from pcafa.course.topics import TOPICS
 from pcafa.output.writing import naming, write_all
 from pcafa.support.errors import InputError
 
-FORMAT, VERSION = "pcafa-key", 3
+FORMAT = "pcafa-key"
+VERSION = 3
 DEFAULT_NAME = "key.jsonl"
 
 

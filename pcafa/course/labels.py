@@ -44,7 +44,8 @@ def arranged(given: dict[str, Any], wanted: dict[str, Any], *, free_columns: boo
         [] if free_columns else wanted.get("columns", []),
     ]
     if values.ndim == 2 and _shared(labels[::-1], ours) > _shared(labels, ours):
-        values, labels = values.T, labels[::-1]
+        values = values.T
+        labels = labels[::-1]
     strangers: list[str] = []
     for axis, (theirs, names) in enumerate(zip(labels, ours, strict=False)):
         if not (places := _places(theirs, names)):

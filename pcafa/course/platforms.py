@@ -89,7 +89,8 @@ def _spare_id(row: Mapping[str, str]) -> str:
 
 def students_called(name: str, number: str, details: Mapping[str, Mapping[str, str]]) -> list[str]:
     """Canvas's number is the id in its class list. Moodle's is in no list, so there names count."""
-    numbered, named = [], []
+    numbered = []
+    named = []
     for student, row in details.items():
         fields = {heading.casefold(): cell for heading, cell in row.items()}
         if (platform := platform_of(row)) and platform.has_points_row and fields["id"] == number:

@@ -74,7 +74,8 @@ def read_roster(
     """Each student's id, and their row. The id is left out of that if its heading is plain `id`."""
     path = grids.existing_file(path)
     rows, heading = _table(path, encoding, id_column)
-    given, platform = rows[heading], platform_of(rows[heading])
+    given = rows[heading]
+    platform = platform_of(rows[heading])
     column, *others = _id_column(given, id_column)
     has_gaps = any(any(row) and not any(row[column : column + 1]) for row in rows[heading + 1 :])
     if platform and platform.spare_id and id_column is None and has_gaps:
@@ -83,10 +84,8 @@ def read_roster(
         raise InputError(
             f"{path.name} has {len(others) + 1} columns named {given[column]}. Rename all but one."
         )
-    names, is_plain = (
-        distinct(given, has_header=True),
-        folded(given[column]) == "id" and not platform,
-    )
+    names = distinct(given, has_header=True)
+    is_plain = folded(given[column]) == "id" and not platform
     lines: dict[str, list[int]] = defaultdict(list)
     students = {}
     for number, row in enumerate(rows[heading + 1 :], start=heading + 2):

@@ -14,7 +14,8 @@ from pcafa.course.answers import MOST_VALUES, Encoded, encode
 from pcafa.output.writing import text_writer, write_all
 from pcafa.support.errors import InputError
 
-FORMAT, VERSION = "pcafa-answers", 1
+FORMAT = "pcafa-answers"
+VERSION = 1
 MOST_BYTES = 2**20
 
 

@@ -35,8 +35,10 @@ FEATURES = {
 def _counts(log_rate: Array, random: np.random.Generator) -> Array:
     """Poisson counts by inversion, so that a slightly different rate gives nearly the same draw."""
     rate = np.minimum(np.exp(log_rate), 500)
-    left, term = random.random(len(rate)) * (1 - 1e-9), np.exp(-rate)
-    counts, rising = np.zeros(len(rate), dtype=np.int64), np.arange(len(rate))
+    left = random.random(len(rate)) * (1 - 1e-9)
+    term = np.exp(-rate)
+    counts = np.zeros(len(rate), dtype=np.int64)
+    rising = np.arange(len(rate))
     while len(rising := rising[left[rising] > term[rising]]):
         left[rising] -= term[rising]
         counts[rising] += 1
@@ -110,7 +112,8 @@ def insurance(n: int = 500, rng: Seed = 0, *, latent: bool = False) -> pd.DataFr
     >>> insurance(5).shape
     (5, 11)
     """
-    n, random = check_count("n", n), generator(rng)
+    n = check_count("n", n)
+    random = generator(rng)
     vehicle, behaviour = random.standard_normal((2, n))
 
     def level(centre: float, by_vehicle: float, by_behaviour: float, noise: float) -> Array:

@@ -75,14 +75,18 @@ class Reading:
 
 
 def applied(draft: Draft) -> Reading:
-    sheet, rows = draft.sheet, draft.sheet.body.index
+    sheet = draft.sheet
+    rows = draft.sheet.body.index
     # A column with no heading and no cells is only spacing.
     entries = {
         name: entry
         for name, entry in draft.entries.items()
         if entry.why.kind != "empty" or sheet.declared[name].heading not in ("", f"x{name[1:]}")
     }
-    numbers, others, recoded, gaps = {}, {}, 0, Counter[str]()
+    numbers = {}
+    others = {}
+    recoded = 0
+    gaps: Counter[str] = Counter()
     for name, entry in entries.items():
         column = sheet.columns[name]
         if entry.role == ANALYSE:
@@ -173,7 +177,8 @@ def _of_the_gaps(account: Account) -> list[Note]:
 
 
 def _hidden(draft: Draft) -> list[Note]:
-    names, grid = list(draft.entries), draft.sheet.grid
+    names = list(draft.entries)
+    grid = draft.sheet.grid
     hidden = [names[j - 1] for j in (grid.hidden_columns if grid else ()) if j <= len(names)]
     if not (read := [f"'{name}'" for name in hidden if draft.entries[name].is_read]):
         return []

@@ -76,8 +76,10 @@ def resolved(column: Column, entry: Entry) -> Resolved:
     """The one place where a value changes. The draft calls it too, to see what would come of it."""
     if not (column.counts or entry.answers or entry.missing or entry.limits):
         return Resolved(column.numbers, 0, Counter(), np.zeros(len(column.numbers), dtype=bool))
-    values, is_settled = column.numbers.copy(), np.zeros(len(column.numbers), dtype=bool)
-    recoded, gaps = 0, Counter[str]()
+    values = column.numbers.copy()
+    is_settled = np.zeros(len(column.numbers), dtype=bool)
+    recoded = 0
+    gaps: Counter[str] = Counter()
     for text, value in entry.answers.items():
         if value is not None:
             cells = column.cells_like(text) & ~is_settled

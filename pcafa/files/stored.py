@@ -43,11 +43,13 @@ from pcafa.files.selection import find_name
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, Wording, in_python, worded
 
-FORMAT, VERSION = "pcafa-codebook", 1
+FORMAT = "pcafa-codebook"
+VERSION = 1
 SIGNATURE = f"{FORMAT} {VERSION}"  # the heading of an empty last column
 FIELDS = ("column", "wording", "role", "answers", "missing", "scale", "reverse", "why")
 ROLES = {"analyze": ANALYSE} | {role: role for role in (ANALYSE, ID, GROUP, IGNORE, OPEN)}
-YES, NO = ("yes", "y", "true", "1", "x", "r", "reverse", "reversed"), ("", "no", "n", "false", "0")
+YES = ("yes", "y", "true", "1", "x", "r", "reverse", "reversed")
+NO = ("", "no", "n", "false", "0")
 MOST_FAULTS = 8
 RANGE = re.compile(r"^(-?\d+) ?(-|to|…) ?(-?\d+)$")
 ADD_A_ROW = ("Add a row with its role.",)
@@ -124,7 +126,9 @@ def _split(text: str, decimal: str) -> list[str]:
 
 def read(source: str | Path | pd.DataFrame, sheet: Sheet) -> dict[str, Line]:
     """The lines, by the name that each one's column has in the file."""
-    names, faults, lines = list(sheet.declared), [], dict[str, Line]()
+    names = list(sheet.declared)
+    faults = []
+    lines: dict[str, Line] = {}
     for line in lines_of(source):
         try:
             name = _column_named(line.fields["column"], sheet, names)
@@ -201,7 +205,8 @@ def _column_named(text: str, sheet: Sheet, names: list[str]) -> str:
 
 def _entry(line: Line, drafted: Entry, decimal: str) -> Entry:
     """A field that the codebook lacks keeps its draft."""
-    fields, entry = line.fields, drafted
+    fields = line.fields
+    entry = drafted
     if "answers" in fields:
         entry = _with_answers(replace(entry, questions=()), fields["answers"], decimal)
     if "missing" in fields:
@@ -239,7 +244,8 @@ def _with_answers(entry: Entry, text: str, decimal: str) -> Entry:
             f"{part}={part if all(map(number, parts)) else place}"
             for place, part in enumerate(parts, 1)
         ]
-    answers, limits = dict[str, float | None](), None
+    answers: dict[str, float | None] = {}
+    limits = None
     for part in parts:
         word, equals, written = (piece.strip() for piece in part.rpartition("="))
         if not equals and (span := span_of(part, decimal)) and span[0] < span[1]:
@@ -263,7 +269,8 @@ def obeyed(lines: dict[str, Line], drafted: Codebook, sheet: Sheet, options: Opt
     """Options are later edits than the codebook's, and may answer what it leaves open."""
     entries = dict(drafted)
     for name, line in lines.items():
-        own, entry = drafted[name], _entry(line, drafted[name], sheet.decimal)
+        own = drafted[name]
+        entry = _entry(line, drafted[name], sheet.decimal)
         gaps = declared_gaps(sheet.columns[name], options)
         if own.why.kind == "levels":
             entry = replace(
@@ -280,7 +287,8 @@ def obeyed(lines: dict[str, Line], drafted: Codebook, sheet: Sheet, options: Opt
 def check_cells(lines: dict[str, Line], entries: Codebook, sheet: Sheet) -> None:
     faults = []
     for name, line in lines.items():
-        entry, column = entries[name], sheet.columns[name]
+        entry = entries[name]
+        column = sheet.columns[name]
         if entry.is_read and not entry.questions and entry.why.kind != "measurement":
             cells = stray_cells(column, resolved(column, entry).strays, sheet.body.index.to_numpy())
             if cells:

@@ -21,15 +21,18 @@ def transposed(reading: Reading, *, drop_constants: bool) -> Reading:
     """The variables are named by the id, or else by the column that best tells them apart."""
     if reading.is_matrix:
         raise InputError(Option("transpose", bare=True), " needs rows, and this is a matrix.")
-    numbers, unchosen = reading.numbers, ("not_chosen", "excluded")
+    numbers = reading.numbers
+    unchosen = ("not_chosen", "excluded")
     entries = {name: entry for name, entry in reading.entries.items() if entry.role != ANALYSE}
     usable = [name for name in reading.others if entries[str(name)].why.kind not in unchosen]
-    labels, steps = reading.others[reading.with_role(ID) or usable], np.diff(numbers.iloc[:, 0])
+    labels = reading.others[reading.with_role(ID) or usable]
+    steps = np.diff(numbers.iloc[:, 0])
     is_even = len(steps) >= LEAST_FOR_A_RUN and np.all(
         np.abs(steps - steps.mean()) < np.abs(steps.mean()) / 2
     )
     if not labels.shape[1] and is_even:  # such as wavelengths
-        labels, numbers = numbers.iloc[:, :1], numbers.iloc[:, 1:]
+        labels = numbers.iloc[:, :1]
+        numbers = numbers.iloc[:, 1:]
     given = [""] * len(numbers)
     if labels.shape[1]:
         source = str(labels.nunique().idxmax())

@@ -49,7 +49,8 @@ def xlsx_writer(table: pd.DataFrame) -> Writer:
         sheet.append([ILLEGAL_CHARACTERS_RE.sub(" ", str(cell)) for cell in row])
     for cells in sheet.columns:
         for cell in cells:
-            cell.data_type, cell.number_format = "s", "@"
+            cell.data_type = "s"
+            cell.number_format = "@"
         width = min(max(len(str(cell.value)) for cell in cells), 50)
         sheet.column_dimensions[cells[0].coordinate.rstrip("1")].width = width + 2
     sheet.freeze_panes = "B2"

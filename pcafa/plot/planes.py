@@ -108,7 +108,8 @@ def _with_room(named: pd.DataFrame, least: float) -> tuple[float, float]:
     if named.empty or are_long(named.index):
         return -1.1 * least, 1.1 * least
     named = named[is_far(named.to_numpy())]
-    reach, x = np.hypot(*named.to_numpy().T).max(), named.iloc[:, 0].to_numpy()
+    reach = np.hypot(*named.to_numpy().T).max()
+    x = named.iloc[:, 0].to_numpy()
     letters = np.array([len(str(name)) for name in named.index])
     ends = np.abs(x) + 0.3 * reach + 0.055 * least * letters
     left, right = (min(ends[side].max(initial=least), 2 * least) for side in (x < 0, x >= 0))

@@ -9,8 +9,10 @@ import numpy as np
 
 from pcafa.numerics import Array, Mask
 
-NUDGE, MOST_NUDGES = np.radians(0.3), 600
-BESIDE, BEND = 3, 14  # in points: from a tip to its own name, and from the rim to the others
+NUDGE = np.radians(0.3)
+MOST_NUDGES = 600
+BESIDE = 3  # points, from a tip to its own name
+BEND = 14  # points, from the rim to the other names
 
 
 class Placed(NamedTuple):
@@ -35,7 +37,8 @@ def boxes_at(ends: Array, heading: Array, halves: Array) -> Array:
 
 def round_the_rim(tips: Array, halves: Array, frame: Array, point: float) -> Placed | None:
     """None if the names do not fit in the frame. Tips and frame are measured from the origin."""
-    angles, rim = np.arctan2(tips[:, 1], tips[:, 0]), np.hypot(*tips.T).max() + BESIDE * point
+    angles = np.arctan2(tips[:, 1], tips[:, 0])
+    rim = np.hypot(*tips.T).max() + BESIDE * point
     spread = _spread(angles, halves, rim + BEND * point)
     if spread is None:
         return None
@@ -52,7 +55,8 @@ def round_the_rim(tips: Array, halves: Array, frame: Array, point: float) -> Pla
         bends = np.all(np.abs(leaders[others & is_led] - beside[i]) < halves[i], axis=2)
         meets = np.all(np.abs(centres[others] - beside[i]) < halves[others] + halves[i], axis=1)
         if not (covers.any() or bends.any() or meets.any()):
-            centres[i], is_led[i] = beside[i], False
+            centres[i] = beside[i]
+            is_led[i] = False
     fits = np.all((frame[0] <= centres - halves) & (centres + halves <= frame[1]))
     return Placed(centres, list(leaders[is_led])) if fits else None
 

@@ -50,14 +50,16 @@ def loading_curves(
     if positions is not None and (len(x) != len(loadings) or np.isnan(x).any()):
         raise InputError(f"positions must be {len(loadings):,} numbers, one for each variable.")
     if np.isnan(x).any():
-        x, names = np.arange(len(x), dtype=float), wrapped(loadings.index, width=12, lines=1)
+        x = np.arange(len(x), dtype=float)
+        names = wrapped(loadings.index, width=12, lines=1)
         gaps = 4 if max(map(len, names)) < 9 else 2  # so that long names do not run together
         ax.xaxis.set_major_locator(MaxNLocator(gaps, integer=True))
         ax.xaxis.set_major_formatter(FuncFormatter(lambda at, _: names[int(at) % len(names)]))
     order = np.argsort(x, kind="stable")
     starts = np.arange(0, len(x), -(-len(x) // MOST_VERTICES))
     for number, colour, dashes in zip(numbers, cycle(COLOURS), cycle(["-", "--", "-.", ":"])):
-        y, name = loadings.iloc[order, number - 1].to_numpy(), literal(loadings.columns[number - 1])
+        y = loadings.iloc[order, number - 1].to_numpy()
+        name = literal(loadings.columns[number - 1])
         at, middle = (
             np.add.reduceat(v, starts) / np.diff([*starts, len(x)]) for v in (x[order], y)
         )
@@ -124,7 +126,8 @@ def _round_squares(low: float, top: float) -> list[float]:
     if low > 0:
         ticks = np.asarray(MaxNLocator(4).tick_values(low**2, top**2))
         return [tick for tick in ticks.tolist() if low**2 <= tick <= top**2]
-    powers, kept = 10.0 ** (np.floor(np.log10(top**2)) - np.arange(3)), list[float]()
+    powers = 10.0 ** (np.floor(np.log10(top**2)) - np.arange(3))
+    kept: list[float] = []
     for tick in np.outer(powers, [5, 2, 1]).ravel().tolist():
         if top / 7 < tick**0.5 <= top and (not kept or kept[-1] ** 0.5 - tick**0.5 > top / 7):
             kept.append(tick)

@@ -14,15 +14,15 @@ from pcafa.support.result import three_decimals
 from pcafa.support.wording import abridged, without_stems
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
-BLUE, RED, GREEN, ORANGE, PURPLE, SKY = (
-    "#0072B2",
-    "#D55E00",
-    "#009E73",
-    "#E69F00",
-    "#CC79A7",
-    "#56B4E9",
-)
-INK, GREY, PALE = "#222222", "#666666", "#CCCCCC"
+BLUE = "#0072B2"
+RED = "#D55E00"
+GREEN = "#009E73"
+ORANGE = "#E69F00"
+PURPLE = "#CC79A7"
+SKY = "#56B4E9"
+INK = "#222222"
+GREY = "#666666"
+PALE = "#CCCCCC"
 COLOURS = (BLUE, RED, GREEN, ORANGE, PURPLE, SKY, INK)
 LONG = 24  # characters, beyond which a name is taken for the text of a question
 # Inches. Shrunk to the width of a phone, text of 10 points is then 9 pixels high.

@@ -12,7 +12,9 @@ def entries() -> pd.DataFrame:
     Simulating them takes a minute, so the ranges are stored. A test recomputes them.
     """
     figures = printed_figures("bank").merge(read("bank_ranges"), validate="one_to_one", how="left")
-    published, median, rounding = figures["value"], figures["median"], figures["unit"] / 2
+    published = figures["value"]
+    median = figures["median"]
+    rounding = figures["unit"] / 2
     reach = np.where(published < median, median - figures["low"], figures["high"] - median)
     tolerance = reach + rounding
     inside = (published - median).abs() <= tolerance

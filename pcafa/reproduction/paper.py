@@ -35,7 +35,8 @@ Recipe = Callable[[Correlation], dict[str, Array]]
 
 def _in_order(figures: pd.DataFrame, tables: dict[str, Array]) -> Array:
     """Our value for each printed figure, NaN where we have none."""
-    values, sources = np.full(len(figures), np.nan), figures["table"].to_numpy()
+    values = np.full(len(figures), np.nan)
+    sources = figures["table"].to_numpy()
     for name, table in tables.items():
         values[sources == name] = table.ravel()
     return values
@@ -49,7 +50,8 @@ def _with_reach(figures: pd.DataFrame, weather: Correlation, recipe: Recipe) -> 
     """
     matrix = weather.matrix.to_numpy()
     means, spread = weather.means.to_numpy(), weather.deviations.to_numpy()
-    values, reach = _in_order(figures, recipe(weather)), np.zeros(len(figures))
+    values = _in_order(figures, recipe(weather))
+    reach = np.zeros(len(figures))
     for i, j in combinations(range(len(matrix)), 2):
         nudge = np.zeros_like(matrix)
         nudge[i, j] = nudge[j, i] = INPUT_ROUNDING
@@ -97,7 +99,8 @@ def _no_weakest(figures: pd.DataFrame) -> Mask:
 
 
 def _rounded_twice(figures: pd.DataFrame) -> Mask:
-    values, unit = figures["computed"].to_numpy(), figures["unit"].to_numpy()
+    values = figures["computed"].to_numpy()
+    unit = figures["unit"].to_numpy()
     for step in (unit / 10, unit):
         values = np.floor(values / step + 0.5 + 1e-9) * step
     return (_printing(figures) > 0) & _agrees(figures, values, np.zeros(len(figures)))
@@ -108,7 +111,9 @@ CAUSES = {STOPPED_EARLY: _stopped_early, NO_WEAKEST: _no_weakest, ROUNDED_TWICE:
 
 def judged(figures: pd.DataFrame) -> pd.DataFrame:
     """The ledger's rows for figures that have been `recomputed`."""
-    table, computed, printing = figures["table"], figures["computed"].to_numpy(), _printing(figures)
+    table = figures["table"]
+    computed = figures["computed"].to_numpy()
+    printing = _printing(figures)
     tolerance = printing + figures["reach"].to_numpy()
     cause = np.select([applies(figures) for applies in CAUSES.values()], list(CAUSES), "")
     verdicts = {

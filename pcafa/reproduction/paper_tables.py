@@ -40,7 +40,8 @@ def weather_tables(weather: Correlation) -> dict[str, Array]:
     fit = pca(weather)
     values = fit.eigenvalues.to_numpy()
     signs = _printed_signs(fit.loadings.to_numpy())
-    vectors, loadings = fit.eigenvectors.to_numpy() * signs, fit.loadings.to_numpy() * signs
+    vectors = fit.eigenvectors.to_numpy() * signs
+    loadings = fit.loadings.to_numpy() * signs
     squares = loadings**2
     held = np.cumsum(squares, axis=1)
     with_sums = _beside(squares, squares.sum(axis=1))

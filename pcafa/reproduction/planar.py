@@ -16,7 +16,9 @@ LEAST_GAIN = 1e-12  # anything smaller may be rounding noise
 
 def best_angle(x: Array, y: Array) -> float:
     """The turn of two columns that maximises the varimax criterion (the paper's equation 44)."""
-    p, u, v = len(x), x**2 - y**2, 2 * x * y
+    p = len(x)
+    u = x**2 - y**2
+    v = 2 * x * y
     numerator = 2 * (p * u @ v - u.sum() * v.sum())
     denominator = p * (u @ u - v @ v) - (u.sum() ** 2 - v.sum() ** 2)
     return float(np.arctan2(numerator, denominator) / 4)

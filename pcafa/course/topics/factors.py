@@ -115,7 +115,8 @@ def make_case(rng: np.random.Generator) -> Case:
 def _draw(rng: np.random.Generator, k: int) -> tuple[pd.DataFrame, dict[str, str]]:
     factor_of = np.repeat(np.arange(k), rng.integers(4, 7, k))
     p = len(factor_of)
-    loadings, tie = np.zeros((p + 1, k)), rng.uniform(0.1, 0.3)
+    loadings = np.zeros((p + 1, k))
+    tie = rng.uniform(0.1, 0.3)
     loadings[np.arange(p), factor_of] = rng.uniform(0.6, 0.82, p)
     backwards, crossed = rng.choice(p, 2, replace=False)
     loadings[backwards] *= -1
@@ -172,7 +173,8 @@ def _expected(table: pd.DataFrame, planted: dict[str, str], k: int) -> Expected 
     first, second = _samples(table, planted["stray"])
     matrix = Correlation(whole.matrix.loc[first.columns, first.columns])
     answers = _explored(matrix, k)
-    loadings, values = answers["loadings"], pca(matrix).eigenvalues
+    loadings = answers["loadings"]
+    values = pca(matrix).eigenvalues
     runner_up, largest = np.sort(loadings.abs().to_numpy())[:, -2:].T
     if not (
         strongest[planted["stray"]] < 0.2 < 0.33 < strongest.drop(planted["stray"]).min()
@@ -199,8 +201,10 @@ def _slips(
     matrix: Correlation,
     loadings: pd.DataFrame,
 ) -> dict[str, dict[str, object]]:
-    (first, second), k = _samples(table, planted["stray"]), loadings.shape[1]
-    unrotated, model = fa(matrix, k), _scales(loadings)
+    (first, second) = _samples(table, planted["stray"])
+    k = loadings.shape[1]
+    unrotated = fa(matrix, k)
+    model = _scales(loadings)
 
     def figures(rows: pd.DataFrame, **options: Any) -> dict[str, object]:
         scale = _reliability(rows, loadings, planted["reversed"], **options)

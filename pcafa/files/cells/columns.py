@@ -131,7 +131,8 @@ def _mixes_units(found: list[Number | None]) -> bool:
 
 def decimal_mark(cells: Iterable[tuple[str, int, Cell]]) -> tuple[str, str]:
     """The mark that most of the (column, row, cell) need, and a cell in doubt if none needs one."""
-    votes, doubtful = {".": 0, ",": 0}, ""
+    votes = {".": 0, ",": 0}
+    doubtful = ""
     for name, row, cell in cells:
         if isinstance(cell, str) and (found := number(cell)) and not is_date(cell):
             votes["."] += found.by_comma is None

@@ -20,7 +20,8 @@ from pcafa.support.messages import Option
 from pcafa.support.progress import tracked
 
 # The layout is decided from the top of the file.
-TOP_BYTES, TOP_ROWS = 2**24, 2_000
+TOP_BYTES = 2**24
+TOP_ROWS = 2_000
 # Left free, a detector takes a short Western file with one accent for Chinese or Hebrew.
 ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le"]
 # A comma comes after these, because it may be a decimal mark. Spaces are the last resort.
@@ -74,7 +75,8 @@ class Grid:
 
     def _check_beyond_top(self, table: pd.DataFrame, start: int) -> None:
         """The top rows were checked as they were split. These are the same guards for the rest."""
-        width, separator = table.shape[1], str(self.separator)
+        width = table.shape[1]
+        separator = str(self.separator)
         for _, column in table.select_dtypes(exclude="number").items():
             broken = (cell for cell in column.dropna().unique() if "\n" in cell or "\r" in cell)
             for cell in broken:

@@ -97,7 +97,8 @@ def holds_a_table(grid: Grid) -> bool:
 
 
 def find_layout(as_written: Grid, header: bool | None) -> Layout:
-    grid, questions = _with_answers_as_numbers(as_written), list[Note]()
+    grid = _with_answers_as_numbers(as_written)
+    questions: list[Note] = []
     rows = {i: row for i, row in enumerate(grid.top) if filled(row)}
     if not rows:
         raise InputError(f"{grid.path.name} is empty.")
@@ -130,7 +131,8 @@ def find_layout(as_written: Grid, header: bool | None) -> Layout:
             either = Option("header", True), " or ", Option("header", False)
             questions.append(Note("header", asked, "Say which with ", *either, "."))
         if are_labels is not False:
-            heading, start = start, start + 1
+            heading = start
+            start = start + 1
     start = _first_row(candidates, typical, heading, start)
     names = column_names(grid, [] if heading is None else as_written.top[heading], start)
     above = [i for i in rows if i < start and i != heading]
@@ -241,7 +243,8 @@ def _check_alignment(grid: Grid, body: dict[int, Row], names: list[str], usual: 
 def distinct(names: list[str], has_header: bool) -> list[str]:
     """Give every column a name of its own: 'ISE' and 'ISE' become 'ISE' and 'ISE (2)'."""
     result: dict[str, None] = {}
-    taken, copies = set(names), dict[str, int]()
+    taken = set(names)
+    copies: dict[str, int] = {}
     for position, given in enumerate(names, start=1):
         name = base = given or (f"column {position}" if has_header else f"x{position}")
         while name in result or (name != given and name in taken):

@@ -34,7 +34,8 @@ def _entry(cell: Cell) -> float | None:
 
 def _line(row: Row, numbered: bool) -> Line | None:
     """None unless the row is a label followed by nothing but entries."""
-    cells, words = [cell for cell in row if cell != ""], []
+    cells = [cell for cell in row if cell != ""]
+    words = []
     if numbered and cells and re.fullmatch(r"\(?\d+[.)]?", as_text(cells[0])):
         cells.pop(0)
     while cells and _entry(cells[0]) is None and not is_missing(cells[0]):
@@ -47,7 +48,8 @@ def _line(row: Row, numbered: bool) -> Line | None:
 
 def _arranged(lines: list[Line]) -> Array | None:
     """The lines as a square with NaN in the unprinted cells, if their lengths fit a known shape."""
-    p, lengths = len(lines), [len(line.values) for line in lines]
+    p = len(lines)
+    lengths = [len(line.values) for line in lines]
     shapes = [
         [(0, p)] * p,
         [(0, i + 1) for i in range(p)],  # the lower triangle, and then without its diagonal
@@ -104,17 +106,16 @@ def find_matrix(grid: Grid, diagonal: str | None) -> pd.DataFrame | None:
 
 
 def _names(block: list[Line], heading: Row) -> list[str]:
-    labels, above = (
-        [line.label for line in block],
-        [as_text(cell) for cell in heading if cell != ""],
-    )
+    labels = [line.label for line in block]
+    above = [as_text(cell) for cell in heading if cell != ""]
     if not any(labels) and len(above) >= len(labels):
         labels = above[-len(labels) :]
     return distinct(labels, has_header=False)
 
 
 def _completed(square: Array, names: list[str], holds: str | None) -> pd.DataFrame | None:
-    diagonal, off = np.diag(square), ~np.eye(len(square), dtype=bool)
+    diagonal = np.diag(square)
+    off = ~np.eye(len(square), dtype=bool)
     full = np.where(np.isnan(square), square.T, square)
     is_triangle = np.isnan(square[off]).mean() >= 0.5
     unit_diagonal = np.all(np.isnan(diagonal) | (np.abs(diagonal - 1) < 1e-6))

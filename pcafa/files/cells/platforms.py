@@ -35,7 +35,8 @@ def _name_over_wording(first: list[str], second: list[str]) -> Headings:
 
 def _question_over_parts(first: list[str], second: list[str]) -> Headings:
     """A question is written once, over the first of its columns."""
-    names, question = [], ""
+    names = []
+    question = ""
     for above, part in zip(first, second, strict=True):
         question = above or question
         is_whole = part.casefold() in ("", "response", "open-ended response")

@@ -122,7 +122,8 @@ def _check_width(width: int, options: Options) -> None:
 def _of_a_grid(grid: Grid, options: Options) -> Sheet:
     export = None if options.header is False else find_export(grid)
     layout = export.layout if export else find_layout(grid, options.header)
-    names, top = distinct(layout.names, layout.has_header), grid.top[layout.start :]
+    names = distinct(layout.names, layout.has_header)
+    top = grid.top[layout.start :]
     declared = [Declared(heading) for heading in (layout.names if layout.has_header else names)]
     if export:
         declared = list(map(Declared, layout.names, export.wording))

@@ -41,7 +41,9 @@ def _stata(path: Path) -> Typed:
     reader: Any = pd.read_stata(path, convert_categoricals=False, iterator=True)
     # pandas warns of old encodings, and of the kinds of date that it leaves as numbers.
     with reader, warnings.catch_warnings(action="ignore"):
-        table, sets, wording = reader.read(), reader.value_labels(), reader.variable_labels()
+        table = reader.read()
+        sets = reader.value_labels()
+        wording = reader.variable_labels()
         # pandas has no public way to tell a variable's format, or which labels are its own.
         about = zip(table.columns, vars(reader)["_lbllist"], vars(reader)["_fmtlist"], strict=True)
     declared = []
@@ -56,7 +58,8 @@ def _spss(path: Path, library: Any) -> Typed:
     table, about = library.read_sav(str(path), user_missing=True)
     declared = []
     for name, cells in table.items():
-        written_as, missing = about.original_variable_types[name], list[float]()
+        written_as = about.original_variable_types[name]
+        missing: list[float] = []
         for span in about.missing_ranges.get(name, ()):
             if cells.dtype.kind == "f":
                 missing += sorted(set(cells[cells.between(span["lo"], span["hi"])].tolist()))

@@ -103,7 +103,10 @@ def _unseen(source: IO[bytes]) -> dict[str, Any]:
     """What openpyxl's streaming reader does not tell: hidden lines, and formulas with no value."""
     from openpyxl.utils.cell import coordinate_to_tuple
 
-    rows, columns, unsaved, number = [], list[int](), [], 0
+    rows = []
+    columns: list[int] = []
+    unsaved = []
+    number = 0
     for _, element in iterparse(source):
         if element.tag.endswith("}col") and element.get("hidden") in ("1", "true"):
             columns += range(int(element.get("min", 1)), int(element.get("max", 1)) + 1)

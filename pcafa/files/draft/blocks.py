@@ -45,7 +45,8 @@ def as_item(column: Column, entry: Entry) -> Item | None:
     tally = tally_of(values)
     if not tally or tally.keys() <= FAR_CODES or 2 * np.count_nonzero(strays) > tally.total():
         return None
-    answers, values = likely_answers(tally), values[:ROWS_LOOKED_AT]
+    answers = likely_answers(tally)
+    values = values[:ROWS_LOOKED_AT]
     large = sum(tally[value] for value in answers if abs(value) > MOST_ANSWERS)
     if answers[-1] - answers[0] > MOST_ANSWERS and large > tally.total() / 10:
         return None

@@ -89,7 +89,8 @@ def _is_a_questionnaire(sheet: Sheet, entries: Codebook) -> bool:
     others = [entry for entry in entries.values() if entry.why.kind not in RATINGS]
     least = 4 if any(np.ptp(entry.limits or (0, 0)) > 2 for entry in ratings) else 6
     if sheet.platform or any(entry.answers for entry in ratings):
-        least, others = 3, [entry for entry in others if not is_a_label(entry, False)]
+        least = 3
+        others = [entry for entry in others if not is_a_label(entry, False)]
     return len(ratings) >= least and len(ratings) > len(others)
 
 

@@ -17,7 +17,8 @@ FAR_CODES = frozenset({*_NINES, *(-code for code in _NINES), -7, -8, -9})
 MOST_DIFFERENT = 3 * MOST_ANSWERS
 FAR = 5  # times the largest of the other values
 # With so few cells at an end, the answers may well go on beyond it.
-THIN_SHARE, THIN = 0.03, (3, 10)
+THIN_SHARE = 0.03
+THIN = (3, 10)
 RARE = 0.005  # of a block's answers. So rare a stray value is a code or a slip of the hand
 COMMON = 0.1
 BETWEEN = 0.04
@@ -110,7 +111,8 @@ def _above(tally: Counter[float], values: list[float], low: float, high: float) 
         return Parted([], values if is_alone else [])
     found = Parted([], [])
     for value in values:
-        count, is_thin = tally[value], _is_thin(tally, high)
+        count = tally[value]
+        is_thin = _is_thin(tally, high)
         # The tail of a count, or of a long scale, skips some values.
         is_tail = is_thin and count <= 2 and (value < 8 or (low <= 0 and high > 4))
         if value in NEAR_CODES and (is_tail or value == high + 1):
@@ -131,7 +133,8 @@ def far_from_the_rest(values: Array, *, is_survey: bool) -> list[float]:
         return []
     usual = [code for code in FAR_CODES if code < -9 or (is_survey and not 0 < code < 97)]
     is_code = np.isin(values, usual)
-    rest, codes = values[~is_code & ~np.isnan(values)], np.unique(values[is_code])
+    rest = values[~is_code & ~np.isnan(values)]
+    codes = np.unique(values[is_code])
     if len(rest) < 2:
         return []
     is_far = (np.abs(codes) > FAR * np.abs(rest).max()) | ((codes < 0) & (rest.min() >= 0))

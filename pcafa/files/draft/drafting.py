@@ -55,7 +55,8 @@ def drafted(sheet: Sheet, options: Options, purpose: Purpose | None) -> Draft:
     book = None if options.codebook is None else stored.read(options.codebook, sheet)
     declared = set[str]()
     if book is not None:
-        entries, declared = stored.obeyed(book, entries, sheet, options), set(book)
+        entries = stored.obeyed(book, entries, sheet, options)
+        declared = set(book)
     if options.keep_codes:
         entries = {name: _with_codes_kept(sheet, e, options) for name, e in entries.items()}
     for name, entry in entries.items():
@@ -119,7 +120,8 @@ def _open_questions(sheet: Sheet, entries: Codebook) -> Codebook:
 
 
 def _selected(entries: Codebook, options: Options, purpose: Purpose) -> Codebook:
-    entries, names = dict(entries), list(entries)
+    entries = dict(entries)
+    names = list(entries)
     if options.columns is not None:
         wanted = chosen(options.columns, names)
         for name, entry in entries.items():

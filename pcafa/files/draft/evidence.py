@@ -82,7 +82,9 @@ def _in_words(
     sheet: Sheet, entries: Codebook, options: Options
 ) -> tuple[Codebook, list[list[words.Answers]]]:
     """The entries of the answers whose order is known, and the blocks of the others."""
-    columns, names, left = sheet.columns, list(sheet.columns), _analysed(entries)
+    columns = sheet.columns
+    names = list(sheet.columns)
+    left = _analysed(entries)
     found = {
         name: answers
         for name, entry in left.items()

@@ -33,7 +33,8 @@ def _values(sheet: Sheet, entry: Entry) -> Array:
 
 def follow_ups(sheet: Sheet, entries: Codebook) -> Codebook:
     """A question that was put only to those who gave one answer has no correlation with that."""
-    names, columns = list(entries), [_values(sheet, entry) for entry in entries.values()]
+    names = list(entries)
+    columns = [_values(sheet, entry) for entry in entries.values()]
     counts = np.array([np.count_nonzero(~np.isnan(column)) for column in columns])
     if len(columns) < 2 or counts.min() == len(sheet.body):
         return {}

@@ -31,7 +31,8 @@ AN_ANSWER_OR_NOT = (
     Option("levels"),
     ".",
 )
-_DASHES, _VALUE = r"-\N{EN DASH}\N{EM DASH}", r"(?P<value>[-+]?\d{1,4})"
+_DASHES = r"-\N{EN DASH}\N{EM DASH}"
+_VALUE = r"(?P<value>[-+]?\d{1,4})"
 _LABEL = r"(?P<label>[^\W\d_]\D*?)"
 FORMS = (
     re.compile(rf"{_VALUE} ?= ?(?P<label>.+)"),
@@ -80,7 +81,8 @@ def _labelled(column: Column, entry: Entry) -> Labelled | None:
     elif 0 < len(column.counts) <= 2 * MOST_DIFFERENT:
         texts = [text for text in column.counts if text not in entry.missing]
         pairs = {text: pair for text in texts if (pair := labelled_number(normalised(text)))}
-        spelling, words = {text: pairs[text][0] for text in pairs}, dict(pairs.values())
+        spelling = {text: pairs[text][0] for text in pairs}
+        words = dict(pairs.values())
         is_one_to_one = len(set(pairs.values())) == len(words) == len(set(words.values()))
         if not pairs or len(pairs) < len(texts) or not is_one_to_one:
             return None
@@ -133,7 +135,8 @@ def with_labels(columns: dict[str, Column], entries: Codebook) -> Codebook:
                 del answers[text]
         missing = [text for each in block for text in each.entry.missing]
         for each in block:
-            entry, column = each.entry.with_missing(*missing), columns[each.entry.column]
+            entry = each.entry.with_missing(*missing)
+            column = columns[each.entry.column]
             is_yes_or_no = not is_typed and len(words) == 2 and not each.has_bare_steps
             is_block = len(block) > (1 if families_of(words.values()) else 2)
             if is_block and len(words) <= MOST_ANSWERS and not is_yes_or_no:

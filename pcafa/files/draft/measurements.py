@@ -44,7 +44,8 @@ PERSONAL = re.compile(
     re.IGNORECASE,
 )
 LEAST_FOR_A_RUN = 8  # fewer rows could count 1, 2, 3 by chance
-EMPTY, TEXT = Note("empty", "empty"), Note("text", "text")
+EMPTY = Note("empty", "empty")
+TEXT = Note("text", "text")
 IDENTIFIER = Note("identifier", "an identifier")
 
 

@@ -44,7 +44,8 @@ def check_gaps(texts: Iterable[str], sheet: Sheet) -> None:
 
 def stray_cells(column: Column, strays: np.ndarray, rows: "np.ndarray") -> dict[str, int]:
     """Each different one, with the first row that holds it."""
-    texts, first = list(column.counts), dict[str, int]()
+    texts = list(column.counts)
+    first: dict[str, int] = {}
     for place in np.flatnonzero(strays)[:10_000]:
         code = column.word_codes[place]
         first.setdefault(texts[code] if code >= 0 else as_text(column.numbers[place]), rows[place])
@@ -57,7 +58,8 @@ def examples(cells: dict[str, int]) -> str:
 
 
 def with_strays_asked(sheet: Sheet, entries: Codebook) -> Codebook:
-    asked, odd = {}, dict[str, dict[str, int]]()
+    asked = {}
+    odd: dict[str, dict[str, int]] = {}
     for name, entry in entries.items():
         column = sheet.columns[name]
         has_values = any(value is not None for value in entry.answers.values())

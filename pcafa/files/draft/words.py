@@ -60,7 +60,8 @@ def answers_in(column: Column, entry: Entry) -> Answers | None:
         return None
     if (numbers := tally_of(resolved(column, entry).values)) is None:
         return None
-    words, spelling = Counter[str](), dict[str, str]()
+    words: Counter[str] = Counter()
+    spelling: dict[str, str] = {}
     for text, count in column.counts.items():
         if text not in entry.missing:
             words[normalised(text)] += count

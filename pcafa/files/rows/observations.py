@@ -44,7 +44,8 @@ def observations(sheet: Sheet, options: Options) -> tuple[Sheet, list[Note]]:
         return {row: why for row, why in rows.items() if not {"all", str(row)} & set(kept)}
 
     sheet = sheet.without(unless_kept(_notes_below(sheet) | _trials(sheet)))
-    rows, is_blank = sheet.body.index, ~_is_filled(sheet)
+    rows = sheet.body.index
+    is_blank = ~_is_filled(sheet)
     summaries = _summaries(sheet, is_blank, options)
     found = {int(rows[i]): Note("summary", why) for i, why in summaries.found.items()}
     sheet = sheet.without(unless_kept(found) | dict.fromkeys(rows[is_blank].tolist(), BLANK))
@@ -109,7 +110,8 @@ def _trials(sheet: Sheet) -> dict[int, Note]:
 def _summaries(sheet: Sheet, is_blank: Mask, options: Options) -> Summaries:
     most = min(max(MOST_CELLS_COMPARED // max(len(sheet.body), 1), 8), 40)
     measured: list[Array] = []
-    texts, apart = [], np.zeros(len(sheet.body), dtype=bool)
+    texts = []
+    apart = np.zeros(len(sheet.body), dtype=bool)
     for column in sheet.columns.values():
         is_numeric = column.counts.total() < int(np.sum(~np.isnan(column.numbers)))
         if column.counts:

@@ -52,7 +52,8 @@ def agreement(row: Array, rows: Array, statistic: str) -> tuple[Mask, Array]:
 
 def holds(row: Array, rows: Array, statistic: str) -> bool:
     """Every cell must agree, except that a row of totals may have rates in half of its cells."""
-    agree, present = agreement(row, rows, statistic)[0], ~np.isnan(row)
+    agree = agreement(row, rows, statistic)[0]
+    present = ~np.isnan(row)
     if present.any() and agree[present].all():
         return True
     nonzero = present & (row != 0)

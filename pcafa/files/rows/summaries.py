@@ -135,7 +135,8 @@ def _unless_a_category(
     values: Array, rows: list[int], label: str, ordinary: Mask, texts: Sequence["pd.Series[Any]"]
 ) -> set[int]:
     """A word that often fails to be borne out is a category, such as a grade of 'average'."""
-    true, misses = set[int](), 0
+    true: set[int] = set()
+    misses = 0
     for tried, i in enumerate(rows, start=1):
         if _summarises(values, i, label, ordinary, texts):
             true.add(i)

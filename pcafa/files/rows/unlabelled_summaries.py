@@ -31,7 +31,9 @@ def find_unlabelled(values: Array) -> dict[int, str]:
 
 def _verified(values: Array, window: tuple[int, ...]) -> tuple[dict[int, str], int]:
     """What each row holds, if all hold something, and how many of them chance cannot explain."""
-    rest, found, proofs = np.delete(values, window, axis=0), {}, 0
+    rest = np.delete(values, window, axis=0)
+    found = {}
+    proofs = 0
     inside = 0 not in window and len(values) - 1 not in window
     places = len(values) / 5 if inside else 1
     for position in window:
@@ -39,7 +41,8 @@ def _verified(values: Array, window: tuple[int, ...]) -> tuple[dict[int, str], i
         odds = {name: chance(row, rest, name, inside=inside) for name in STATISTICS}
         likeliest = min(odds, key=lambda name: odds[name])
         if odds[likeliest] * max(places, 1) < MOST_CHANCE:
-            found[position], proofs = likeliest, proofs + 1
+            found[position] = likeliest
+            proofs = proofs + 1
         elif held := next((name for name in STATISTICS if holds(row, rest, name)), None):
             found[position] = held
         else:
@@ -58,7 +61,8 @@ def _candidates(values: Array) -> Iterator[tuple[int, ...]]:
     if n <= MOST_ROWS_SEARCHED:
         yield from [(0,), (n - 1,)]  # any statistic at all
     cells = values[:, :COLUMNS_SEARCHED] if n > MOST_ROWS_SEARCHED else values
-    seen, centre = ~np.isnan(cells), np.nan_to_num(cells[n // 2 - 1 : n // 2 + 2]).min(axis=0)
+    seen = ~np.isnan(cells)
+    centre = np.nan_to_num(cells[n // 2 - 1 : n // 2 + 2]).min(axis=0)
     shifted = np.nan_to_num(cells - centre)
     parts = np.stack([seen, shifted, shifted**2])
     whole = parts.sum(axis=1, keepdims=True)
@@ -84,7 +88,8 @@ def _is_near(cells: Array, members: Indices, outside: Array, centre: Array) -> M
         totals = total + centre * count
     rows = np.unique(members)
     place = np.searchsorted(rows, members)
-    row, tolerance = cells[members], rounding(cells[rows])[place]
+    row = cells[members]
+    tolerance = rounding(cells[rows])[place]
     rare = ~_is_common(cells[rows], cells)[place]
 
     def all_near(statistic: Array, slack: Array | float = 0) -> Mask:

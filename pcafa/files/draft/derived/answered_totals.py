@@ -27,10 +27,12 @@ def answered_totals(table: pd.DataFrame) -> Iterator[Equation]:
 
 
 def _first(table: pd.DataFrame) -> Equation | None:
-    values, names = table.to_numpy(dtype=float), list(table.columns)
+    values = table.to_numpy(dtype=float)
+    names = list(table.columns)
     for j in reversed(range(len(names))):
         rows = values[~np.isnan(values[:, j])]
-        total, others = rows[:, j], np.delete(rows[:LEAST_ROWS], j, axis=1)
+        total = rows[:, j]
+        others = np.delete(rows[:LEAST_ROWS], j, axis=1)
         if len(rows) < LEAST_ROWS or len(np.unique(total[:1000])) < LEAST_VALUES:
             continue
         slack = float(rounding(total[:500]).min())

@@ -19,12 +19,14 @@ def scan(
     A close fit is offered to `accept` as the column, its predictors and their weights. Columns
     that are accepted or determined predict no later one, so the weights are always unique.
     """
-    whitener, basis = np.zeros(matrix.shape), list[int]()
+    whitener = np.zeros(matrix.shape)
+    basis: list[int] = []
     for j in order.tolist():
         size = len(basis)
         part = whitener[:size, :size]
         projection = part @ matrix[basis, j]
-        weights, unexplained = projection @ part, float(1 - projection @ projection)
+        weights = projection @ part
+        unexplained = float(1 - projection @ projection)
         if unexplained < MOST_UNEXPLAINED:
             errors = np.linalg.norm(part, axis=0) * np.sqrt(max(unexplained, LEAST_UNEXPLAINED) / n)
             clear = np.array(basis)[np.abs(weights) > CLEAR * errors]

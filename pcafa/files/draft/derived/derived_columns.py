@@ -52,7 +52,9 @@ def find_derived(table: pd.DataFrame, ratings: Collection[str] = ()) -> list[Equ
 
 def _copies(table: pd.DataFrame) -> Iterator[Equation]:
     """The later of two columns that are the same, or reversed, in too many rows for chance."""
-    values, names, found = table.to_numpy(dtype=float), list(table.columns), set[int]()
+    values = table.to_numpy(dtype=float)
+    names = list(table.columns)
+    found: set[int] = set()
     with np.errstate(all="ignore"):
         matrix = incomplete.pearson(values)
     for i, j in np.argwhere(np.triu(np.abs(matrix) > 1 - 1e-9, 1)):

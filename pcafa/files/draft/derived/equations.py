@@ -50,7 +50,8 @@ class Equation:
             terms = f"{common:.6g} \N{MULTIPLICATION SIGN} {grouped}"
         constant = _signed(self.constant, "") if self.constant else ""
         how = "" if self.is_exact else ", to within rounding"
-        how += ", from the parts that each row has" * self.skips_gaps
+        if self.skips_gaps:
+            how += ", from the parts that each row has"
         if self.constant > 0 and terms.startswith(" "):  # it begins with a minus
             return f"{self.column} = {self.constant:.6g}{terms}{how}"
         return f"{self.column} = {terms.strip()}{constant}{how}"
@@ -86,7 +87,8 @@ def confirmed(names: Sequence[str], rows: Array, guess: Array, p: int) -> Equati
 
 def _tidy_weights(rows: Array, guess: Array) -> Iterator[tuple[Array, int]]:
     """A sum, a mean, a rescaled sum and a weighted sum, each with how many numbers it fits."""
-    signs, m = np.sign(guess), len(guess)
+    signs = np.sign(guess)
+    m = len(guess)
     yield signs, 0
     yield signs / m, 0
     centred = rows - rows.mean(axis=0)
@@ -107,11 +109,12 @@ def _tested(
     rows: Array, weights: Array, half_units: Array, fitted: int, p: int
 ) -> tuple[float, bool] | None:
     """The constant, and whether the equation is exact. None if it fails, or may be chance."""
-    left, m = rows[:, 0] - rows[:, 1:] @ weights, len(weights)
+    left = rows[:, 0] - rows[:, 1:] @ weights
+    m = len(weights)
     terms = np.abs(np.append(1, weights))
     exact = EXACT * float(np.minimum(np.abs(rows).max(axis=0), 1e3 * rows.std(axis=0)) @ terms)
     is_plain = not fitted and not _has_near_copy(rows)
-    allowances = [max(exact, NEGLIGIBLE * rows[:, 0].std() * is_plain)]
+    allowances = [max(exact, NEGLIGIBLE * rows[:, 0].std()) if is_plain else exact]
     if m > 1 and fitted <= m and _could_be_rounded(rows, half_units[0]):
         allowances.append(half_units[0] * (1.25 if fitted else 1) + exact)  # a slope has error too
     if len(allowances) > 1 and is_plain:
