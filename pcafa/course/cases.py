@@ -15,7 +15,7 @@ MOST_COLUMNS = 8  # with every component, each communality would be a free 1
 
 
 @dataclass(frozen=True)
-class Question:
+class MarkedQuestion:
     """`rests_on` names the earlier questions whose answers this one uses."""
 
     name: str
@@ -42,7 +42,7 @@ class Topic:
 
     title: str
     data: str  # what the file holds
-    questions: tuple[Question, ...]
+    questions: tuple[MarkedQuestion, ...]
     essay: str
     make_case: Callable[[np.random.Generator], Case]
     own_results: Callable[[pd.DataFrame, dict[str, Encoded], Expected], Mapping[str, list[Any]]]

@@ -11,7 +11,7 @@ import pandas as pd
 from pcafa.course.collecting import Handed, collect
 from pcafa.course.key import DEFAULT_NAME, Key, open_key
 from pcafa.course.marking import Mark, mark, other_author
-from pcafa.course.platforms import Platform, import_table, platform_of
+from pcafa.course.platforms import LearningPlatform, import_table, platform_of
 from pcafa.course.submissions import Submission, merged
 from pcafa.files.cells.layout import distinct
 from pcafa.output.pages import render
@@ -34,7 +34,7 @@ FOR_THE_STUDENT = {
 
 
 @dataclass
-class Entry:
+class GradebookRow:
     """One row of the gradebook."""
 
     student: str
@@ -53,7 +53,7 @@ def grade(
     submissions: Path | None = None,
     key_path: Path | None = None,
     output: Path | None = None,
-) -> tuple[Path, list[Entry]]:
+) -> tuple[Path, list[GradebookRow]]:
     """Grade every answers file under `submissions`, into a new folder."""
     key = open_key(key_path or folder / DEFAULT_NAME)
     source = submissions or folder
@@ -72,11 +72,11 @@ def grade(
         for student in tracked(key.students, "Grading")
     ]
     entries += [
-        Entry("", "misplaced", _why_misplaced(file, place))
+        GradebookRow("", "misplaced", _why_misplaced(file, place))
         for place, strays in files.misplaced.items()
         for file in strays
     ]
-    entries += [Entry("", "unknown", _why_unknown(file)) for file in files.unknown]
+    entries += [GradebookRow("", "unknown", _why_unknown(file)) for file in files.unknown]
     with naming(output):
         _write(key, entries, output, key.assignment if key.title else folder.resolve().name)
     return output, entries
@@ -102,11 +102,13 @@ def _why_misplaced(file: Handed, place: str) -> str:
 
 def _entry(
     key: Key, student: str, files: list[Handed], strays: list[Handed], folder: Path
-) -> Entry:
+) -> GradebookRow:
     notes = [_why_misplaced(file, student) for file in strays]
     if len({file.uploader[1] for file in files if file.uploader}) > 1:
         where = listing(file.name for file in files)
-        return Entry(student, "disputed", f"{where} have this id, but came from different people")
+        return GradebookRow(
+            student, "disputed", f"{where} have this id, but came from different people"
+        )
     usable: list[tuple[str, Submission]] = []
     for name, content, *_ in sorted(files, key=lambda file: file.rank, reverse=True):
         if isinstance(content, Submission) and key.owns(content.assignment):
@@ -115,7 +117,7 @@ def _entry(
             why = content if isinstance(content, str) else "it is for another assignment"
             notes.append(f"{name}: {why}")
     if not usable:
-        return Entry(student, "damaged" if files else "missing", "; ".join(notes))
+        return GradebookRow(student, "damaged" if files else "missing", "; ".join(notes))
     status = "graded"
     chosen, submission = usable[0]
     if len(usable) > 1:
@@ -134,7 +136,7 @@ def _entry(
         status = "check"
         notes.append(f"these answers fit the data of {author}")
     words = (submission.answers.get("interpretation") or {}).get("text", "").strip()
-    return Entry(student, status, "; ".join(filter(None, [*notes, note])), marks, words)
+    return GradebookRow(student, status, "; ".join(filter(None, [*notes, note])), marks, words)
 
 
 def _may_be_newer(file: Handed, marked: Handed) -> bool:
@@ -145,7 +147,7 @@ def _may_be_newer(file: Handed, marked: Handed) -> bool:
     return file.time >= marked.time and not file.name.endswith(".ipynb")
 
 
-def _gradebook(key: Key, entries: list[Entry]) -> pd.DataFrame:
+def _gradebook(key: Key, entries: list[GradebookRow]) -> pd.DataFrame:
     details = pd.DataFrame([key.students.get(e.student, {}).get("details", {}) for e in entries])
     ours = pd.DataFrame({"status": [entry.status for entry in entries]})
     for i, question in enumerate(key.topic.questions):
@@ -160,9 +162,9 @@ def _gradebook(key: Key, entries: list[Entry]) -> pd.DataFrame:
     return pd.concat([ids, details, ours], axis=1)
 
 
-def _write_imports(key: Key, entries: list[Entry], folder: Path, title: str) -> None:
+def _write_imports(key: Key, entries: list[GradebookRow], folder: Path, title: str) -> None:
     totals = {entry.student: entry.total for entry in entries}
-    listed: dict[Platform, dict[str, dict[str, str]]] = {}
+    listed: dict[LearningPlatform, dict[str, dict[str, str]]] = {}
     for student, record in key.students.items():
         if platform := platform_of(record["details"]):
             listed.setdefault(platform, {})[student] = record["details"]
@@ -171,7 +173,7 @@ def _write_imports(key: Key, entries: list[Entry], folder: Path, title: str) -> 
         csv_writer(table)(folder / f"gradebook-{platform.name}.csv")
 
 
-def _write(key: Key, entries: list[Entry], output: Path, title: str) -> None:
+def _write(key: Key, entries: list[GradebookRow], output: Path, title: str) -> None:
     output.parent.mkdir(parents=True, exist_ok=True)
     draft = Path(tempfile.mkdtemp(prefix=".", dir=output.parent))
     try:

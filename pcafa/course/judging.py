@@ -68,7 +68,7 @@ def judge(
     if "text" in given:
         return Feedback(False, "That is text. Give numbers, without quotes.")
     with np.errstate(all="ignore"):
-        return _judge_numbers(given, expected, mistakes, Comparison(axes, decimals))
+        return _judge_numbers(given, expected, mistakes, Tolerance(axes, decimals))
 
 
 def named(given: Encoded, names: Sequence[str]) -> str | None:
@@ -94,7 +94,7 @@ def _last_places(values: Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Tolerance:
     axes: bool
     decimals: int | None
     slack: float = SLACK
@@ -120,7 +120,7 @@ class Comparison:
 
 
 def _judge_numbers(
-    given: dict[str, Any], expected: dict[str, Any], mistakes: Mistakes, how: Comparison
+    given: dict[str, Any], expected: dict[str, Any], mistakes: Mistakes, how: Tolerance
 ) -> Feedback:
     def against(other: dict[str, Any]) -> tuple[Array, Array]:
         return arranged(given, other, free_columns=how.axes).values, np.squeeze(other["values"])
@@ -144,7 +144,7 @@ def _judge_numbers(
     return Feedback(False, _diagnosis(values, target, how))
 
 
-def _diagnosis(values: Array, target: Array, how: Comparison) -> str:
+def _diagnosis(values: Array, target: Array, how: Tolerance) -> str:
     if values.ndim == 2 and how.agrees(values.T, target):
         return "Your table is transposed. Swap its rows and columns."
     if values.shape != target.shape:
@@ -171,14 +171,14 @@ def _diagnosis(values: Array, target: Array, how: Comparison) -> str:
     return "That is not right, and it is none of the usual mistakes."
 
 
-def _is_cut_off(values: Array, target: Array, how: Comparison) -> bool:
+def _is_cut_off(values: Array, target: Array, how: Tolerance) -> bool:
     unit = min(_last_places(values).min(), how.coarsest(target))
     middles = values + np.sign(values) * unit / 2
     allowed = replace(how, slack=how.slack + unit / 2 / (np.abs(target).max() or 1))
     return bool(unit) and allowed.agrees(middles, target, 0)
 
 
-def _wrong_shape(values: Array, target: Array, how: Comparison) -> str:
+def _wrong_shape(values: Array, target: Array, how: Tolerance) -> str:
     if how.decimals is not None and target.ndim == 2:  # its width is the answer to another question
         return (
             "Expected a row for each variable and a column for each component or factor, but "

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pcafa.course.answers import Encoded, encode
-from pcafa.course.cases import Question
+from pcafa.course.cases import MarkedQuestion
 from pcafa.course.judging import judge
 from pcafa.course.key import Key
 from pcafa.course.setting import files_of
@@ -20,7 +20,7 @@ DECIMALS = 3  # as the notebook asks; coarser rounding would let a neighbour's a
 
 
 class Mark(NamedTuple):
-    question: Question
+    question: MarkedQuestion
     earned: int
     comment: str
     is_follow_through: bool = False

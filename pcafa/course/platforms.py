@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pandas as pd
 
 
-class Platform(NamedTuple):
+class LearningPlatform(NamedTuple):
     """All the headings are in lower case."""
 
     name: str
@@ -24,7 +24,7 @@ class Platform(NamedTuple):
 
 
 PLATFORMS = (
-    Platform(
+    LearningPlatform(
         "canvas",
         frozenset({"id", "section"}),
         (
@@ -41,7 +41,7 @@ PLATFORMS = (
         has_points_row=True,
         names=frozenset({"student", "lastname"}),
     ),
-    Platform(
+    LearningPlatform(
         "moodle",
         frozenset({"first name", "email address"}),
         ("first name", "last name", "surname", "id number", "username", "email address"),
@@ -50,7 +50,7 @@ PLATFORMS = (
 )
 
 
-def platform_of(headings: Collection[str]) -> Platform | None:
+def platform_of(headings: Collection[str]) -> LearningPlatform | None:
     lower = {heading.casefold() for heading in headings}
     fitting = (p for p in PLATFORMS if p.signs <= lower and (not p.names or p.names & lower))
     return next(fitting, None)
@@ -110,7 +110,7 @@ def _letters(text: str) -> str:
 
 
 def import_table(
-    platform: Platform,
+    platform: LearningPlatform,
     details: Mapping[str, Mapping[str, str]],
     totals: Mapping[str, int | None],
     title: str,

@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from pcafa.course.key import DEFAULT_NAME
-from pcafa.course.platforms import Platform, platform_of
+from pcafa.course.platforms import LearningPlatform, platform_of
 from pcafa.files.cells import grids, workbooks
 from pcafa.files.cells.layout import distinct
 from pcafa.files.cells.values import as_text
@@ -112,7 +112,9 @@ def read_roster(
     return students
 
 
-def _is_no_student(row: list[str], column: int, platform: Platform, *, is_first: bool) -> bool:
+def _is_no_student(
+    row: list[str], column: int, platform: LearningPlatform, *, is_first: bool
+) -> bool:
     """Under its header Canvas has rows about the assignments, in the course's own language."""
     is_preamble = platform.has_points_row and is_first and not any(row[column : column + 1])
     names = [*row, ", ".join(row[:2])]  # the last name and the first may have a column each

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pcafa.course.answers import Encoded
-from pcafa.course.cases import Case, Expected, Question, Topic, own_count, with_mistakes
+from pcafa.course.cases import Case, Expected, MarkedQuestion, Topic, own_count, with_mistakes
 from pcafa.course.judging import named
 from pcafa.methods.adequacy import kmo
 from pcafa.methods.components import Components, pca
@@ -20,20 +20,20 @@ ROWS = 400
 CLEANING = ("redundant", "outlier", "skewed")
 
 QUESTIONS = (
-    Question(
+    MarkedQuestion(
         "redundant",
         "The redundant column",
         1,
         "One column is the sum of two others. Give its name, and drop it.",
     ),
-    Question(
+    MarkedQuestion(
         "outlier",
         "The mistyped row",
         1,
         "One cell is more than ten standard deviations from the mean of its column. "
         "Give the `id` of its row, and drop that row.",
     ),
-    Question(
+    MarkedQuestion(
         "skewed",
         "The skewed column",
         1,
@@ -41,22 +41,22 @@ QUESTIONS = (
         "its natural logarithm. Use this cleaned table, standardised, from here on.",
         CLEANING[:2],
     ),
-    Question("kmo", "Sampling adequacy", 1, "Give the overall KMO measure.", CLEANING),
-    Question(
+    MarkedQuestion("kmo", "Sampling adequacy", 1, "Give the overall KMO measure.", CLEANING),
+    MarkedQuestion(
         "eigenvalues",
         "The eigenvalues",
         2,
         "Give the three largest eigenvalues of the correlation matrix, largest first.",
         CLEANING,
     ),
-    Question(
+    MarkedQuestion(
         "k",
         "The number of components",
         1,
         "How many components does parallel analysis keep? Use that many below.",
         CLEANING,
     ),
-    Question(
+    MarkedQuestion(
         "communalities",
         "The communalities",
         1,
@@ -64,7 +64,7 @@ QUESTIONS = (
         "as a Series, or else in the order of the file's columns.",
         (*CLEANING, "k"),
     ),
-    Question(
+    MarkedQuestion(
         "loadings",
         "The rotated loadings",
         2,

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pcafa.confirmatory.solution import cfa
 from pcafa.course.answers import Encoded
-from pcafa.course.cases import Case, Expected, Question, Topic, own_count, with_mistakes
+from pcafa.course.cases import Case, Expected, MarkedQuestion, Topic, own_count, with_mistakes
 from pcafa.course.judging import named
 from pcafa.methods.components import pca
 from pcafa.methods.factors import fa
@@ -24,7 +24,7 @@ CHOSEN = ("stray", "k")
 NOT_ORDINAL = "It looks as if the ratings were treated as numbers. Use the polychoric correlations."
 
 QUESTIONS = (
-    Question(
+    MarkedQuestion(
         "stray",
         "The stray item",
         1,
@@ -32,21 +32,21 @@ QUESTIONS = (
         "categories. One item has no polychoric correlation beyond ±0.25 with any other. Give its "
         "name, and leave it out from here on.",
     ),
-    Question(
+    MarkedQuestion(
         "eigenvalues",
         "The eigenvalues",
         1,
         "Give the three largest eigenvalues of the polychoric correlation matrix, largest first.",
         CHOSEN[:1],
     ),
-    Question(
+    MarkedQuestion(
         "k",
         "The number of factors",
         1,
         "How many dimensions does parallel analysis find? Use that many factors below.",
         CHOSEN[:1],
     ),
-    Question(
+    MarkedQuestion(
         "loadings",
         "The pattern",
         2,
@@ -55,7 +55,7 @@ QUESTIONS = (
         "order of the file's columns. The columns may have any order and signs.",
         CHOSEN,
     ),
-    Question(
+    MarkedQuestion(
         "reversed",
         "The reversed item",
         1,
@@ -63,7 +63,7 @@ QUESTIONS = (
         "item runs against the rest of its scale. Give its name.",
         CHOSEN,
     ),
-    Question(
+    MarkedQuestion(
         "alpha",
         "The alpha of its scale",
         1,
@@ -71,7 +71,7 @@ QUESTIONS = (
         "with that item scored backwards. Give Cronbach's alpha of the plain sum of its ratings.",
         (*CHOSEN, "reversed"),
     ),
-    Question(
+    MarkedQuestion(
         "omega",
         "The omega of that scale",
         1,
@@ -79,7 +79,7 @@ QUESTIONS = (
         "items, from one minres factor of their Pearson correlations.",
         (*CHOSEN, "reversed"),
     ),
-    Question(
+    MarkedQuestion(
         "chi_square",
         "The confirmatory test",
         1,
@@ -88,7 +88,7 @@ QUESTIONS = (
         "chi-square.",
         CHOSEN,
     ),
-    Question(
+    MarkedQuestion(
         "crossed",
         "The item with two factors",
         1,

@@ -19,7 +19,7 @@ NUMBERING = re.compile(r"\(?\d+[.)](\s+|$)")
 
 
 @dataclass(frozen=True)
-class Line:
+class MatrixRow:
     """A row's label, and its entries in order. A dash is NaN."""
 
     label: str
@@ -32,7 +32,7 @@ def _entry(cell: Cell) -> float | None:
     )  # stars mark tests
 
 
-def _line(row: Row, numbered: bool) -> Line | None:
+def _line(row: Row, numbered: bool) -> MatrixRow | None:
     """None unless the row is a label followed by nothing but entries."""
     cells = [cell for cell in row if cell != ""]
     words = []
@@ -43,10 +43,12 @@ def _line(row: Row, numbered: bool) -> Line | None:
     values = [np.nan if is_missing(cell) else _entry(cell) for cell in cells]
     if None in values:
         return None
-    return Line(NUMBERING.sub("", " ".join(words), count=1), [v for v in values if v is not None])
+    return MatrixRow(
+        NUMBERING.sub("", " ".join(words), count=1), [v for v in values if v is not None]
+    )
 
 
-def _arranged(lines: list[Line]) -> Array | None:
+def _arranged(lines: list[MatrixRow]) -> Array | None:
     """The lines as a square with NaN in the unprinted cells, if their lengths fit a known shape."""
     p = len(lines)
     lengths = [len(line.values) for line in lines]
@@ -105,7 +107,7 @@ def find_matrix(grid: Grid, diagonal: str | None) -> pd.DataFrame | None:
     return None
 
 
-def _names(block: list[Line], heading: Row) -> list[str]:
+def _names(block: list[MatrixRow], heading: Row) -> list[str]:
     labels = [line.label for line in block]
     above = [as_text(cell) for cell in heading if cell != ""]
     if not any(labels) and len(above) >= len(labels):
