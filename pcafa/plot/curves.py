@@ -82,8 +82,7 @@ def scree(
     shown = values.head(MOST_SHOWN)
     ax.plot(shown.index, shown, "o-", color=BLUE, zorder=3, label="the data")
     if isinstance(fit, Structure):
-        has_rules = any(isinstance(yardstick, Choice) for _, yardstick in yardsticks)
-        if has_rules or shown.iloc[3 * len(shown) // 4] > average:  # a curve may cross its name
+        if any(_may_cross(curve, shown, average) for curve in [shown, *dict(yardsticks).values()]):
             ax.axhline(average, color=GREY, linestyle="--", linewidth=0.9, label="Kaiser's cut-off")
         else:
             _level(ax, average, "Kaiser's cut-off")
@@ -101,6 +100,13 @@ def scree(
     ax.set_ylabel("Eigenvalue")
     ax.set_ylim(bottom=min(0, 1.5 * ax.dataLim.y0))
     return ax
+
+
+def _may_cross(curve: Yardstick, shown: "pd.Series[float]", level: float) -> bool:
+    """Whether it is above a level in the last quarter of the plot, where the level is named."""
+    if isinstance(curve, Choice):
+        return True
+    return bool((curve.iloc[3 * len(shown) // 4 : len(shown)] > level).any())
 
 
 def _eigenvalues(result: object) -> "pd.Series[float]":

@@ -8,6 +8,7 @@ from pcafa.support import paper
 from pcafa.support.display import Table
 
 ROOM = 50  # for a table on a sheet of A4, in ems
+TEXT_WIDTH, TEXT_HEIGHT = 6.3, 8.3  # inches, on both A4 and Letter
 
 
 class Text(NamedTuple):
@@ -44,9 +45,12 @@ class Section:
     title: str
     blocks: list[Block] = field(default_factory=list)
 
-    def add(self, *blocks: Block | str | None) -> None:
+    def add(self, *blocks: Block | list[Block] | str | None) -> None:
         """A string is a plain paragraph. Whatever is empty is passed over."""
         for block in blocks:
+            if isinstance(block, list):
+                self.add(*block)
+                continue
             made = Text(block) if isinstance(block, str) else block
             if made is not None and not (isinstance(made, Text) and not made.text + made.lead):
                 self.blocks.append(made)

@@ -2,11 +2,15 @@
 
 import io
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
+from math import ceil
+from typing import NamedTuple
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -15,17 +19,26 @@ from pcafa.confirmatory.solution import Confirmatory
 from pcafa.files.cells.layout import distinct
 from pcafa.methods.components import pca
 from pcafa.methods.solution import Solution
-from pcafa.plot.theme import LOOK, are_long, axes, wrapped
+from pcafa.plot.path_layout import BLOCK_GAP, OVAL_HEIGHT, PathLayout
+from pcafa.plot.paths import diagram_of
+from pcafa.plot.theme import LOOK, are_long, axes, most_lines, wrapped
 from pcafa.report.analysis import Analysis
-from pcafa.report.document import Picture
-from pcafa.report.preparation import row_names
+from pcafa.report.document import TEXT_HEIGHT, TEXT_WIDTH, Block, Picture
+from pcafa.report.preparation import Prepared, row_names
 from pcafa.report.text.sentences import kind
+from pcafa.report.text.tables import of_lines
 from pcafa.samples.correlation import Correlation
+from pcafa.support.display import Table
 from pcafa.support.structure import sorted_order
 
 DPI = 130
 MOST_NAMED = 20  # rows
 NARROW = 5.0  # inches, at which text of 10 points can still be read on a phone
+LEAST_SCALE = 0.83  # to which a picture should be shrunk on paper
+TALLEST = TEXT_HEIGHT / LEAST_SCALE
+MOST_LINES = 42  # of wording down the side of one picture
+ROWS_ON_A_PAGE = 40
+MOST_PAGES = 4
 
 
 def _picture(draw: Callable[[], object], caption: str) -> Picture:
@@ -46,44 +59,131 @@ def _narrowed(ax: Axes, width: float) -> Axes:
     return ax
 
 
-def path_diagram(fit: Confirmatory) -> Picture:
-    caption = "The model, with standardised estimates. Dashed lines are negative."
-    return _picture(lambda: plot.path(fit), caption)
+def _within_a_page(ax: Axes) -> Axes:
+    """A heat map at the size that it will have on paper, with names as large as then fit."""
+    figure = plt.gcf()
+    width, height = figure.get_size_inches()
+    if width > TEXT_WIDTH / LEAST_SCALE or height > TALLEST:
+        is_square = ax.get_xlim() == ax.get_ylim()[::-1]
+        figure.set_size_inches(min(width, TEXT_WIDTH), TEXT_WIDTH if is_square else TEXT_HEIGHT)
+        figure.draw_without_rendering()
+        for axis, pixels in zip((ax.xaxis, ax.yaxis), ax.bbox.size, strict=True):
+            points = 72 * pixels / figure.dpi / len(axis.get_ticklabels())
+            axis.set_tick_params(labelsize=min(9, 0.95 * points))
+    return ax
 
 
-def _correlations(worded: Correlation, order: "pd.Index[str] | None") -> Picture:
+def path_diagram(fit: Confirmatory) -> list[Block]:
+    caption = "with standardised estimates. Dashed lines are negative."
+    parts = _parts(PathLayout(diagram_of(fit)))
+    if len(parts) == 1:
+        return [_picture(lambda: plot.path(fit), f"The model, {caption}")]
+    caption += " Any correlations between the parts are in the table of parameters."
+    return [
+        _picture(
+            partial(plot.path, fit, items=items),
+            f"The model (part {number} of {len(parts)}), {caption}",
+        )
+        for number, items in enumerate(parts, 1)
+    ]
+
+
+def _parts(layout: PathLayout) -> list[list[Hashable]]:
+    """The items for each page. Those of one factor stay together, if they fit on one."""
+    room = TALLEST - 0.5  # less the heading and the margins
+    even = layout.height / ceil(layout.height / room)
+    parts: list[list[Hashable]] = [[]]
+    used = 0.0
+    for block in layout.blocks.values():
+        is_too_tall = sum(layout.heights[item] for item in block) > room
+        for items in [[item] for item in block] if is_too_tall else [block]:
+            height = sum(layout.heights[item] for item in items)
+            if not is_too_tall:
+                height = max(height, OVAL_HEIGHT) + BLOCK_GAP
+            if items and parts[-1] and (used >= even or used + height > room + BLOCK_GAP):
+                parts.append([])
+                used = 0.0
+            parts[-1] += items
+            used += height
+    return parts
+
+
+class Naming(NamedTuple):
+    """What the pictures call the variables, what their captions say of it, and any key."""
+
+    names: list[str]
+    remark: str = ""
+    key: Table | None = None
+
+    @property
+    def keys(self) -> list[Block]:
+        return [self.key] if self.key else []
+
+
+def _naming(prepared: Prepared) -> Naming:
+    """The wording, if a page has room for it, and otherwise the columns' names or numbers."""
+    titles = distinct(list(prepared.titles.values()), has_header=True)
+    lines = most_lines(wrapped(titles))
+    if lines == 1 or lines * len(titles) <= MOST_LINES:
+        return Naming(titles)
+    columns = list(prepared.titles)
+    if not are_long(columns):
+        return Naming(columns, " The variables' wording is in the tables.")
+    names = [f"V{number}" for number in range(1, len(columns) + 1)]
+    caption = "The variables' short names in the figures"
+    key = of_lines(caption, ["Name", "Variable"], list(zip(names, titles, strict=True)))
+    return Naming(names, " The table of short names says what V1, V2 and so on stand for.", key)
+
+
+def _correlations(worded: Correlation, order: "pd.Index[str] | None", remark: str) -> Picture:
     if order is None:
         return _picture(
-            lambda: plot.correlations(worded),
-            "The correlations, ordered so that variables which correlate, either way, are near.",
+            lambda: _within_a_page(plot.correlations(worded)),
+            "The correlations, ordered so that variables which correlate, either way, are near."
+            + remark,
         )
     return _picture(
-        lambda: plot.correlations(worded.selected(list(order)), order=False),
-        "The correlations, in the order of the table of loadings.",
+        lambda: _within_a_page(plot.correlations(worded.selected(list(order)), order=False)),
+        "The correlations, in the order of the table of loadings." + remark,
     )
 
 
-def pictures(analysis: Analysis, threshold: float) -> dict[str, Picture]:
-    worded = analysis.correlation.renamed(
-        distinct(list(analysis.prepared.titles.values()), has_header=True)
-    )
-    made = {"scree": _scree(analysis)}
+def _loadings(table: pd.DataFrame, remark: str) -> list[Block]:
+    """A page at a time, unless they are so many that only the pattern is of use."""
+    width = max(NARROW, 1.7 + 0.45 * table.shape[1] + (2 if are_long(table.index) else 0))
+    count = ceil(len(table) / ROWS_ON_A_PAGE)
+    if count > MOST_PAGES:
+        count = 1
+
+    def draw(rows: pd.DataFrame) -> Axes:
+        return _within_a_page(_narrowed(plot.heat_map(rows, label="Loading"), width))
+
+    made: list[Block] = []
+    for number, places in enumerate(np.array_split(np.arange(len(table)), count), 1):
+        part = f" (part {number} of {count})" if count > 1 else ""
+        caption = f"The loadings{part}, in the order of the table.{remark}"
+        made.append(_picture(partial(draw, table.iloc[places]), caption))
+    return made
+
+
+def pictures(analysis: Analysis, threshold: float) -> dict[str, Picture | list[Block]]:
+    naming = _naming(analysis.prepared)
+    worded = analysis.correlation.renamed(naming.names)
+    made: dict[str, Picture | list[Block]] = {"scree": _scree(analysis)}
     if analysis.fitted is None:
-        return made | {"correlations": _correlations(worded, None)}
+        made["correlations"] = [_correlations(worded, None, naming.remark), *naming.keys]
+        return made
     fit = analysis.fitted.solution
     named = replace(fit, spectrum=replace(fit.spectrum, correlation=worded))
-    loadings = analysis.fitted.loadings.set_axis(list(worded.names))
+    loadings = analysis.fitted.loadings.set_axis(naming.names)
     order = sorted_order(loadings)
-    made["correlations"] = _correlations(worded, order)
+    made["correlations"] = _correlations(worded, order, naming.remark)
     made["communalities"] = _picture(
         lambda: _narrowed(plot.communalities(named, threshold=threshold), NARROW),
-        "The share of each variable that is represented, weakest first (40 at most).",
+        "The share of each variable that is represented, weakest first (40 at most)."
+        + naming.remark,
     )
-    width = max(NARROW, 1.7 + 0.45 * fit.k + (2 if are_long(worded.names) else 0))
-    made["loadings"] = _picture(
-        lambda: _narrowed(plot.heat_map(loadings.loc[order], label="Loading"), width),
-        "The loadings, in the order of the table.",
-    )
+    made["loadings"] = _loadings(loadings.loc[order], naming.remark) + naming.keys
     if fit.k < 2:
         return made
     caption = (
@@ -92,8 +192,10 @@ def pictures(analysis: Analysis, threshold: float) -> dict[str, Picture]:
     if fit.rotation and fit.rotation.oblique:
         caption += " The axes are drawn at right angles, although the columns may correlate."
     shortest = 0.3 if len(worded.names) > 10 else 0
+    drawn = named if naming.key else fit  # beside an arrow, a column's name is better than wording
     made["circle"] = _picture(
-        lambda: plot.circle(fit, axes(None, NARROW, 4.3), shortest=shortest), caption
+        lambda: plot.circle(drawn, axes(None, NARROW, 4.3), shortest=shortest),
+        caption + naming.remark,
     )
     if not analysis.reading.is_matrix:
         made["scores"] = _scores(analysis, fit)
@@ -124,16 +226,11 @@ def _scores(analysis: Analysis, fit: Solution) -> Picture:
     if groups is not None:
         groups = groups[rows.index]
         caption += " Any ellipse would hold 95% of a group with normal scores."
-
-    def draw() -> Axes:
-        ax = plot.scores(fit, rows, axes(None, NARROW, 4.2), groups=groups)
-        if analysis.is_wide and len(rows) <= MOST_NAMED:
-            points = fit.scores(rows).iloc[:, :2].dropna()
-            names = wrapped(row_names(analysis.prepared)[points.index], width=16, lines=1)
-            plot.label_points(ax, points.to_numpy(), names)
-        return ax
-
-    return _picture(draw, caption)
+    has_names = analysis.is_wide and len(rows) <= MOST_NAMED
+    names = row_names(analysis.prepared)[rows.index] if has_names else False
+    return _picture(
+        lambda: plot.scores(fit, rows, axes(None, NARROW, 4.2), groups=groups, names=names), caption
+    )
 
 
 def wide_pictures(analysis: Analysis) -> dict[str, Picture]:

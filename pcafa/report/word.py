@@ -6,11 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from pcafa.output.writing import Writer
-from pcafa.report.document import ROOM, Block, Document, Items, Picture, Text
+from pcafa.report.document import (
+    ROOM,
+    TEXT_HEIGHT,
+    TEXT_WIDTH,
+    Block,
+    Document,
+    Items,
+    Picture,
+    Text,
+)
 from pcafa.support import paper
 from pcafa.support.display import MINUS, Cell, Table
 
-TEXT_WIDTH, TEXT_HEIGHT = 6.3, 8.3  # inches, on both A4 and Letter
 SMALL = 9  # points, at which `ROOM` ems are the text's width
 LINES_ON_A_PAGE = 44
 SIZES = {"Normal": 11, "Title": 18, "Heading 1": 14, "Heading 2": 12, "Caption": 10}

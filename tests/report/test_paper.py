@@ -16,6 +16,7 @@ from matplotlib.textpath import TextToPath
 import pcafa
 from pcafa.command.main import main
 from pcafa.report.document import Section, numbered
+from pcafa.report.pictures import DPI
 from pcafa.report.text import tables
 from pcafa.report.word import word_writer
 
@@ -23,13 +24,15 @@ MINUS = "\N{MINUS SIGN}"
 WORDING = "At the end of the day I often feel that I have nothing left to give"
 
 
-def simulated(k):
+def simulated(k, each=3):
     rng = np.random.default_rng(k)
     factors = rng.multivariate_normal(np.zeros(k), 0.25 + 0.75 * np.eye(k), 400)
-    values = np.kron(factors, [0.8, 0.7, -0.7]) + 0.65 * rng.normal(size=(400, 3 * k))
+    values = np.kron(factors, np.resize([0.8, 0.7, -0.7], each)) + 0.65 * rng.normal(
+        size=(400, each * k)
+    )
     data = pd.DataFrame(np.clip(np.round(3 + values), 1, 5)).add_prefix("Q")
     lines = [
-        f"organisational_commitment_{j} =~ {' + '.join(data.columns[3 * j : 3 * j + 3])}"
+        f"organisational_commitment_{j} =~ {' + '.join(data.columns[each * j : each * (j + 1)])}"
         for j in range(k)
     ]
     return data, "\n".join(lines), {name: f"{WORDING} ({name})" for name in data}
@@ -67,6 +70,30 @@ def test_no_figure_or_word_breaks_in_word(tmp_path, monkeypatch, k):
     assert "pcafa report" not in text
     assert "run:" not in text
     assert 'w:instr="PAGE"' in made.sections[0].footer.part.element.xml
+
+
+@pytest.mark.parametrize(
+    ("k", "each", "form"),
+    [(4, 6, "codebook"), (5, 8, "headings"), (10, 6, "codebook"), (10, 5, "model")],
+)
+def test_no_picture_is_shrunk_beyond_reading_in_word(tmp_path, monkeypatch, k, each, form):
+    monkeypatch.chdir(tmp_path)
+    data, model, _ = simulated(k, each)
+    Path("model.txt").write_text(model)
+    options = {"codebook": ["--codebook", "book.csv"], "model": ["--model", "model.txt"]}
+    wording = {name: f"{name} {WORDING}" for name in data}
+    pd.Series(wording, name="wording").rename_axis("column").to_csv("book.csv")
+    if form == "headings":
+        data = data.rename(columns=wording)
+    data.to_csv("data.csv", index=False)
+    assert main(["report", "data.csv", *options.get(form, []), "-o", "paper.docx"]) == 0
+    made = docx.Document("paper.docx")
+    assert len(made.inline_shapes) >= 2
+    for shape in made.inline_shapes:
+        (image,) = shape._inline.xpath(".//a:blip/@r:embed")
+        assert shape.width.inches * DPI / made.part.related_parts[image].image.px_width > 0.8
+    rows = {tuple(cell.text for cell in row.cells) for table in made.tables for row in table.rows}
+    assert (("V40", f"Q39 {WORDING}") in rows) == (form == "headings")
 
 
 def test_a_sign_stays_with_its_figure_in_a_sentence(tmp_path):

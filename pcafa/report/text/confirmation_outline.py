@@ -136,7 +136,7 @@ def _estimates(found: Confirmation) -> Section:
 
     section = Section("Estimates")
     fit = found.fit
-    with suppress(InputError):  # there may be too many items to draw
+    with suppress(InputError):  # it may not have converged
         section.add(path_diagram(fit))
     table = fit.parameters.query("op == '=~' or (op == '~~' and free)")
     shown = {

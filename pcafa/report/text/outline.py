@@ -1,5 +1,6 @@
 """An exploratory report, section by section. The answer comes first."""
 
+from collections.abc import Mapping
 from math import isnan
 
 import pandas as pd
@@ -8,7 +9,7 @@ from pcafa.methods.consensus import PANEL
 from pcafa.output.flags import with_flags
 from pcafa.report import numbers
 from pcafa.report.analysis import Analysis, Fitted, rule_title
-from pcafa.report.document import Document, Items, Picture, Section, Text, numbered
+from pcafa.report.document import Block, Document, Items, Picture, Section, Text, numbered
 from pcafa.report.scales import MEMBER
 from pcafa.report.text import (
     accounting,
@@ -22,7 +23,7 @@ from pcafa.report.text import (
     tables,
 )
 
-Pictures = dict[str, Picture]
+Pictures = Mapping[str, Picture | list[Block]]
 CONSENSUS = (
     "The consensus takes its range from the two parallel analyses, the empirical Kaiser criterion "
     "and MAP, as far as they suit the data. A factor is well marked if, in a first rough solution, "
