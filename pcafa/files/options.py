@@ -8,8 +8,6 @@ import pandas as pd
 
 from pcafa.files.selection import as_list
 
-MOST_PAIRED = 1_000  # columns, for which a report can work from the correlation matrix
-
 
 @dataclass(frozen=True)
 class Options:

@@ -21,6 +21,7 @@ from pcafa.methods.extraction import most_factors
 from pcafa.methods.factors import Factors, fa
 from pcafa.methods.rules import RULES
 from pcafa.methods.solution import Solution
+from pcafa.numerics.moments import is_wide
 from pcafa.output.flags import with_flags
 from pcafa.report.preparation import MOST_SHOWN, Prepared, prepare
 from pcafa.report.scales import Scale, declared_scales, find_scales, members, without_guesses
@@ -36,7 +37,7 @@ from pcafa.support.messages import Option
 
 Found = TypeVar("Found")
 MOST_IMPUTING = 5
-TOO_WIDE = "It does not apply to so many columns."
+TOO_MANY_COLUMNS = "It does not apply to so many columns."
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ class Analysis:
     fitted: Fitted | None
     neighbours: tuple[Fitted, ...]
     scales: tuple[Scale, ...]
-    is_wide: bool  # too wide for a report that lists every column
+    is_abridged: bool  # the report does not list every column, since they are too many
     outliers: Outliers | None
 
     @property
@@ -118,8 +119,8 @@ class Analysis:
 
     @property
     def members(self) -> dict[str, list[str]]:
-        """The variables of each column. A wide table's components have none of their own."""
-        return members(self.fitted.loadings) if self.fitted and not self.is_wide else {}
+        """The variables of each column. In an abridged report, a component has none."""
+        return members(self.fitted.loadings) if self.fitted and not self.is_abridged else {}
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -160,9 +161,9 @@ def analyse(path: Path, settings: Settings) -> Analysis:
         is_matrix = prepared.reading.is_matrix
         has_no_choice = settings.missing is None
         settings = settings.with_defaults(
-            is_wide=not is_matrix and len(rows) <= rows.shape[1], is_vast=prepared.is_vast
+            is_wide=not is_matrix and is_wide(*rows.shape), avoids_matrix=prepared.avoids_matrix
         )
-        if prepared.is_vast and has_no_choice:
+        if prepared.avoids_matrix and has_no_choice:
             prepared = _filled(prepared)
             settings = replace(settings, missing=None)
             rows = prepared.analysed
@@ -211,21 +212,21 @@ def _analysed(
     fit = fitted.solution if fitted else None
     rows = prepared.kept(settings.missing)
     n, p = rows.shape
-    is_wide = prepared.is_vast or (
+    is_abridged = prepared.avoids_matrix or (
         settings.method == PCA
         and p > max(n, 0 if settings.reading.transpose else MOST_SHOWN)
         and not prepared.are_ratings
     )
     found = None
-    if is_wide and isinstance(fit, Components):
+    if is_abridged and isinstance(fit, Components):
         found = outliers(fit, prepared.analysed.loc[rows.index], new=False)
     scales = declared_scales(prepared, settings)
-    if fitted and not is_wide and not scales:
+    if fitted and not is_abridged and not scales:
         scales = find_scales(fitted.loadings, prepared, settings)
     neighbours = tuple(
         replace(other, scales=find_scales(other.loadings, prepared, settings))
         for other in _neighbours(settings, rules, estimate, fit.k if fit else 0)
-        if not is_wide
+        if not is_abridged
     )
     return Analysis(
         path=path,
@@ -234,14 +235,14 @@ def _analysed(
         screen=None if prepared.reading.is_matrix else screen(rows, prepared.reading.numbers),
         correlation=estimate,
         eigenvalues=pca(estimate, 1, scale=not settings.unscaled).eigenvalues,
-        sphericity=TOO_WIDE if is_wide else _attempt(bartlett, estimate),
-        adequacy=TOO_WIDE if is_wide else _attempt(kmo, estimate),
+        sphericity=TOO_MANY_COLUMNS if is_abridged else _attempt(bartlett, estimate),
+        adequacy=TOO_MANY_COLUMNS if is_abridged else _attempt(kmo, estimate),
         retention=rules,
         why=why,
         fitted=fitted,
         neighbours=neighbours,
         scales=scales,
-        is_wide=is_wide,
+        is_abridged=is_abridged,
         outliers=found,
     )
 

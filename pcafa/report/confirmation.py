@@ -12,7 +12,7 @@ from pcafa.confirmatory.samples import ESTIMATORS
 from pcafa.confirmatory.solution import Confirmatory, cfa
 from pcafa.confirmatory.syntax import MEASURES, statements
 from pcafa.files.cells.grids import read_text
-from pcafa.report.groups import Comparison, compare
+from pcafa.report.groups import GroupComparison, compare
 from pcafa.report.preparation import Prepared, prepare
 from pcafa.report.scales import Scale, declared_scales, find_scales, members, without_guesses
 from pcafa.report.settings import PCA, Settings
@@ -31,7 +31,7 @@ class Confirmation:
     model: str
     fit: Confirmatory
     scales: tuple[Scale, ...]
-    groups: Comparison | None
+    groups: GroupComparison | None
 
     @property
     def members(self) -> dict[str, list[str]]:

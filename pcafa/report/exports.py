@@ -16,7 +16,7 @@ from pcafa.output.pages import render
 from pcafa.output.writing import check_targets, csv_writer, text_writer, write_all
 from pcafa.report.analysis import Analysis, Fitted, analyse
 from pcafa.report.confirmation import Confirmation, confirm
-from pcafa.report.groups import MEANS, Comparison
+from pcafa.report.groups import MEANS, GroupComparison
 from pcafa.report.preparation import Prepared
 from pcafa.report.scales import Scale, keyed_means
 from pcafa.report.settings import Settings
@@ -31,7 +31,7 @@ from pcafa.report.text import (
     sentences,
 )
 from pcafa.report.text import confirmation_outline as confirmed
-from pcafa.report.text.wide_outline import wide_outline
+from pcafa.report.text.abridged_outline import abridged_outline
 from pcafa.report.word import word_writer
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Option
@@ -70,7 +70,7 @@ def write_report(
     else:
         found = analyse(path, settings)
         said = [sentences.headline(found), sentences.good_fit(found.fitted)]
-        if not found.is_wide:
+        if not found.is_abridged:
             said.append(group_outline.of_the_scores(found)[0])
         said += cautions.cautions(found)
         said += [line.text for line in advice.on_exploring(found)]
@@ -80,7 +80,7 @@ def write_report(
     if isinstance(found, Confirmation):
         document = confirmed.outline(found)
     else:
-        document = wide_outline(found) if found.is_wide else outline.outline(found)
+        document = abridged_outline(found) if found.is_abridged else outline.outline(found)
     if page.suffix.lower() == ".docx":
         writers[page] = word_writer(document)
     else:
@@ -161,7 +161,7 @@ def _confirmed(found: Confirmation) -> dict[str, Any]:
     }
 
 
-def _of_the_groups(found: Comparison) -> dict[str, Any]:
+def _of_the_groups(found: GroupComparison) -> dict[str, Any]:
     figures: dict[str, Any] = {"sizes": found.ladder.sizes, "may_compare": found.allowed}
     if found.allowed == MEANS:
         figures["means"] = [_plain(row) for row in found.means.to_dict("records")]

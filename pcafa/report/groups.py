@@ -11,6 +11,7 @@ import pandas as pd
 
 from pcafa.confirmatory.invariance import Invariance, invariance
 from pcafa.confirmatory.syntax import COVARIES, MEAN, MEASURES
+from pcafa.numerics.moments import is_wide
 from pcafa.report.numbers import LEVEL
 from pcafa.report.preparation import Prepared
 from pcafa.report.settings import Settings
@@ -45,7 +46,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class GroupComparison:
     """`allowed` is NOTHING, CORRELATIONS or MEANS. A level that has no test is `untested`."""
 
     ladder: Invariance
@@ -99,33 +100,33 @@ def options_across_groups(settings: Settings) -> dict[str, Any]:
     return options
 
 
-def compare(prepared: Prepared, model: str, settings: Settings) -> Comparison:
+def compare(prepared: Prepared, model: str, settings: Settings) -> GroupComparison:
     assert prepared.groups is not None
     rows = prepared.kept(settings.missing)
     labels = prepared.groups[rows.index]
     sizes = labels.value_counts()
-    small = tuple(sizes.index[sizes <= rows.shape[1]])
+    small = tuple(sizes.index[sizes.map(lambda size: is_wide(size, rows.shape[1]))])
     if len(sizes) - len(small) < 2:  # the error will name the group
         small = ()
     labels = labels.mask(labels.isin(small))
     fit = partial(invariance, rows, model, labels, **options_across_groups(settings))
     ladder = fit()
     if isnan(ladder.table["chi_square"]["configural"]):
-        return Comparison(ladder, small, untested="configural")
+        return GroupComparison(ladder, small, untested="configural")
     if _fails(_row(ladder, "configural")):
-        return Comparison(ladder, small)
+        return GroupComparison(ladder, small)
     allowed = NOTHING
     steps: list[Step] = []
     for level in ALLOWS:
         figures = _row(ladder, level)
         if isnan(figures["delta_pvalue"]) or _has_negative_factor(ladder, level):
-            return Comparison(ladder, small, allowed, tuple(steps), untested=level)
+            return GroupComparison(ladder, small, allowed, tuple(steps), untested=level)
         if figures["delta_pvalue"] < LEVEL:
             steps.append(_step(ladder, level, fit))
             if not steps[-1].is_small:
                 break
         allowed = ALLOWS[level]
-    return Comparison(ladder, small, allowed, tuple(steps))
+    return GroupComparison(ladder, small, allowed, tuple(steps))
 
 
 def _row(ladder: Invariance, level: str) -> dict[str, float]:

@@ -206,7 +206,7 @@ def _scree(analysis: Analysis) -> Picture:
     values = analysis.eigenvalues
     noise = analysis.retention["parallel_analysis"].table["cut_off"]
     shown: Solution | pd.Series[float]
-    if analysis.is_wide:  # without the zeros, or Kaiser's line
+    if analysis.is_abridged:  # without the zeros, or Kaiser's line
         shown = values[values > 0]
         noise = noise[values > 0]
     else:
@@ -219,21 +219,21 @@ def _scree(analysis: Analysis) -> Picture:
 
 def _scores(analysis: Analysis, fit: Solution) -> Picture:
     rows = analysis.prepared.analysed
-    if not analysis.is_wide:
+    if not analysis.is_abridged:
         rows = rows[analysis.scores.iloc[:, :2].notna().all(axis=1)]
     groups = analysis.prepared.groups
     caption = f"The rows on the first two {kind(analysis)}s."
     if groups is not None:
         groups = groups[rows.index]
         caption += " Any ellipse would hold 95% of a group with normal scores."
-    has_names = analysis.is_wide and len(rows) <= MOST_NAMED
+    has_names = analysis.is_abridged and len(rows) <= MOST_NAMED
     names = row_names(analysis.prepared)[rows.index] if has_names else False
     return _picture(
         lambda: plot.scores(fit, rows, axes(None, NARROW, 4.2), groups=groups, names=names), caption
     )
 
 
-def wide_pictures(analysis: Analysis) -> dict[str, Picture]:
+def abridged_pictures(analysis: Analysis) -> dict[str, Picture]:
     made = {"scree": _scree(analysis)}
     fit = analysis.solution
     rows = analysis.prepared.analysed

@@ -9,9 +9,9 @@ import pandas as pd
 from pcafa.files.applying import Reading
 from pcafa.files.cells.values import as_text
 from pcafa.files.entries import GROUP, ID, WEIGHTS, Limits
-from pcafa.files.options import MOST_PAIRED
 from pcafa.files.selection import chosen
 from pcafa.files.tables import read
+from pcafa.numerics.moments import MOST_REPORTED
 from pcafa.report.group_file import with_groups
 from pcafa.report.settings import PCA, Settings
 from pcafa.samples.sample import separated
@@ -48,8 +48,9 @@ class Prepared:
         return self.rows if self.filled is None else self.filled
 
     @property
-    def is_vast(self) -> bool:
-        return self.rows.shape[1] > MOST_PAIRED
+    def avoids_matrix(self) -> bool:
+        """Whether the columns are too many for the report to form their correlation matrix."""
+        return self.rows.shape[1] > MOST_REPORTED
 
     @property
     def are_ratings(self) -> bool:
@@ -75,8 +76,8 @@ def prepare(path: Path, settings: Settings) -> tuple[Prepared, Settings]:
     if settings.log1p and settings.log:
         raise InputError(Option("log1p"), " does not go with ", Option("log"), ".", kind="option")
     reading = read(path, settings.reading, settings.purpose)
-    if reading.numbers.shape[1] > MOST_PAIRED:
-        _check_vast(reading, settings)
+    if reading.numbers.shape[1] > MOST_REPORTED:
+        _check_without_a_matrix(reading, settings)
     if reading.is_matrix:
         _check_matrix(path, settings)
         return Prepared(reading, reading.numbers, n=settings.n), settings
@@ -106,7 +107,7 @@ def prepare(path: Path, settings: Settings) -> tuple[Prepared, Settings]:
     return prepared, replace(settings, log=logs, group=group, weights=weights)
 
 
-def _check_vast(reading: Reading, settings: Settings) -> None:
+def _check_without_a_matrix(reading: Reading, settings: Settings) -> None:
     given: dict[Option | str, object] = {
         Option("model"): settings.model,
         Option("method", settings.method): settings.method != PCA,
@@ -118,7 +119,7 @@ def _check_vast(reading: Reading, settings: Settings) -> None:
     if refused := [option for option in given if given[option]]:
         raise InputError(
             refused[0],
-            f" allows {MOST_PAIRED:,} columns, and there are {reading.numbers.shape[1]:,}.",
+            f" allows {MOST_REPORTED:,} columns, and there are {reading.numbers.shape[1]:,}.",
             kind="option",
         )
 

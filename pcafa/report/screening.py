@@ -32,7 +32,10 @@ def screen(rows: pd.DataFrame, as_read: pd.DataFrame) -> Screen:
     from scipy.special import ndtri  # SciPy is slow to import
 
     limit = float(np.ceil(-10 * ndtri(FALSE_ALARM / 2 / rows.size)) / 10)
-    parts, outliers, count, two_valued = [], [], 0, []
+    parts = []
+    outliers = []
+    count = 0
+    two_valued = []
     step = max(1, CELLS_AT_A_TIME // len(rows))
     for start in range(0, rows.shape[1], step):
         names = rows.columns[start : start + step]
@@ -56,7 +59,8 @@ def screen(rows: pd.DataFrame, as_read: pd.DataFrame) -> Screen:
         j, i = np.nonzero(limit < size.T)
         count += len(i)
         for at in np.argsort(-size[i, j], kind="stable")[:MOST_OUTLIERS_LISTED]:
-            row, name = rows.index[i[at]], names[j[at]]
+            row = rows.index[i[at]]
+            name = names[j[at]]
             outliers.append((row, name, f"{as_read[name][row]:.15g}", size[i[at], j[at]]))
     table = pd.DataFrame(outliers, columns=["row", "column", "value in the file", "deviations"])
     worst = table.sort_values("deviations", ascending=False).head(MOST_OUTLIERS_LISTED)

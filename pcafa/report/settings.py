@@ -42,7 +42,7 @@ class Settings:
         """The groups of a second file, or of a transposed one, are no column of this."""
         group = None if self.groups or self.reading.transpose else self.group
         has_model = self.model is not None
-        missing = self.with_defaults(is_wide=False, is_vast=False).missing
+        missing = self.with_defaults(is_wide=False, avoids_matrix=False).missing
         needs_em = missing == "em" and not has_model and not self.reading.transpose
         return Purpose(group, self.weights, self.log, self.correlation, has_model, needs_em)
 
@@ -57,8 +57,8 @@ class Settings:
         flags = {name: True for name in ("orthogonal", "std_lv") if getattr(self, name)}
         return {"estimator": self.estimator, "missing": self.missing, **flags}
 
-    def with_defaults(self, *, is_wide: bool, is_vast: bool) -> "Settings":
-        of_components = "none" if is_vast or self.reading.transpose else "varimax"
+    def with_defaults(self, *, is_wide: bool, avoids_matrix: bool) -> "Settings":
+        of_components = "none" if avoids_matrix or self.reading.transpose else "varimax"
         rotation = self.rotation or (of_components if self.method == PCA else "oblimin")
         missing = ESTIMATORS[self.correlation].missing[0]
         if missing == "em" and (is_wide or self.weights):  # EM takes neither

@@ -41,6 +41,6 @@ class Command:
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for drawing in ("pictures", "wide_pictures"):
+    for drawing in ("pictures", "abridged_pictures"):
         monkeypatch.setattr(f"pcafa.report.pictures.{drawing}", lambda *_: {})
     return Command()

@@ -16,8 +16,9 @@ from pcafa.files.draft.measurements import PERSONAL, is_a_label
 from pcafa.files.draft.ratings import RATINGS
 from pcafa.files.draft.stems import stem
 from pcafa.files.entries import ANALYSE, ID, Codebook, Entry, Question, resolved
-from pcafa.files.options import MOST_PAIRED, Purpose
+from pcafa.files.options import Purpose
 from pcafa.files.selection import chosen
+from pcafa.numerics.moments import MOST_REPORTED
 from pcafa.samples.estimators import MOST_CATEGORIES
 from pcafa.support.messages import Note, Option
 
@@ -53,7 +54,7 @@ def for_the_analysis(
         and not np.fmax.reduce(own) > np.fmin.reduce(own)
         and not entries[name].questions
     }
-    if len(values) > MOST_PAIRED:
+    if len(values) > MOST_REPORTED:
         return changed, ()
     settled = {n: v for n, v in values.items() if n not in changed and not entries[n].questions}
     ratings = {name for name in settled if entries[name].why.kind in RATINGS}

@@ -18,9 +18,10 @@ from pcafa.files.draft.ratings import RATINGS, odd_ends
 from pcafa.files.draft.strays import check_gaps, stray_cells, with_strays_asked
 from pcafa.files.draft.vocabulary import MOST_ANSWERS
 from pcafa.files.entries import ANALYSE, GROUP, IGNORE, WEIGHTS, Codebook, Entry, resolved
-from pcafa.files.options import MOST_PAIRED, Options, Purpose
+from pcafa.files.options import Options, Purpose
 from pcafa.files.rows.observations import observations
 from pcafa.files.selection import chosen, find_name
+from pcafa.numerics.moments import MOST_REPORTED
 from pcafa.support.checks import check_number
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, Option
@@ -78,7 +79,7 @@ def drafted(sheet: Sheet, options: Options, purpose: Purpose | None) -> Draft:
     notes += odd_ends(sheet.columns, entries)
     questions = [*sheet.questions, *_unsaved(sheet, entries)]
     is_refused = questions or any(entry.is_open for entry in entries.values())
-    if is_refused and purpose and purpose.needs_em and len(entries) <= MOST_PAIRED:
+    if is_refused and purpose and purpose.needs_em and len(entries) <= MOST_REPORTED:
         questions += beyond_em(sheet, entries)
     return Draft(sheet, entries, equations, tuple(questions), tuple(notes))
 

@@ -21,7 +21,7 @@ from pcafa.files.draft.measurements import is_a_label
 from pcafa.files.draft.stems import stem
 from pcafa.files.draft.vocabulary import KNOWN, MOST_ANSWERS, are_degrees
 from pcafa.files.entries import Codebook, Entry, Limits, Question, resolved
-from pcafa.files.options import MOST_PAIRED
+from pcafa.numerics.moments import MOST_REPORTED
 from pcafa.support.messages import Note, Option, Part, listing
 from pcafa.support.wording import span
 
@@ -59,7 +59,7 @@ def with_ratings(columns: dict[str, Column], entries: Codebook, *, is_survey: bo
     singles = [item for item in singles if item.entry.why.kind != "categories"]
     if limits and singles:
         others = [resolved(columns[n], so_far[n]).values[:ROWS_LOOKED_AT] for n in limits]
-        matrix = correlations([item.values for item in singles] + others[:MOST_PAIRED])
+        matrix = correlations([item.values for item in singles] + others[:MOST_REPORTED])
         ties = np.abs(matrix[: len(singles), len(singles) :]).max(axis=1)
         place = {name: j for j, name in enumerate(columns)}
         for item, tie in zip(singles, ties, strict=True):

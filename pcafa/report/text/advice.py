@@ -36,7 +36,7 @@ def on_exploring(analysis: Analysis) -> list[Text]:
     settings = analysis.settings
     if not prepared.are_ratings or analysis.screen is None or analysis.fitted is None:
         return []
-    if settings.unscaled or analysis.is_wide:  # neither allows the methods below
+    if settings.unscaled or analysis.is_abridged:  # neither allows the methods below
         return []
     reasons = []
     changes = {}

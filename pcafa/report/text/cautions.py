@@ -78,7 +78,7 @@ def _of_the_correlations(analysis: Analysis) -> list[str]:
             f"KMO is {sentences.kmo_figure(adequacy.overall)}, below the 0.5 that is usually asked "
             "for. See the checks below."
         )
-    if isinstance(adequacy, str) and not analysis.is_wide:
+    if isinstance(adequacy, str) and not analysis.is_abridged:
         found.append(adequacy)
     return found
 

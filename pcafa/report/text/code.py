@@ -12,7 +12,7 @@ import pandas as pd
 from pcafa.files.options import Options
 from pcafa.report.analysis import Analysis, Fitted, imputing_k
 from pcafa.report.confirmation import MOST_CHANGES, Confirmation
-from pcafa.report.groups import MEANS, NOTHING, Comparison, options_across_groups
+from pcafa.report.groups import MEANS, NOTHING, GroupComparison, options_across_groups
 from pcafa.report.preparation import Prepared
 from pcafa.report.scales import Scale
 from pcafa.report.settings import PCA, Settings
@@ -47,7 +47,7 @@ def _options(path: Path, prepared: Prepared, settings: Settings, constants: list
     """`read_table` has no analysis in view, so it is told what the draft set aside for this one."""
     options = settings.reading
     aside = prepared.set_aside("background", "continuous", "derived", "group") + constants
-    if settings.weights or (settings.group and not settings.groups and not prepared.is_vast):
+    if settings.weights or (settings.group and not settings.groups and not prepared.avoids_matrix):
         columns = [*prepared.rows.columns, *filter(None, [settings.weights])]
         options = replace(options, columns=columns, exclude=prepared.set_aside("excluded"))
     elif aside and not settings.model:
@@ -167,7 +167,7 @@ def of_exploring(analysis: Analysis) -> str:
 
 
 def _compares_scores(analysis: Analysis) -> bool:
-    return bool(analysis.settings.group and analysis.fitted) and not analysis.is_wide
+    return bool(analysis.settings.group and analysis.fitted) and not analysis.is_abridged
 
 
 def _correlating(analysis: Analysis) -> list[str]:
@@ -180,10 +180,10 @@ def _correlating(analysis: Analysis) -> list[str]:
         lines += _groups(prepared, settings)
     if prepared.filled is not None:
         lines.append(f"data = pcafa.impute(data, {imputing_k(len(prepared.rows))})")
-    if not analysis.is_wide:
+    if not analysis.is_abridged:
         lines.append("print(data.isna().sum().to_string())")
     lines += _without_gaps(settings, _compares_scores(analysis))
-    if not analysis.is_wide:
+    if not analysis.is_abridged:
         lines += [
             "print(data.agg(['mean', 'std', 'min', 'max', 'skew']).T.to_string())",
             "distances = ((data - data.mean()) / data.std()).abs().stack()",
@@ -236,7 +236,7 @@ def _fitting(analysis: Analysis, fitted: Fitted) -> list[str]:
         lines.append(WEIGHTED_GROUPS)
     elif _compares_scores(analysis):
         lines.append("print(scores.groupby(groups).agg(['count', 'mean', 'std']).T.to_string())")
-    if analysis.is_wide:
+    if analysis.is_abridged:
         lines += [
             "for name in fit.loadings:",
             "    leading = fit.loadings[name].abs().nlargest(12).index",
@@ -274,7 +274,7 @@ def of_confirming(found: Confirmation) -> str:
     return _joined(reading, fitting, _scales(found.scales, settings), comparing)
 
 
-def _comparing(found: Comparison, settings: Settings) -> list[str]:
+def _comparing(found: GroupComparison, settings: Settings) -> list[str]:
     call = f"pcafa.invariance(data, model, groups{_keywords(options_across_groups(settings))}"
     lines = [f"ladder = {call})", "print(ladder, ladder.table.to_string(), sep='\\n')"]
     for step in found.steps:

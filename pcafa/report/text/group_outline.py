@@ -13,7 +13,7 @@ from pcafa.output.flags import with_flags
 from pcafa.report import groups
 from pcafa.report.analysis import Analysis
 from pcafa.report.document import Section
-from pcafa.report.groups import CORRELATIONS, MEANS, NOTHING, Comparison, Step
+from pcafa.report.groups import CORRELATIONS, MEANS, NOTHING, GroupComparison, Step
 from pcafa.report.numbers import LEVEL, beside, p_beside, p_figure
 from pcafa.report.preparation import MOST_GROUPS
 from pcafa.report.settings import Settings
@@ -48,7 +48,7 @@ def _called(group: object) -> str:
     return str(group) if re.search(r"[^\W\d]", str(group)) else f"group {group}"
 
 
-def verdict(found: Comparison) -> str:
+def verdict(found: GroupComparison) -> str:
     across = listing(map(_called, found.ladder.sizes.index), MOST_GROUPS)
     if found.untested == "configural":
         return f"The model could not be fitted within {across}, so they cannot be compared."
@@ -64,7 +64,7 @@ def verdict(found: Comparison) -> str:
     return f"The model fails within the groups ({across}), so they cannot be compared: {shown}."
 
 
-def evidence(found: Comparison) -> list[str]:
+def evidence(found: GroupComparison) -> list[str]:
     """Why the verdict is what it is, and then the differences that it allows us to state."""
     if found.fails_within or found.untested == "configural":
         return []
@@ -117,7 +117,7 @@ def _interval(d: float, error: float) -> str:
     return f"[{d - NINETY_FIVE * error:z.2f}, {d + NINETY_FIVE * error:z.2f}]"
 
 
-def _of_the_means(found: Comparison) -> str:
+def _of_the_means(found: GroupComparison) -> str:
     if found.allowed != MEANS:
         return ""
     means = found.means.assign(group=lambda table: table["group"].map(_called))
@@ -137,7 +137,7 @@ def _of_the_means(found: Comparison) -> str:
     return f"In pooled SDs, the mean of {second} less that of {first} is {listing(said)}."
 
 
-def _of_the_correlations(found: Comparison) -> str:
+def _of_the_correlations(found: GroupComparison) -> str:
     if found.allowed == NOTHING or (table := found.correlations.dropna()).empty:
         return ""
     row = table.iloc[int(np.argmax(table.max(axis=1) - table.min(axis=1)))].sort_values()
@@ -165,7 +165,7 @@ def method(settings: Settings) -> str:
     )
 
 
-def of_the_model(found: Comparison, settings: Settings, told: tuple[str, ...]) -> Section:
+def of_the_model(found: GroupComparison, settings: Settings, told: tuple[str, ...]) -> Section:
     """Notes whose kinds are `told` stand elsewhere."""
     ladder = found.ladder
     sizes = listing((f"{name} (n = {size:,})" for name, size in ladder.sizes.items()), MOST_GROUPS)
@@ -229,7 +229,7 @@ def _costliest(ladder: Invariance) -> Table:
     return tables.of_frame(caption, "Level", pd.DataFrame(shown), note, wordy=(1,))
 
 
-def _means(found: Comparison) -> Table:
+def _means(found: GroupComparison) -> Table:
     means = found.means.set_index("factor")
     first = _called(found.ladder.sizes.index[0])
     shown = {

@@ -131,9 +131,9 @@ def _rules_that_suit(analysis: Analysis) -> pd.DataFrame:
         shown |= {*PANEL, "consensus"}
     if not settings.fits_a_model:
         shown |= {"cross_validation", "broken_stick"}
-    if not analysis.is_wide:
+    if not analysis.is_abridged:
         shown |= {"kaiser", "velicer_map"}
-    if sentences.summarises_measurements(analysis) and not analysis.is_wide:
+    if sentences.summarises_measurements(analysis) and not analysis.is_abridged:
         shown |= {"explained_variance", "min_communality"}
     table = analysis.retention.table
     return table[table.index.isin(shown) & table["k"].notna()]

@@ -17,15 +17,17 @@ from pcafa.support.messages import listing
 from pcafa.support.structure import largest_by_size
 from pcafa.support.wording import counted
 
-MOST_COMPONENTS, MOST_VARIABLES, MOST_ROWS = 10, 12, 20
+MOST_COMPONENTS = 10
+MOST_VARIABLES = 12
+MOST_ROWS = 20
 NAMED_IN_THE_SUMMARY = 5
 LEAST_COLUMNS_FOR_COPIES = 20
 
 
-def wide_outline(analysis: Analysis) -> Document:
-    from pcafa.report.pictures import wide_pictures  # matplotlib is slow to import
+def abridged_outline(analysis: Analysis) -> Document:
+    from pcafa.report.pictures import abridged_pictures  # matplotlib is slow to import
 
-    drawn = wide_pictures(analysis)
+    drawn = abridged_pictures(analysis)
     fit = analysis.solution
     parts = []
     if fit:
