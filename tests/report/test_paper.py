@@ -76,6 +76,7 @@ def test_no_figure_or_word_breaks_in_word(tmp_path, monkeypatch, k):
     ("k", "each", "form"),
     [(4, 6, "codebook"), (5, 8, "headings"), (10, 6, "codebook"), (10, 5, "model")],
 )
+@pytest.mark.slow
 def test_no_picture_is_shrunk_beyond_reading_in_word(tmp_path, monkeypatch, k, each, form):
     monkeypatch.chdir(tmp_path)
     data, model, _ = simulated(k, each)

@@ -155,7 +155,8 @@ def test_the_heat_maps_have_the_order_of_the_table(tmp_path, items, monkeypatch)
     monkeypatch.setattr(pictures, "_picture", names_down_the_side)
     drawn = draw_all(analysis, 0.3)
     order = list(analysis.solution.table().index[:25])
-    assert drawn["loadings"] == drawn["correlations"] == order
+    assert drawn["loadings"] == [order]
+    assert drawn["correlations"] == order
     assert [item for scale in analysis.scales for item in scale.items] == order
 
 
