@@ -62,7 +62,7 @@ def context(browser, python):
     expect.set_options(timeout=60_000)  # Python runs while the page is waited for
     with browser.new_context(reduced_motion="reduce") as context:
         context.set_default_timeout(60_000)
-        context.route("https://**", lambda route: (problems.append(route.request), route.abort()))
+        context.route(is_outside, lambda route: (problems.append(route.request), route.abort()))
         stub = {"body": STUB, "content_type": "text/javascript"}
         context.route("**/live/worker.js", lambda route: route.fulfill(**stub))
         context.route("**/python", python.answer)
@@ -70,6 +70,10 @@ def context(browser, python):
         yield context
     expect.set_options(timeout=None)
     assert problems == []
+
+
+def is_outside(url):
+    return url.startswith("https:")
 
 
 def cell(page, code):
@@ -194,7 +198,7 @@ def test_a_run_can_be_stopped_and_taken_up_again(context, served, python):
 
 def test_the_real_worker_says_when_python_cannot_be_fetched(browser, served):
     with browser.new_context() as context:
-        context.route("https://**", lambda route: route.abort())
+        context.route(is_outside, lambda route: route.abort())
         press(page := open_chapter(context, served, YACHT), "Run this chapter here")
         agree(page)
         assert "could not be downloaded" in finished(page)
