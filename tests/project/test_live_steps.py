@@ -54,6 +54,8 @@ def edit(chapter, step, source):
         ["k = 1", "y = [k for k in range(3)]", "print(k)"],
         ["k = 1", "y = [(k := i) for i in range(3)]", "print(k)"],
         ["k = 1", "class A:\n    def f(self): return k", "k = 3", "print(A().f())"],
+        ["def make(): return lambda: np.pi", "made = {'f': make()}", "print(made['f']())"],
+        ["class A:\n    def f(self): return np.pi", "a = A()", "print(a.f())"],
         ["seen = []\ndef note(x): seen.append(x)", "note(1)", "print(seen)"],
     ],
 )

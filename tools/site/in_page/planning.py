@@ -20,6 +20,7 @@ class Value:
     step: int
     needs: frozenset[str] = frozenset()  # if it is or holds a function, the names which that reads
     changes: frozenset[str] = frozenset()  # and those which that changes
+    makes_functions: bool = False
     is_import: bool = False
     is_generator: bool = False
 
@@ -54,7 +55,7 @@ def _plan_step(number: int, statements: list[Usage], scope: dict[str, Value]) ->
         planned.inputs |= {name: value for name, value in read.items() if value.step != number}
         version = digest(usage.code, sorted((name, value.version) for name, value in read.items()))
         versions.append(version)
-        held = (read[name].needs for name in usage.passes_on & read.keys())
+        held = (v.needs for n, v in read.items() if n in usage.passes_on or v.makes_functions)
         needs = frozenset(usage.reads_later).union(*held)
         changes = usage.changes.union(*(value.changes for value in read.values()))
         for name, value in read.items():
@@ -67,6 +68,7 @@ def _plan_step(number: int, statements: list[Usage], scope: dict[str, Value]) ->
                 number,
                 needs,
                 changes=frozenset(usage.changes_later),
+                makes_functions=usage.makes_functions,
                 is_import=name in usage.imports,
                 is_generator=name in usage.generators,
             )

@@ -24,6 +24,7 @@ class Usage:
     reads_later: set[str] = field(default_factory=set)
     changes_later: set[str] = field(default_factory=set)
     passes_on: set[str] = field(default_factory=set)
+    makes_functions: bool = False  # what it defines may give back code that runs later still
     imports: set[str] = field(default_factory=set)
     generators: set[str] = field(default_factory=set)  # to use one is to change it
 
@@ -97,6 +98,7 @@ class _Reader:
                 self.read(*node.bases, *node.decorator_list)
                 self._inner(_Reader().read(*node.body))
                 usage.binds.add(node.name)
+                usage.makes_functions = True
             case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
                 self._comprehension(node)
             case _:
@@ -125,6 +127,8 @@ class _Reader:
             self.read(*node.decorator_list, *annotations, node.returns)
             self.usage.binds.add(node.name)
             body = inner.read(*node.body)
+        yields = any(isinstance(part, ast.Yield | ast.YieldFrom) for part in ast.walk(node))
+        self.usage.makes_functions |= yields or bool(body.reads_later - body.binds)
         self.usage.reads_later |= (body.reads | body.reads_later) - body.binds
         self.usage.changes_later |= (body.changes | body.changes_later) - body.binds
 
