@@ -101,7 +101,7 @@ def _add_report(report: argparse.ArgumentParser) -> None:
     add("--orthogonal", action="store_true", help="the factors are uncorrelated")
     add("--std-lv", action="store_true", help="fix every factor's variance at 1, whatever the text")
     _add_reading(report)
-    report.set_defaults(run=partial(_report, report))
+    report.set_defaults(run=_report, default_of=report.get_default)
 
 
 def _add_reading(command: argparse.ArgumentParser) -> None:
@@ -139,14 +139,19 @@ def _reading(given: argparse.Namespace) -> Options:
     return Options(**{option.name: getattr(given, option.name) for option in fields(Options)})
 
 
-def _report(command: argparse.ArgumentParser, given: argparse.Namespace) -> None:
+def settings_of(given: argparse.Namespace) -> Settings:
+    """From the arguments of `pcafa report`."""
     given.typed = {
         name: value
         for name, value in vars(given).items()
-        if name != "file" and value != command.get_default(name)
+        if name != "file" and value != given.default_of(name)
     }
     given.reading = _reading(given)
-    settings = Settings(**{option.name: getattr(given, option.name) for option in fields(Settings)})
+    return Settings(**{option.name: getattr(given, option.name) for option in fields(Settings)})
+
+
+def _report(given: argparse.Namespace) -> None:
+    settings = settings_of(given)
     page = given.output or Path(f"{given.file.stem}-report.html")
     print(*write_report(given.file, settings, page, given.json, given.scores), sep="\n")
     print(f"Wrote {listing(filter(None, [page, given.json, given.scores]))}.")

@@ -58,7 +58,7 @@ def with_flags(message: Message) -> str:
 
 
 def _program() -> str:
-    if shutil.which("pcafa"):
+    if sys.platform == "emscripten" or shutil.which("pcafa"):  # a browser's Python has no path
         return "pcafa"
     python = quote(sys.executable)
     if shell() == POWERSHELL and python != sys.executable:
