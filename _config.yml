@@ -41,6 +41,7 @@ sphinx:
       - tools.site.finding
       - tools.site.search
       - tools.site.source
+      - tools.site.own_file
     html_context:
       default_mode: auto
     # Inline execution is what lets {eval} put computed numbers into the text.

@@ -35,6 +35,7 @@ parts:
       - file: book/20-your-own-data
   - caption: Reference
     chapters:
+      - file: book/your-file
       - file: book/running
       - file: book/linear-algebra
       - file: book/ledger
