@@ -16,6 +16,7 @@ from pcafa.support.errors import InputError
 from pcafa.support.result import Result
 from pcafa.support.structure import Structure
 
+EVEN_CONTRAST = 0.179  # the luminance on which black and white stand out equally
 MOST_NAMED = 60  # rows that can each carry a legible name
 CROWDED = 7  # columns
 
@@ -67,7 +68,8 @@ def heat_map(
     )
     for text in ax.texts[earlier:]:  # seaborn would put white on colours that are still pale
         column, row = map(int, text.get_position())
-        text.set_color("white" if abs(values[row, column]) > 0.64 * limit else INK)
+        luminance = sns.utils.relative_luminance(ax.collections[-1].to_rgba(values[row, column]))
+        text.set_color("white" if luminance < EVEN_CONTRAST else "black")
     ax.tick_params(length=0, labelsize=10 if rows <= 20 else 9 if rows <= 40 else 6)
     ax.tick_params(axis="y", rotation=0)
     crowded = columns * max(map(len, across)) > 45

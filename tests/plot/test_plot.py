@@ -2,10 +2,13 @@ from itertools import combinations, pairwise
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
+from seaborn.utils import relative_luminance
 
 import pcafa
 from pcafa import plot
+from pcafa.plot.maps import heat_map
 from tests.exports import NUMBERS, STATEMENTS, google_forms
 from tests.helpers import assert_close
 
@@ -128,3 +131,12 @@ def test_the_scree_of_a_wide_table_stops_at_its_rank():
     ax = plot.scree(pcafa.pca(np.random.default_rng(0).normal(size=(8, 300)), 2))
     assert (len(ax.lines[0].get_xdata()), ax.get_xlabel()) == (7, "Component")
     assert_close(ax.lines[1].get_ydata(), 1)
+
+
+@pytest.mark.parametrize("signed", [True, False])
+def test_a_heat_maps_digits_stand_out_on_every_colour(signed):
+    table = pd.DataFrame(np.linspace(-1, 1, 200).reshape(20, 10))
+    ax = heat_map(table, signed=signed)
+    grounds = relative_luminance(ax.collections[0].to_rgba(table.to_numpy().ravel())) + 0.05
+    inks = relative_luminance([text.get_color() for text in ax.texts]) + 0.05
+    assert np.maximum(grounds / inks, inks / grounds).min() >= 4.5  # WCAG's level AA
