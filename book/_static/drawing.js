@@ -52,18 +52,25 @@ class Panel {
   }
 
   // Pressing or dragging, with a mouse or a finger, sets the slider to `toValue(x, y)`.
-  drives(slider, toValue) {
-    const follow = (event) => {
+  // Of several sliders, `choose(x, y)` picks one where the press begins, and the drag keeps it.
+  drives(choose, toValue) {
+    let slider;
+    const pointOf = (event) => {
       const at = new DOMPoint(event.clientX, event.clientY);
       const { x, y } = at.matrixTransform(this.svg.getScreenCTM().inverse());
-      slider.value = toValue(...this.toData(x, y));
+      return this.toData(x, y);
+    };
+    const follow = (event) => {
+      slider.value = toValue(...pointOf(event), slider);
       slider.dispatchEvent(new Event("input"));
     };
     // A finger may have come to scroll, so it counts only once it lifts or has moved sideways.
     let pressed, isDragging;
     this.svg.addEventListener("pointerdown", (event) => {
       this.svg.setPointerCapture(event.pointerId);
-      [pressed, isDragging] = [event, event.pointerType !== "touch"];
+      slider = choose instanceof Function ? choose(...pointOf(event)) : choose;
+      pressed = event;
+      isDragging = event.pointerType !== "touch";
       if (isDragging) follow(event);
     });
     this.svg.addEventListener("pointermove", (event) => {

@@ -9,13 +9,13 @@ function leanTheAxes(id, { names, loadings }) {
 
   const description = "Five variables as arrows, and two axes that can lean";
   const plane = new Panel(description, [-1.5, 1.5], [-1, 1.4], { height: 240 });
-  angles.forEach((angle, j) =>
-    plane.drives(angle, (x, y) => {
-      const degrees = ((degreesTo(x, y) + 365) % 180) - 5;
-      return (degrees < 85 ? 0 : 1) === j ? degrees : angle.value;
-    }),
+  // An axis runs both ways, so a point is never more than 90° from it.
+  const turnTo = (x, y, angle) => ((degreesTo(x, y) - angle.valueAsNumber + 450) % 180) - 90;
+  plane.drives(
+    (x, y) => (Math.abs(turnTo(x, y, angles[0])) < Math.abs(turnTo(x, y, angles[1])) ? angles[0] : angles[1]),
+    (x, y, angle) => angle.valueAsNumber + turnTo(x, y, angle),
   );
-  const nudges = { age: [6, 13], tenure: [-42, -4], card_tx: [5, -6], mobile: [-24, 17] };
+  const nudges = { age: [-8, 17], tenure: [-42, -4], card_tx: [5, -6], mobile: [-24, 17] };
   loadings.forEach((tip, i) => {
     const [dx, dy] = nudges[names[i]] ?? [7, 4];
     plane.fixed.append(plane.text(tip, names[i], { dx, dy, anchor: "start" }));
@@ -24,6 +24,12 @@ function leanTheAxes(id, { names, loadings }) {
     plane.text([-1.45, -0.93], "● pattern: parallel", { style: "first", anchor: "start" }),
     plane.text([1.45, -0.93], "○ structure: right angles", { style: "second", anchor: "end" }),
   );
+
+  // Each title lies on its own side of the upright, so the two cannot meet.
+  const axisTitle = (j, [x, y]) => {
+    const at = j === 0 ? Math.min(x, 0.92) : Math.max(x, -1.08);
+    return plane.text([at, y], titles[j], { style: "title", dy: -5, anchor: j === 0 ? "start" : "end" });
+  };
 
   const head = (words, attributes = {}) => element("th", attributes, words);
   const body = element("tbody");
@@ -52,7 +58,7 @@ function leanTheAxes(id, { names, loadings }) {
     plane.moving.replaceChildren(
       ...titles.flatMap((title, j) => [
         plane.line([along(j, -1.05), along(j, 1.15)], "plain thin"),
-        plane.text(along(j, 1.24), title, { style: "title", dy: -3 }),
+        axisTitle(j, along(j, 1.2)),
       ]),
       ...loadings.flatMap((tip, i) => {
         const style = i === chosen ? "plain" : "faint";

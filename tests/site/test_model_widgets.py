@@ -50,6 +50,48 @@ def test_at_the_extremes_the_pattern_is_still_a_regression(visit, five, degrees)
     assert_close(table(page, 4), np.hstack([pattern, structure]), 5.1e-3)
 
 
+def test_a_drag_keeps_the_axis_that_it_took(visit):
+    page = visit(LEANING, reduced_motion="reduce")
+    drawing = page.locator("#rotation-leaning svg")
+    drawing.scroll_into_view_if_needed()
+
+    def move_to(degrees):
+        angle = np.radians(degrees)
+        point = {"x": 150 + 100 * np.cos(angle), "y": 140 - 100 * np.sin(angle)}
+        on_screen = "(svg, p) => new DOMPoint(p.x, p.y).matrixTransform(svg.getScreenCTM())"
+        at = drawing.evaluate(f"(svg, p) => ({on_screen})(svg, p).toJSON()", point)
+        page.mouse.move(at["x"], at["y"])
+
+    move_to(38)
+    page.mouse.down()
+    for degrees in (60, 84, 100, 120):
+        move_to(degrees)
+    page.mouse.up()
+    expect(page.locator("#rotation-leaning .readout")).to_contain_text("Axes at 80° and 149°")
+
+
+OVERPRINTED = """(widget) => {
+  const [first, second] = widget.querySelectorAll("input");
+  const meet = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width
+    && a.y < b.y + b.height && b.y < a.y + a.height;
+  const found = [];
+  for (let angle = 0; angle <= 80; angle++) {
+    for (const other of [90 + angle, 170 - angle]) {
+      first.value = angle;
+      second.value = other;
+      first.dispatchEvent(new Event("input"));
+      const boxes = [...widget.querySelectorAll("text")].map((text) => text.getBBox());
+      if (boxes.some((a) => boxes.some((b) => a !== b && meet(a, b)))) found.push([angle, other]);
+    }
+  }
+  return found;
+}"""
+
+
+def test_no_label_is_printed_over_another(visit):
+    assert visit(LEANING).locator("#rotation-leaning").evaluate(OVERPRINTED) == []
+
+
 @pytest.mark.parametrize(
     ("loadings", "unique"),
     [
