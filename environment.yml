@@ -31,6 +31,7 @@ dependencies:
       - polars==2.2.0
       - prince==0.23.0
       - pyarrow==27.0.0
+      - pypdf==7.4.2
       - pyreadstat==1.3.9
       - pytest==9.2.0
       - pytest-xdist==3.9.0

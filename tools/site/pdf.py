@@ -1,14 +1,19 @@
 """Print the single-page book with Chromium: python -m tools.site.pdf SINGLEHTML_FOLDER OUTPUT"""
 
+import io
 import os
 import re
 import shutil
 import sys
 from pathlib import Path
+from urllib.parse import unquote
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
+from pypdf import PdfReader
 
 FIRST_PAGE = "book/welcome.html"
+CONTENTS = "#jb-print-toc a"
+SET_NUMBERS = "(links, numbers) => links.forEach((link, i) => (link.dataset.page = numbers[i]))"
 FOOTER = (
     '<div style="width:100%;text-align:center;font-size:9px">Principal Components and Factor '
     'Analysis · Text CC BY 4.0, code MIT · <span class="pageNumber"></span></div>'
@@ -30,6 +35,46 @@ def printable_page(folder: Path) -> Path:
     return page
 
 
+def _printed(page: Page) -> bytes:
+    return page.pdf(
+        format="A4",
+        scale=0.8,
+        margin={"top": "16mm", "bottom": "18mm", "left": "18mm", "right": "18mm"},
+        print_background=True,
+        display_header_footer=True,
+        header_template="<span></span>",
+        footer_template=FOOTER,
+        outline=True,
+        tagged=True,
+    )
+
+
+def page_numbers(pdf: bytes) -> dict[str, int]:
+    """The page of each anchor to which something links."""
+    reader = PdfReader(io.BytesIO(pdf))
+    return {
+        unquote(name.removeprefix("/")): index + 1
+        for name, place in reader.named_destinations.items()
+        if (index := reader.get_destination_page_number(place)) is not None
+    }
+
+
+def with_numbered_contents(page: Page) -> bytes:
+    """CSS cannot give Chromium a link's page, so a first printing finds the numbers.
+
+    That one has a 0 in each number's place, so that the second has the same layout.
+    """
+    anchors = page.eval_on_selector_all(CONTENTS, "links => links.map((a) => a.hash.slice(1))")
+    page.eval_on_selector_all(CONTENTS, SET_NUMBERS, [0] * len(anchors))
+    found = page_numbers(_printed(page))
+    numbers = [found[unquote(anchor)] for anchor in anchors]
+    page.eval_on_selector_all(CONTENTS, SET_NUMBERS, numbers)
+    pdf = _printed(page)
+    if page_numbers(pdf) != found:
+        raise SystemExit("The numbers in the contents moved the pages that they point to.")
+    return pdf
+
+
 def print_book(source: Path, output: Path) -> None:
     if (browser := chromium()) is None:
         raise SystemExit("Printing needs Chromium or Chrome on the PATH, or in CHROMIUM.")
@@ -38,19 +83,7 @@ def print_book(source: Path, output: Path) -> None:
         page.set_default_timeout(300_000)
         page.goto(source.resolve().as_uri())
         page.evaluate("MathJax.startup.promise.then(() => document.fonts.ready)")
-        margins = {"top": "16mm", "bottom": "18mm", "left": "18mm", "right": "18mm"}
-        page.pdf(
-            path=output,
-            format="A4",
-            scale=0.8,
-            margin=margins,  # type: ignore[arg-type]
-            print_background=True,
-            display_header_footer=True,
-            header_template="<span></span>",
-            footer_template=FOOTER,
-            outline=True,
-            tagged=True,
-        )
+        output.write_bytes(with_numbered_contents(page))
     print(f"Wrote {output}")
 
 
