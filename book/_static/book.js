@@ -44,6 +44,70 @@ window.addEventListener("load", async () => {
   new ResizeObserver(markScrollingParts).observe(document.body);
 });
 
+// A link to something in a fold opens the fold.
+function showTarget() {
+  const target = document.querySelector("article :target");
+  for (let part = target; part; part = part.parentElement) {
+    if (part.matches("details")) part.open = true;
+    if (part.matches(".toggle-hidden")) part.querySelector(".toggle-button").click();
+  }
+  target?.scrollIntoView();
+}
+addEventListener("hashchange", showTarget);
+
+// Folds and formulas move the text as the page loads. A reader who has begun to move is left alone.
+let hasOwnPlace = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+for (const action of ["wheel", "pointerdown", "keydown"]) {
+  addEventListener(action, () => (hasOwnPlace = true), { once: true, passive: true });
+}
+addEventListener("load", async () => {
+  await window.MathJax?.startup?.promise;
+  await document.fonts.ready;
+  if (!hasOwnPlace) showTarget();
+});
+
+function wordsOf(part) {
+  const copy = part.cloneNode(true);
+  copy.querySelectorAll(".headerlink, .section-number, mjx-assistive-mml").forEach((extra) => extra.remove());
+  return copy.textContent.replace(/\\[()]|\\/g, "").replace(/\s+/g, " ").trim();
+}
+
+// "Exercise 3.2", for anything in that exercise or in the solution that follows it.
+function exerciseOf(part) {
+  let exercise = part.closest(".exercise, .solution");
+  while (exercise && !exercise.matches(".exercise")) exercise = exercise.previousElementSibling;
+  return exercise?.querySelector(".caption-number").textContent.trim();
+}
+
+// The buttons of the folds come with one name between them.
+addEventListener("DOMContentLoaded", () => {
+  for (const button of document.querySelectorAll(".toggle-button")) {
+    const name = [wordsOf(button.parentElement), exerciseOf(button)];
+    button.setAttribute("aria-label", name.filter(Boolean).join(", "));
+  }
+});
+
+// A table is introduced by the text before it. A screen reader can jump past that, so it gets a caption.
+function captionTables() {
+  for (const table of document.querySelectorAll("article table:not(:has(> caption))")) {
+    const fold = table.closest(".cell_output details")?.querySelector("summary");
+    const heading = table.closest("section")?.querySelector("h1, h2, h3, h4");
+    const place = fold ? wordsOf(fold) : (exerciseOf(table) ?? (heading && wordsOf(heading)));
+    const listed = (what, selector) => {
+      const names = [...new Set([...table.querySelectorAll(selector)].map(wordsOf).filter(Boolean))];
+      if (names.length) return `${what}: ${names.length > 5 ? `${names[0]} to ${names.at(-1)}` : names.join(", ")}`;
+    };
+    const parts = [place, listed("Columns", "thead tr:first-child th"), listed("Rows", "tbody th:first-child")];
+    const textContent = parts.filter(Boolean).map((part) => part.replace(/(?<![.?])$/, ".")).join(" ");
+    Object.assign(table.createCaption(), { className: "spoken", textContent });
+  }
+}
+addEventListener("DOMContentLoaded", () => {
+  captionTables();
+  const outputs = new MutationObserver(captionTables);
+  document.querySelectorAll("div.cell").forEach((cell) => outputs.observe(cell, { childList: true, subtree: true }));
+});
+
 // The bibliography is marked as a list, but holds other things than list items.
 document.querySelector(".citation-list")?.removeAttribute("role");
 
@@ -51,6 +115,10 @@ document.querySelector(".citation-list")?.removeAttribute("role");
 const enlarged = Object.assign(document.createElement("dialog"), { className: "enlarged", ariaLabel: "The figure, enlarged" });
 document.body.append(enlarged);
 enlarged.addEventListener("click", () => enlarged.close());
+// It has an entry in the history, so that Back closes it and stays in the chapter.
+enlarged.addEventListener("close", () => history.state?.isEnlarged && history.back());
+addEventListener("popstate", () => enlarged.close());
+if (history.state?.isEnlarged) history.replaceState(null, ""); // reloaded while it was open
 for (const image of document.querySelectorAll("article img")) {
   const button = Object.assign(document.createElement("button"), { className: "enlarge", title: "Enlarge" });
   image.replaceWith(button);
@@ -60,6 +128,7 @@ for (const image of document.querySelectorAll("article img")) {
     const close = Object.assign(document.createElement("button"), { textContent: "Close" });
     enlarged.replaceChildren(close, Object.assign(new Image(), { src: image.src, alt: image.alt }));
     enlarged.showModal();
+    history.pushState({ isEnlarged: true }, "");
   });
 }
 

@@ -8,7 +8,7 @@ OUTPUTS = """() => [...document.querySelectorAll(".cell:not(.live) .cell_output"
     const parts = [...area.querySelectorAll(selector)].filter((p) => !p.matches(".scroll-hint"));
     const copy = document.createElement("div");
     copy.append(...parts.map((part) => part.cloneNode(true)));
-    copy.querySelectorAll("style, figcaption, .copybtn").forEach((part) => part.remove());
+    copy.querySelectorAll("style, figcaption, .spoken, .copybtn").forEach((part) => part.remove());
     return [copy.textContent.replace(/\\s+/g, ""), copy.querySelectorAll("img").length];
   };
   if (area.querySelector(".has-widget")) return null;

@@ -23,6 +23,10 @@ OPEN_EVERYTHING = """() => {
   const closed = document.querySelectorAll(".toggle-hidden");
   closed.forEach((part) => part.classList.remove("toggle-hidden"));
 }"""
+TYPESET = """async () => {
+  await window.MathJax?.startup?.promise;
+  await document.fonts.ready;
+}"""
 CAPTION = "image => image.closest('figure').querySelector('.caption-text').textContent"
 PROSE = """() => {
   const copy = document.querySelector("article").cloneNode(true);
@@ -30,16 +34,29 @@ PROSE = """() => {
   return copy.textContent;
 }"""
 
+CUT_OR_WRAPPED_CODE = """() => [...document.querySelectorAll(".cell_input pre")].filter((code) => {
+  code.style.whiteSpace = "pre";
+  const isLong = code.scrollWidth > code.clientWidth + 1;
+  code.style.whiteSpace = "";
+  return isLong;
+}).map((code) => code.textContent.slice(0, 80))"""
+
 
 @pytest.mark.parametrize("name", PAGES)
-@pytest.mark.parametrize(("width", "theme"), [(1400, "light"), (1400, "dark"), (390, "light")])
+@pytest.mark.parametrize(("width", "theme"), [(1300, "light"), (1400, "dark"), (390, "light")])
 def test_a_page_is_readable(visit, name, width, theme):
     page = visit(name, width, color_scheme=theme, reduced_motion="reduce")
     page.evaluate(OPEN_EVERYTHING)
-    page.wait_for_timeout(500)  # the parts that were opened fade in
+    page.wait_for_function("() => !document.getAnimations().some((a) => a.playState == 'running')")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert page.locator("mjx-merror, .math:not(:has(mjx-container)), .stderr").count() == 0
     assert not re.search(r"\$|\\[a-z(]|\{(eval|cite)", page.evaluate(PROSE))
+    if width > 1000:
+        assert page.evaluate(CUT_OR_WRAPPED_CODE) == []
+    assert page.locator("article table:not(:has(> caption:not(:empty)))").count() == 0
+    assert page.locator("span.math [tabindex='0']").count() == 0
+    folds = page.eval_on_selector_all(".toggle-button", "all => all.map((b) => b.ariaLabel)")
+    assert len(set(folds)) == len(folds)
     # To preload, axe would fetch the style sheets, which file:// forbids.
     options = {"resultTypes": ["violations"], "preload": False}
     found = Axe().run(page, options=options).response["violations"]
@@ -85,6 +102,11 @@ def test_the_theme_switch(visit, width):
     page = visit("book/09-houses", width)
     page.locator(".theme-switch-button:visible").click()
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_the_dark_theme_leaves_a_figure_its_colours(visit):
+    figure = visit("book/11-istanbul", color_scheme="dark").locator("#istanbul-correlations img")
+    expect(figure).to_have_css("filter", "none")
 
 
 def test_both_sidebars_on_a_phone(visit):
