@@ -39,6 +39,9 @@ sphinx:
       - tools.site.pages
       - tools.site.live
       - tools.site.finding
+      - tools.site.examples
+      - tools.site.glossary
+      - tools.site.numbering
       - tools.site.search
       - tools.site.source
       - tools.site.own_file
@@ -64,6 +67,11 @@ sphinx:
       use_fullscreen_button: false
       pygments_light_style: github-light-high-contrast
       pygments_dark_style: github-dark-high-contrast
+    # A formula is read with its sentence, and is no stop for the Tab key.
+    mathjax3_config: {options: {menuOptions: {settings: {inTabOrder: false}}}}
+    # The button copies an example without its prompts and results.
+    copybutton_prompt_text: '>>> |\.\.\. '
+    copybutton_prompt_is_regexp: true
     default_role: code
     autodoc_typehints: none
     autodoc_member_order: bysource

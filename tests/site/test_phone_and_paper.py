@@ -1,19 +1,27 @@
+import io
+import re
+
 import pytest
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from tests.site.test_pages import OPEN_EVERYTHING, PAGES
+from tools.site.pdf import with_numbered_contents
 
 A4 = 680  # pixels between the margins
 WIDEST_FIGURE = 840  # pixels: 6 inches, at which 9 points are 7 pixels on a phone
 CUT = """() => [...document.querySelectorAll(".text_html table, table.table, div.math")]
 .filter((part) => {
   const frame = part.closest(".text_html, .pst-scrollable-table-container, div.math");
-  const isCut = frame.scrollWidth > frame.clientWidth + 1;
+  const inner = part.querySelectorAll("mjx-container[display]");
+  const isCut = [frame, ...inner].some((box) => box.scrollWidth > box.clientWidth + 4);
   return isCut && !frame.nextElementSibling?.matches(".scroll-hint");
 }).length"""
 OFF_THE_SHEET = """() => [...document.querySelectorAll("article table")]
   .filter((table) => table.getBoundingClientRect().right > innerWidth + 1)
   .map((table) => table.textContent.slice(0, 80))"""
+# Observers of size have run by then.
+TWO_FRAMES = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 UNWRAPPED = """() => [...document.querySelectorAll("pre.sentences")]
   .filter((text) => text.scrollWidth > text.clientWidth + 1).length"""
 
@@ -27,7 +35,7 @@ def test_a_page_on_a_phone_and_then_on_paper(visit, name):
     widths = page.eval_on_selector_all("article img", "all => all.map((i) => i.naturalWidth)")
     assert max(widths, default=0) <= WIDEST_FIGURE
     page.set_viewport_size({"width": A4, "height": 900})
-    page.wait_for_timeout(100)
+    page.evaluate(TWO_FRAMES)
     page.emulate_media(media="print")
     expect(page.locator("html")).to_have_attribute("data-theme", "light")
     assert page.evaluate(OFF_THE_SHEET) == []
@@ -42,6 +50,42 @@ def test_a_tap_enlarges_a_figure(visit):
     assert page.locator(".enlarged img").bounding_box()["width"] > 700
     page.get_by_role("button", name="Close").tap()
     expect(page.locator(".enlarged")).to_be_hidden()
+
+
+@pytest.mark.parametrize("close", ["Back", "Escape"])
+def test_back_closes_a_figure_and_only_then_leaves(visit, close):
+    page = visit("book/about", 390)
+    page.goto(chapter := page.url.replace("about", "welcome"))
+    page.locator("article img").first.click()
+    expect(page.locator(".enlarged")).to_be_visible()
+    if close == "Back":
+        page.go_back()
+    else:
+        page.keyboard.press("Escape")
+    expect(page.locator(".enlarged")).to_be_hidden()
+    page.wait_for_function("() => !history.state?.isEnlarged")
+    assert page.url == chapter
+    page.go_back()
+    page.wait_for_url("**/about.html")
+
+
+def test_an_equation_that_is_cut_says_so(visit):
+    equation = visit("book/03-reading-components", 390).locator("#close-eigenvalues .equation")
+    expect(equation.first.locator(".scroll-hint")).to_be_visible()
+    frame = equation.first.locator("div.math")
+    assert frame.evaluate("frame => (frame.scrollLeft = 500, frame.scrollLeft)") > 0
+
+
+def test_the_contents_on_paper_have_their_pages(visit):
+    page = visit("book/09-houses")
+    pages = [
+        " ".join(sheet.extract_text().split())
+        for sheet in PdfReader(io.BytesIO(with_numbered_contents(page))).pages
+    ]
+    for heading in ("Where this can mislead", "Further reading"):
+        number = int(re.search(rf"{heading} ?(\d+)", pages[0])[1])
+        assert number > 1
+        assert heading in pages[number - 1]
 
 
 def test_the_names_of_rows_stay_in_sight(visit):

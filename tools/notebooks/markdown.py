@@ -95,6 +95,8 @@ class Converter:
     def _role(self, role: str, content: str, values: Mapping[str, str]) -> str:
         if role == "eval":
             return values[content]
+        if role == "term":
+            return content.split(" <")[0]
         if role not in ("cite:t", "cite:p"):
             raise ValueError(f"{self.page}: the role {{{role}}} has no form in a notebook")
         keys = [key.strip() for key in content.split(",")]
