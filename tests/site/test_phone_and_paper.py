@@ -88,6 +88,17 @@ def test_the_contents_on_paper_have_their_pages(visit):
         assert heading in pages[number - 1]
 
 
+def test_a_chapter_is_listed_at_its_title_and_not_before_the_break(visit):
+    page = visit("book/about")
+    page.set_content(
+        '<nav id="jb-print-toc"><a href="#document-book/one">One</a></nav>'
+        '<span id="document-book/one"></span>'
+        '<section style="break-before: page"><h2>One</h2></section>'
+    )
+    with_numbered_contents(page)
+    expect(page.locator("nav a")).to_have_attribute("data-page", "2")
+
+
 def test_the_names_of_rows_stay_in_sight(visit):
     page = visit("book/ledger", 390)
     frame = page.locator(".text_html:has(+ .scroll-hint)").first

@@ -14,6 +14,9 @@ from pypdf import PdfReader
 FIRST_PAGE = "book/welcome.html"
 CONTENTS = "#jb-print-toc a"
 SET_NUMBERS = "(links, numbers) => links.forEach((link, i) => (link.dataset.page = numbers[i]))"
+# A chapter's anchor stands before its page break, and so on the last page of the chapter before.
+MOVE_ANCHORS = """(anchors) => anchors.forEach((anchor) =>
+  anchor.nextElementSibling.querySelector("h1, h2").prepend(anchor))"""
 FOOTER = (
     '<div style="width:100%;text-align:center;font-size:9px">Principal Components and Factor '
     'Analysis · Text CC BY 4.0, code MIT · <span class="pageNumber"></span></div>'
@@ -64,6 +67,7 @@ def with_numbered_contents(page: Page) -> bytes:
 
     That one has a 0 in each number's place, so that the second has the same layout.
     """
+    page.eval_on_selector_all("span[id^='document-']:has(+ section)", MOVE_ANCHORS)
     anchors = page.eval_on_selector_all(CONTENTS, "links => links.map((a) => a.hash.slice(1))")
     page.eval_on_selector_all(CONTENTS, SET_NUMBERS, [0] * len(anchors))
     found = page_numbers(_printed(page))
