@@ -74,4 +74,8 @@ def test_the_download_is_as_said_and_nothing_follows_it(with_pyodide, served, tm
         pd.testing.assert_frame_equal(scores, native_scores(path, options, tmp_path), atol=1e-5)
 
     assert [request.url for request in requests[loaded:]] == []
+    read(page, workbook)
+    page.locator("#own-correlation").select_option("mcd")
+    assert "The report is ready" in make_report(page)
+    assert sum(map(size_of, requests[loaded:])) / 1e6 == pytest.approx(6.5, rel=0.05)
     assert not list(filter(reader.could_carry_the_file, requests))
