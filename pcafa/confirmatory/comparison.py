@@ -8,8 +8,9 @@ import pandas as pd
 
 from pcafa.confirmatory.estimation import Estimates, estimate
 from pcafa.confirmatory.numerics import descent
-from pcafa.confirmatory.numerics.normal import Complete, WithGaps
+from pcafa.confirmatory.numerics.normal import Complete
 from pcafa.confirmatory.numerics.paths import Tangents
+from pcafa.confirmatory.numerics.with_gaps import WithGaps
 from pcafa.confirmatory.testing import effective_count
 from pcafa.numerics import Array
 from pcafa.support.errors import InputError

@@ -9,9 +9,10 @@ import numpy as np
 
 from pcafa.confirmatory.numerics import descent
 from pcafa.confirmatory.numerics.descent import FittedData, Group, Point
-from pcafa.confirmatory.numerics.normal import Complete, WithGaps
+from pcafa.confirmatory.numerics.normal import Complete
 from pcafa.confirmatory.numerics.paths import COVARIANCE
 from pcafa.confirmatory.numerics.starts import starting_values
+from pcafa.confirmatory.numerics.with_gaps import WithGaps
 from pcafa.confirmatory.table import ParameterTable, grouped
 from pcafa.numerics import Array, Mask
 from pcafa.numerics.moments import is_positive_definite

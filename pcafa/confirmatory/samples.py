@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pcafa.confirmatory.numerics.descent import FittedData
-from pcafa.confirmatory.numerics.normal import Complete, WithGaps
+from pcafa.confirmatory.numerics.normal import Complete
+from pcafa.confirmatory.numerics.with_gaps import WithGaps
 from pcafa.confirmatory.scaling import is_variance
 from pcafa.confirmatory.syntax import MEASURES
 from pcafa.confirmatory.table import ParameterTable
@@ -21,6 +22,8 @@ from pcafa.samples.table import as_table, chosen, counted
 from pcafa.support.checks import check_choice
 from pcafa.support.errors import InputError, MissingValuesError
 from pcafa.support.messages import Option, quoted
+
+MOST_ROBUST_WITH_GAPS = 120  # items, which take about 3 GB
 
 
 @dataclass(frozen=True)
@@ -139,8 +142,22 @@ def of_rows(
             Option("estimator", "mlr"),
             ".",
         ) from None
+    if estimator.is_robust and correlation.estimator.is_pearson and correlation.has_gaps:
+        _check_few_enough(frame.shape[1])
     rows = as_table(frame).values() if estimator.is_robust else None
     return correlation, estimator.sample(correlation, rows, with_means)
+
+
+def _check_few_enough(p: int) -> None:
+    if p > MOST_ROBUST_WITH_GAPS:
+        raise InputError(
+            f"With gaps, the test of mlr relates every covariance to every other. That allows "
+            f"{MOST_ROBUST_WITH_GAPS} items, and there are {p}. Use ",
+            Option("estimator", "ml"),
+            ", or ",
+            Option("missing", "listwise"),
+            ".",
+        )
 
 
 def of_matrix(given: Correlation, items: Sequence[Hashable]) -> tuple[Correlation, FittedData]:

@@ -9,7 +9,8 @@ import numpy as np
 from pcafa.confirmatory.estimation import Estimates
 from pcafa.confirmatory.numerics import descent
 from pcafa.confirmatory.numerics.descent import Part
-from pcafa.confirmatory.numerics.normal import Complete, WithGaps, independent_count
+from pcafa.confirmatory.numerics.normal import Complete, independent_count
+from pcafa.confirmatory.numerics.with_gaps import WithGaps
 from pcafa.confirmatory.without_gaps import ratios_without_gaps
 from pcafa.methods.fit import criteria, indices, robust_indices, root_mean_squares
 from pcafa.numerics import Array, incomplete, likelihood

@@ -10,7 +10,8 @@ import numpy as np
 
 from pcafa.confirmatory.estimation import Estimates
 from pcafa.confirmatory.numerics import descent
-from pcafa.confirmatory.numerics.normal import Complete, WithGaps, every_moment
+from pcafa.confirmatory.numerics.normal import Complete
+from pcafa.confirmatory.numerics.with_gaps import WithGaps, every_moment, traces
 from pcafa.numerics import Array
 from pcafa.numerics.likelihood import Ratio
 
@@ -50,11 +51,10 @@ class _FreeModel:
     def __init__(self, sample: WithGaps) -> None:
         self.sample = sample
         self.information, self.variability = sample.free_model()
-        x, y, shift = every_moment(len(sample.mean))
-        precision = sample.n**0.5 * np.linalg.inv(sample.covariance)
-        mixed = x.T @ precision @ y
-        self.complete = (x.T @ precision @ x) * (y.T @ precision @ y) + mixed * mixed.T
-        self.complete += sample.n**0.5 * shift.T @ precision @ shift
+        every = every_moment(len(sample.mean))
+        precision = np.linalg.inv(sample.covariance)
+        of_means = every.shift.T @ precision @ every.shift
+        self.complete = sample.n * (traces(precision, precision, every) / 2 + of_means)
         bread = descent.inverse(self.information)
         self.pulled = self.variability @ bread
         self.whole = float(np.vdot(self.complete, bread @ self.pulled))

@@ -15,11 +15,12 @@ class Batch(NamedTuple):
     columns: Indices
 
 
-def _batches(missing: Mask) -> Iterator[Batch]:
+def batches(missing: Mask, width: int = 0) -> Iterator[Batch]:
+    """They are small enough for `width` numbers to be held for each gap."""
     counts = missing.sum(axis=1)
     for count in np.unique(counts[counts > 0]):
         alike = np.flatnonzero(counts == count)
-        size = max(1, 2**20 // int(count * max(count, missing.shape[1])))
+        size = max(1, 2**20 // int(count * max(count, missing.shape[1], width)))
         for start in range(0, len(alike), size):
             rows = alike[start : start + size]
             yield Batch(rows, np.nonzero(missing[rows])[1].reshape(-1, count))
@@ -44,13 +45,16 @@ def conditional_means(standard: Array, correlation: Array) -> Array:
     """Replace each NaN by its regression on the rest of its row. An empty row stays empty."""
     values, vectors = np.linalg.eigh(correlation)
     whitener = vectors / np.sqrt(np.maximum(values, 1e-9))
-    missing = np.isnan(standard)
-    filled = np.nan_to_num(standard)
-    precision = whitener @ whitener.T
-    for batch in _batches(missing):
-        _fill(filled, precision, batch)
-    filled[missing.all(axis=1)] = np.nan
-    return filled
+    rows = filled(standard, whitener @ whitener.T)
+    rows[np.isnan(standard).all(axis=1)] = np.nan
+    return rows
+
+
+def filled(centred: Array, precision: Array) -> Array:
+    rows = np.nan_to_num(centred)
+    for batch in batches(np.isnan(centred)):
+        _fill(rows, precision, batch)
+    return rows
 
 
 def seen_products(missing: Mask, correlation: Array, columns: Array) -> Array:
@@ -58,7 +62,7 @@ def seen_products(missing: Mask, correlation: Array, columns: Array) -> Array:
     precision = np.linalg.inv(correlation)
     pulled = precision @ columns
     products = np.tile(columns.T @ pulled, (len(missing), 1, 1))
-    for rows, gaps in _batches(missing):
+    for rows, gaps in batches(missing):
         blocks = precision[gaps[:, :, None], gaps[:, None, :]]
         products[rows] -= pulled[gaps].mT @ np.linalg.solve(blocks, pulled[gaps])
     return np.asarray(products)
@@ -105,7 +109,7 @@ class Observed:
         self._values = rows[kept, 1:]
         self._weights = weights[kept]
         self._seen = ~missing[kept]
-        self._batches = list(_batches(missing[kept]))
+        self._batches = list(batches(missing[kept]))
 
     def expect(self, mean: Array, whitener: Array) -> Expectation:
         """The E step, for the covariance whose inverse is W'W."""

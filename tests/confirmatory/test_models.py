@@ -1,6 +1,7 @@
 """Writing a model, and what is said when it or the data are at fault."""
 
 import pickle
+import tracemalloc
 import unicodedata
 
 import numpy as np
@@ -290,3 +291,18 @@ def test_results_are_immutable_and_can_be_pickled():
     rows = table("skewed_gaps").head(2).assign(y1=np.nan, y2=np.nan, y3=np.nan)
     assert fit.scores(rows).notna().all(axis=None)
     assert fit.scores(rows, "bartlett").isna().all().tolist() == [True, False, False, False]
+
+
+def test_a_gap_among_many_items_takes_little_memory():
+    rows = simulated(np.random.default_rng(0), 600, 130, 5)
+    rows.iloc[0, 0] = np.nan
+    model = {f"f{j}": list(rows.columns[j::5]) for j in range(5)}
+    tracemalloc.start()
+    fit = pcafa.cfa(rows, model, missing="em")
+    errors = fit.standard_errors
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100e6
+    assert_close(errors, pcafa.cfa(rows.fillna(0), model).standard_errors, 0, 0.1)
+    with pytest.raises(pcafa.InputError, match="That allows 120 items, and there are 130"):
+        pcafa.cfa(rows, model, missing="em", estimator="mlr")
