@@ -8,11 +8,17 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import validation
 
+from pcafa.further.single_rules import explained_variance
 from pcafa.methods.components import Components, pca
 from pcafa.methods.factors import SCORES, Factors, fa
 from pcafa.numerics import Array
-from pcafa.samples.table import LEAST_ROWS, Rows
+from pcafa.numerics.gaps import conditional_means
+from pcafa.samples.correlation import correlation
+from pcafa.samples.sparse import sparse_sums
+from pcafa.samples.standardising import predictor
+from pcafa.samples.table import LEAST_ROWS, NumericTable, Rows, is_sparse, numbered
 from pcafa.support.checks import check_choice
+from pcafa.support.errors import InputError
 
 __all__ = ["PCA", "FactorAnalysis"]
 
@@ -24,20 +30,49 @@ class _Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     missing: str | None
     solution_: Components | Factors
+    _takes_sparse = False
 
     def fit(self, X: Rows, y: object = None) -> Self:
-        """Fit the rows. `solution_` is then pcafa's result, and `k_` its number of columns."""
+        """Fit the rows. `k_` is then the number of columns, and `solution_` is pcafa's result.
+
+        That result may hold rows and a p x p matrix, so a pickle or a copy leaves it out.
+        """
         rows = self._checked(X, reset=True, ensure_min_samples=LEAST_ROWS, ensure_min_features=2)
-        self.varying_ = np.fmax.reduce(rows, axis=0) > np.fmin.reduce(rows, axis=0)
-        self.mean_ = pd.DataFrame(rows).mean().to_numpy()
-        self.solution_ = self._solve(self._named(rows))
-        self.k_ = self.solution_.k
+        if is_sparse(rows):
+            self.mean_ = np.ravel(rows.mean(axis=0))
+            self.varying_ = np.ravel((rows.max(axis=0) - rows.min(axis=0)).toarray()) > 0
+        else:
+            self.mean_ = pd.DataFrame(rows, copy=False).mean().to_numpy(dtype=float, copy=True)
+            self.varying_ = np.fmax.reduce(rows, axis=0) > np.fmin.reduce(rows, axis=0)
+        self.solution_ = fit = self._solve(self._varying(rows))
+        self.k_ = fit.k
+        self.mean_[self.varying_] = fit.correlation.moments.means
+        self._deviations = fit.correlation.moments.deviations
+        self._labels = list(fit.loadings.columns)
+        fills = self.missing is not None and not fit.correlation.sample.drops_incomplete
+        self._predictor = predictor(fit.correlation) if fills else None
+        self._remember(fit)
         return self
 
     def transform(self, X: Rows) -> Array:
         """The rows' scores, standardised with the means and deviations of the fit."""
         validation.check_is_fitted(self)
-        return self._score(self._named(self._checked(X, reset=False))).to_numpy(copy=True)
+        rows = self._varying(self._checked(X, reset=False))
+        means = self.mean_[self.varying_]
+        if is_sparse(rows):
+            return sparse_sums(rows, means, self._deviations, self._weights)
+        parts = []
+        for block in NumericTable(rows).blocks(small=True):
+            standard = (block - means) / self._deviations
+            if self._predictor is not None and np.isnan(standard).any():
+                standard = conditional_means(standard, self._predictor)
+            parts.append(standard @ self._weights)
+        return np.vstack(parts)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            name: value for name, value in super().__getstate__().items() if name != "solution_"
+        }
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """The names of the scores, such as PC1 or F1."""
@@ -49,30 +84,32 @@ class _Reducer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                 )
             if list(input_features) != list(getattr(self, "feature_names_in_", input_features)):
                 raise ValueError("input_features is not equal to feature_names_in_.")
-        return np.array(self.solution_.loadings.columns, dtype=object)
+        return np.array(self._labels, dtype=object)
 
-    def _checked(self, X: Rows, **rules: object) -> Array:
+    def _checked(self, X: Rows, **rules: object) -> Any:
+        rules |= {"dtype": [np.float64, np.float32], "accept_sparse": self._takes_sparse and "csr"}
         finite = "allow-nan" if self.missing else True
         if _HAS_VALIDATE_DATA:
-            rows = validation.validate_data(self, X, dtype=float, ensure_all_finite=finite, **rules)
-        else:
-            rows = self._validate_data(X, dtype=float, force_all_finite=finite, **rules)
-        return np.asarray(rows)
+            return validation.validate_data(self, X, ensure_all_finite=finite, **rules)
+        return self._validate_data(X, force_all_finite=finite, **rules)
 
-    def _named(self, rows: Array) -> pd.DataFrame:
-        names = getattr(self, "feature_names_in_", [f"x{j + 1}" for j in range(rows.shape[1])])
-        frame = pd.DataFrame(rows, columns=names, copy=False)
-        return frame if self.varying_.all() else frame.loc[:, self.varying_]
+    def _varying(self, rows: Any) -> Any:
+        if not is_sparse(rows):
+            names = getattr(self, "feature_names_in_", numbered(rows.shape[1]))
+            rows = pd.DataFrame(rows, columns=names, copy=False)
+            return rows if self.varying_.all() else rows.loc[:, self.varying_]
+        return rows if self.varying_.all() else rows[:, self.varying_]
 
     def _solve(self, rows: pd.DataFrame) -> Components | Factors:
         raise NotImplementedError
 
-    def _score(self, rows: pd.DataFrame) -> pd.DataFrame:
-        return self.solution_.scores(rows)
+    def _remember(self, fit: Any) -> None:
+        self._weights = fit.score_weights.to_numpy()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = self.missing is not None
+        tags.input_tags.sparse = self._takes_sparse
         return tags
 
     def _more_tags(self) -> dict[str, bool]:  # what scikit-learn 1.5 asks for instead
@@ -83,17 +120,24 @@ class PCA(_Reducer):
     """`pcafa.pca` as a step of a Pipeline, with the same options.
 
     Unlike scikit-learn's, it standardises the columns unless `scale=False`, and `k` stands for
-    `n_components`. If `k` names a rule, each fit applies it to its own rows. A column that is
-    constant in those rows is ignored.
+    `n_components`. If `k` names a rule, each fit applies it to its own rows, and a share such as
+    0.95 keeps the fewest components that hold so much. A column that is constant in those rows is
+    ignored. The rows may be a sparse matrix.
+
+    As in scikit-learn, a fit has `mean_`, `n_components_`, `explained_variance_`, its `_ratio_`
+    and `components_`. Those are unit directions of the columns as analysed, which are standardised
+    unless `scale=False`. After a rotation they are the loadings.
 
     >>> from pcafa import datasets
     >>> PCA("kaiser", rotation="varimax").fit(datasets.load("houses")).get_feature_names_out()
     array(['RC1', 'RC2', 'RC3'], dtype=object)
     """
 
+    _takes_sparse = True
+
     def __init__(
         self,
-        k: int | str | None = None,
+        k: float | str | None = None,
         *,
         scale: bool = True,
         rotation: str | None = None,
@@ -106,28 +150,31 @@ class PCA(_Reducer):
         self.missing = missing
         self.correlation = correlation
 
-    @property
-    def explained_variance_ratio_(self) -> Array:
-        """Each component's share of the variance, under scikit-learn's name for it."""
-        validation.check_is_fitted(self)
-        return self.solution_.variance["share"].to_numpy()
-
     def inverse_transform(self, X: Rows) -> Array:
         """The rows that these scores rebuild, in the original units."""
         validation.check_is_fitted(self)
-        fit = self.solution_
-        scores = validation.check_array(X, dtype=float)
-        directions = (
-            fit.loadings if fit.rotation else fit.loadings / np.sqrt((fit.loadings**2).sum())
-        )
-        moments = fit.correlation.moments
-        rows = np.tile(self.mean_, (len(scores), 1))
-        spread = moments.deviations / fit.spectrum.units
-        rows[:, self.varying_] = scores @ directions.to_numpy().T * spread + moments.means
-        return rows
+        rows = validation.check_array(X, dtype=float) @ self.components_
+        if self.scale:
+            rows[:, self.varying_] *= self._deviations
+        return np.asarray(rows + self.mean_)
 
     def _solve(self, rows: pd.DataFrame) -> Components:
-        return pca(rows, **self.get_params())
+        if not isinstance(self.k, float):
+            return pca(rows, **self.get_params())
+        if not 0 < self.k < 1:
+            raise InputError(f"k is a whole number, or a share between 0 and 1, not {self.k}.")
+        found = correlation(rows, method=self.correlation, missing=self.missing)
+        k = explained_variance(found, self.k, scale=self.scale).k
+        return pca(found, k, scale=self.scale, rotation=self.rotation)
+
+    def _remember(self, fit: Components) -> None:
+        super()._remember(fit)
+        self.n_components_ = fit.k
+        self.explained_variance_ = fit.variance["variance"].to_numpy()
+        self.explained_variance_ratio_ = fit.variance["share"].to_numpy()
+        self.components_ = np.zeros((fit.k, len(self.varying_)))
+        directions = fit.loadings if fit.rotation else fit.eigenvectors
+        self.components_[:, self.varying_] = directions.to_numpy().T
 
 
 class FactorAnalysis(_Reducer):
@@ -155,6 +202,5 @@ class FactorAnalysis(_Reducer):
         check_choice("scores", options.pop("scores"), SCORES)
         return fa(rows, **options)
 
-    def _score(self, rows: pd.DataFrame) -> pd.DataFrame:
-        assert isinstance(self.solution_, Factors)
-        return self.solution_.scores(rows, self.scores)
+    def _remember(self, fit: Factors) -> None:
+        self._weights = fit.weights_for(self.scores)

@@ -1,10 +1,13 @@
 import pickle
 import subprocess
 import sys
+import warnings
 
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn import decomposition
+from sklearn.datasets import load_digits
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -99,3 +102,29 @@ def test_the_package_does_not_import_it():
 def test_the_shares_are_those_of_scikit_learn():
     theirs = decomposition.PCA(3).fit(TESTS).explained_variance_ratio_
     assert_close(PCA(3, scale=False).fit(TESTS).explained_variance_ratio_, theirs)
+
+
+@pytest.mark.parametrize("k", [5, 0.9])
+@pytest.mark.parametrize("kind", [np.asarray, sparse.csr_array, sparse.coo_matrix])
+def test_the_attributes_are_those_of_scikit_learn(k, kind):
+    digits = load_digits().data
+    ours, theirs = PCA(k, scale=False).fit(kind(digits)), decomposition.PCA(k).fit(digits)
+    signs = np.sign(np.sum(ours.components_ * theirs.components_, axis=1))
+    assert ours.n_components_ == theirs.n_components_
+    assert_close(ours.components_ * signs[:, None], theirs.components_, 1e-8)
+    assert_close(ours.explained_variance_, theirs.explained_variance_, 1e-8)
+    assert_close(ours.mean_, theirs.mean_)
+    assert_close(ours.transform(kind(digits)) * signs, theirs.transform(digits), 1e-7)
+
+
+@pytest.mark.parametrize(
+    ("step", "shape"),
+    [(PCA(3), (40, 900)), (PCA(3), (900, 300)), (FactorAnalysis(2, missing="listwise"), (900, 30))],
+)
+def test_a_pickle_holds_only_what_a_transform_needs(step, shape):
+    rows = np.random.default_rng(0).normal(size=shape)
+    rows += rows[:, :1] + rows[:, 1:2] * np.linspace(0, 1, shape[1])
+    with warnings.catch_warnings(action="ignore", category=pcafa.HeywoodWarning):
+        stored = pickle.dumps(step.fit(rows))
+    assert len(stored) < 2_000 + 10 * 8 * shape[1]
+    assert_close(pickle.loads(stored).transform(rows), step.solution_.scores(rows))

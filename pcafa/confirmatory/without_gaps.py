@@ -52,7 +52,7 @@ class _FreeModel:
         self.sample = sample
         self.information, self.variability = sample.free_model()
         every = every_moment(len(sample.mean))
-        precision = np.linalg.inv(sample.covariance)
+        precision = np.asarray(np.linalg.inv(sample.covariance), dtype=float)
         of_means = every.shift.T @ precision @ every.shift
         self.complete = sample.n * (traces(precision, precision, every) / 2 + of_means)
         bread = descent.inverse(self.information)

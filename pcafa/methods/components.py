@@ -12,7 +12,7 @@ import pandas as pd
 from pcafa.methods.rotation import check_rotation
 from pcafa.methods.rules import by_rule
 from pcafa.methods.solution import Solution
-from pcafa.methods.spectrum import Spectrum, decompose
+from pcafa.methods.spectrum import Spectrum, decompose, spectrum_of
 from pcafa.numerics import Array
 from pcafa.samples.correlation import Data
 from pcafa.samples.sample import Weights
@@ -107,12 +107,14 @@ def pca(
 
     `k` is a number, the name of a retention rule, or None for every component that has any
     variance. `k="min_communality"` is the modified PCA of Gniazdowski (2021), Table 26.
-    `scale=False` analyses covariances, which suits only variables in one unit. `rotation` is a
-    name for `rotate`. `correlation` and `missing` are the `method` and `missing` of the function
-    `correlation`, and `weights` its sampling weights. A rule for k uses the same estimate.
+    `scale=False` analyses covariances, which suits only variables in one unit. A constant column is
+    then allowed, and has no loadings. `rotation` is a name for `rotate`. `correlation` and
+    `missing` are the `method` and `missing` of the function `correlation`, and `weights` its
+    sampling weights. A rule for k uses the same estimate.
 
     With hundreds of columns and fewer rows, give k. Only those components are then computed,
     exactly and without the p x p matrix, and the other eigenvalues wait until they are asked for.
+    `data` may be one of SciPy's sparse matrices, and so may the rows to score. It is not filled in.
 
     The result holds a copy of some or all of the rows, from which `outliers` sets its limits.
 
@@ -126,6 +128,8 @@ def pca(
     spectrum = decompose(data, scale, missing, correlation, weights, keep_some=True)
     k = spectrum.eigen.rank if k is None else k
     k, notes = by_rule(spectrum, k) if isinstance(k, str) else spectrum.checked_k(k)
+    if spectrum.constants:
+        spectrum = spectrum_of(spectrum.constants.restored(spectrum.correlation), scale=False)
     fit = _components(spectrum, k, notes)
     return fit if rotation is None else fit.rotate(rotation)
 

@@ -99,14 +99,20 @@ class Factors(Solution):
         Where the inverse of the correlation matrix would magnify noise, as after a repair, that
         of the model is used. Polychoric loadings are first weakened to those of the items.
         """
+        return self._apply(rows, self.weights_for(method), self._labels)
+
+    def weights_for(self, method: str) -> Array:
+        """Those that turn standardised rows into scores of this kind.
+
+        :meta private:
+        """
         check_choice("method", method, SCORES)
         exact = chosen(self.spectrum.correlation.names, self._unique < 1e-10)
         if exact and method == "bartlett":
             raise InputError(f"Bartlett scores divide by the uniqueness of {quoted(exact)}, 0.")
         if not self._is_model and method != "bartlett":
-            return super().scores(rows)
-        weights = self._weights(method) @ np.linalg.inv(self._transform).T
-        return self._apply(rows, weights, self._labels)
+            return self._score_weights()
+        return np.asarray(self._weights(method) @ np.linalg.inv(self._transform).T)
 
     @property
     def _is_model(self) -> bool:

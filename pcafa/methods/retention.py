@@ -76,7 +76,7 @@ def by_min_communality(spectrum: Spectrum, threshold: float = 0.51) -> Choice:
 
 def by_kaiser(spectrum: Spectrum) -> Choice:
     values = spectrum.eigen.values
-    cut = float(np.mean(spectrum.units**2))
+    cut = spectrum.total_variance / len(values)
     k = leading(values >= cut * (1 - NOISE))
     notes = near_cut(values, np.full(len(values), cut), k)
     if spectrum.is_wide:

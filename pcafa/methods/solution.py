@@ -20,8 +20,9 @@ from pcafa.methods.scores import component_weights
 from pcafa.methods.spectrum import Spectrum
 from pcafa.numerics import Array
 from pcafa.samples.correlation import Correlation
-from pcafa.samples.standardising import standardised, weighted_sums
-from pcafa.samples.table import Rows, as_index, matched
+from pcafa.samples.sparse import sparse_sums
+from pcafa.samples.standardising import require_units, standardised, weighted_sums
+from pcafa.samples.table import Rows, is_sparse, matched
 from pcafa.samples.targets import Target, checked_target, following_first_items
 from pcafa.support.checks import check_choice, check_count
 from pcafa.support.errors import ConvergenceWarning, InputError, warn
@@ -123,7 +124,7 @@ class Solution(Structure):
     def variance(self) -> pd.DataFrame:
         """For each column its `variance` (the diagonal of phi L'L), `share` and `cumulative`."""
         variance = column_variances(self._pattern, self._phi)
-        share = variance / np.sum(self.spectrum.units**2)
+        share = variance / self.spectrum.total_variance
         columns = {"variance": variance, "share": share, "cumulative": np.cumsum(share)}
         return pd.DataFrame(columns, self._labels)
 
@@ -295,7 +296,7 @@ class Solution(Structure):
         rows = random.standard_normal((n, self.k)) @ standard_loadings.T
         unique = np.sqrt(np.maximum(self.uniquenesses.to_numpy(), 0))
         rows += random.standard_normal(rows.shape) * unique
-        rows *= np.nan_to_num(correlation.moments.deviations, nan=1.0)
+        rows *= np.nan_to_num(correlation.moments.spread, nan=1.0)
         return pd.DataFrame(
             rows + np.nan_to_num(correlation.moments.means), columns=self._variables
         )
@@ -318,7 +319,7 @@ class Solution(Structure):
 
     @property
     def _variables(self) -> "pd.Index[str]":
-        return as_index(self.spectrum.correlation.names)
+        return self.spectrum.correlation.index.view()
 
     @property
     def _labels(self) -> list[str]:
@@ -328,7 +329,7 @@ class Solution(Structure):
         return [f"{self._PREFIXES[rotated]}{j + 1}" for j in range(self.k)]
 
     def _by_variable(self, values: Array) -> pd.DataFrame:
-        return pd.DataFrame(values, self._variables, as_index(tuple(self._labels)))
+        return pd.DataFrame(values, self._variables, self._labels)
 
     def _unrotated_weights(self) -> Array:
         """The p x k weights that turn standardised rows into unrotated scores of variance 1."""
@@ -340,7 +341,13 @@ class Solution(Structure):
 
     def _apply(self, rows: Rows, weights: Array, labels: Sequence[str | int]) -> pd.DataFrame:
         correlation = self.spectrum.correlation
-        table = matched(rows, correlation.names)
+        if is_sparse(rows):
+            require_units(correlation)
+            sums = sparse_sums(
+                rows, correlation.moments.means, correlation.moments.deviations, weights
+            )
+            return pd.DataFrame(sums, columns=list(labels))
+        table = matched(rows, correlation.index)
         scores = weighted_sums(correlation, table, weights)
         return pd.DataFrame(scores, table.frame.index, list(labels), copy=False)
 

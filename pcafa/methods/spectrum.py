@@ -5,7 +5,7 @@ eigenvalues in Lambda are the variances along them (Hotelling, 1933). R: `eigen(
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from weakref import WeakKeyDictionary
 
@@ -13,11 +13,12 @@ import numpy as np
 
 from pcafa.numerics import Array
 from pcafa.numerics.careful import in_units, of_root
-from pcafa.numerics.moments import is_wide, without_noise
-from pcafa.numerics.wide import Wide
+from pcafa.numerics.moments import MANY_COLUMNS, Moments, is_wide, without_noise
+from pcafa.numerics.wide import DenseRoot, OfMatrix, Square, Wide
+from pcafa.samples.constants import Constants, constants_of
 from pcafa.samples.correlation import Correlation, Data, correlate
-from pcafa.samples.sample import Weights
-from pcafa.samples.table import chosen
+from pcafa.samples.sample import Sample, Weights
+from pcafa.samples.table import chosen, is_chunked, is_sparse
 from pcafa.support.checks import check_count, check_flag
 from pcafa.support.choice import BORDERLINE, TIED
 from pcafa.support.errors import InputError, SingularMatrixError
@@ -88,6 +89,7 @@ class Spectrum:
     correlation: Correlation
     eigen: Eigen
     scale: bool
+    constants: Constants | None = None  # columns that were set aside
 
     @property
     def units(self) -> Array:
@@ -99,9 +101,13 @@ class Spectrum:
         )
 
     @property
+    def total_variance(self) -> float:
+        return float(np.sum((self.units if self.scale else self.correlation.moments.spread) ** 2))
+
+    @property
     def shares(self) -> Array:
         """Each eigenvalue as a fraction of the total variance."""
-        return np.asarray(self.eigen.values / np.sum(self.units**2))
+        return np.asarray(self.eigen.values / self.total_variance)
 
     @property
     def description(self) -> str:
@@ -211,28 +217,67 @@ def decompose(
 ) -> Spectrum:
     """What every analysis begins with."""
     scale = check_flag("scale", scale)
-    return spectrum_of(correlate(data, correlation, missing, weights, keep_some=keep_some), scale)
+    if scale or isinstance(data, Correlation) or is_chunked(data) or is_sparse(data):
+        return spectrum_of(
+            correlate(data, correlation, missing, weights, keep_some=keep_some), scale
+        )
+    sample = Sample.of(data, missing, weights)
+    if constants := constants_of(sample):
+        sample = sample.selected(chosen(sample.names, ~constants.is_constant))
+    found = spectrum_of(correlate(sample, correlation, keep_some=keep_some), scale)
+    return replace(found, constants=constants)
 
 
 _DECOMPOSED: WeakKeyDictionary[Correlation, Eigen] = WeakKeyDictionary()
 
 
 def spectrum_of(correlation: Correlation, scale: bool) -> Spectrum:
+    if scale:
+        correlation.require_spread()
+        return Spectrum(correlation, _of_correlations(correlation), scale)
+    _require_units(correlation)
+    careful = partial(_of_covariances, correlation)
+    quick = _quick_way(correlation, correlation.moments.deviations)
+    return Spectrum(correlation, _OnDemand(quick, careful) if quick else Eigen(*careful()), scale)
+
+
+def _of_correlations(correlation: Correlation) -> Eigen:
     """Analyses that share a `Correlation` decompose it once."""
     if (found := _DECOMPOSED.get(correlation)) is None:
-        moments = correlation.moments
-        if moments.root is None:  # the usual case. Wide or nearly singular tables keep a root of R
-            found = Eigen(*eigenproblem(moments.correlation))
-        elif correlation.is_large:
-            careful = partial(of_root, moments.root, moments.n)
-            found = _OnDemand(Wide(moments.root, moments.n, None), careful)
-        else:
-            found = Eigen(*of_root(moments.root, moments.n))
-        _DECOMPOSED[correlation] = found
-    return Spectrum(correlation, found if scale else _of_covariances(correlation, found), scale)
+        careful = partial(_in_full, correlation.moments)
+        quick = _quick_way(correlation, None)
+        found = _DECOMPOSED[correlation] = _OnDemand(quick, careful) if quick else Eigen(*careful())
+    return found
 
 
-def _of_covariances(correlation: Correlation, standardised: Eigen) -> Eigen:
+def _in_full(moments: Moments) -> tuple[Array, Array]:
+    if moments.root is None:  # the usual case. Wide or nearly singular tables keep a root of R
+        return eigenproblem(moments.correlation)
+    return of_root(moments.root, moments.n)
+
+
+def _of_covariances(correlation: Correlation) -> tuple[Array, Array]:
+    standardised = _of_correlations(correlation)
+    spread = correlation.moments.deviations
+    if standardised.values[-1] < 0:
+        return eigenproblem(correlation.moments.correlation * np.outer(spread, spread))
+    return in_units(standardised.loadings, spread)
+
+
+def _quick_way(correlation: Correlation, units: Array | None) -> Square | None:
+    """With many columns, only the components that are asked for are found."""
+    moments = correlation.moments
+    root = moments.sparse
+    if correlation.is_large and moments.root is not None and moments.root_is_rows:
+        root = DenseRoot(moments.root)
+    if root is not None:
+        return Wide(root if units is None else root.in_units(units))
+    if (p := len(correlation.names)) > MANY_COLUMNS and moments.products is not None:
+        return OfMatrix(moments.products, units, p)
+    return None
+
+
+def _require_units(correlation: Correlation) -> None:
     spread = correlation.moments.deviations
     if not correlation.estimator.is_covariance:
         raise InputError(
@@ -251,23 +296,12 @@ def _of_covariances(correlation: Correlation, standardised: Eigen) -> Eigen:
             f"The variance of {quoted(extreme)} is beyond the range of floating point. "
             "Change its units, or use scale=True."
         )
-    careful = partial(_in_units, correlation, standardised)
-    if correlation.is_large and (root := correlation.moments.root) is not None:
-        return _OnDemand(Wide(root, correlation.moments.n, spread), careful)
-    return Eigen(*careful())
-
-
-def _in_units(correlation: Correlation, standardised: Eigen) -> tuple[Array, Array]:
-    spread = correlation.moments.deviations
-    if standardised.values[-1] < 0:
-        return eigenproblem(correlation.moments.correlation * np.outer(spread, spread))
-    return in_units(standardised.loadings, spread)
 
 
 class _OnDemand(Eigen):
     """Of a large table. Where the quick way would lose digits, the `careful` one is taken."""
 
-    def __init__(self, quick: Wide, careful: Callable[[], tuple[Array, Array]]) -> None:
+    def __init__(self, quick: Square, careful: Callable[[], tuple[Array, Array]]) -> None:
         self._quick = quick
         self._find_carefully = careful
         self._found: dict[int, tuple[Array, Array]] = {}

@@ -26,21 +26,42 @@ def leading(
     The last value is a lower bound, unless it ties with the one before.
     """
     size = k + SPARE
-    basis = images = np.empty((0, length))
+    room = (MOST_BLOCKS + 1) * size
+    basis, images = np.empty((2, room, length))
+    projected = np.zeros((room, room))
+    used = 0
     block = np.random.default_rng(0).standard_normal((size, length))
     for _ in range(most_steps):
         for _ in range(2):  # once leaves rounding errors that the next steps would magnify
-            block = np.linalg.qr((block - (block @ basis.T) @ basis).T).Q.T
-        basis, images = np.vstack([basis, block]), np.vstack([images, times(block)])
-        values, mixtures = np.linalg.eigh(basis @ images.T)
+            block = _orthonormal(block - (block @ basis[:used].T) @ basis[:used])
+        new = slice(used, used + len(block))
+        used = new.stop
+        basis[new] = block
+        images[new] = times(block)
+        projected[new, :used] = images[new] @ basis[:used].T  # eigh reads the lower triangle
+        values, mixtures = np.linalg.eigh(projected[:used, :used])
         values = values[::-1]
-        mixtures = mixtures.T[::-1][: KEPT_BLOCKS * size]
-        vectors = mixtures[:size] @ basis
-        residuals = mixtures[:size] @ images - values[:size, None] * vectors
-        is_open = np.linalg.norm(residuals, axis=1) > SETTLED * values[:size] + ROUNDING * values[0]
+        mixtures = mixtures.T[::-1][: KEPT_BLOCKS * size].copy()
+        vectors = mixtures[:size] @ basis[:used]
+        residuals = mixtures[:size] @ images[:used] - values[:size, None] * vectors
+        lengths = np.sqrt(np.einsum("ij,ij->i", residuals, residuals))
+        is_open = lengths > SETTLED * values[:size] + ROUNDING * values[0]
         if not is_open[:k].any():
             return values[: k + 1], vectors[: k + 1]
         block = residuals[is_open]
-        if len(basis) >= MOST_BLOCKS * size:
-            basis, images = mixtures @ basis, mixtures @ images
+        if used >= MOST_BLOCKS * size:
+            kept = len(mixtures)
+            basis[:kept] = mixtures @ basis[:used]
+            images[:kept] = mixtures @ images[:used]
+            projected[:kept, :kept] = np.diag(values[:kept])
+            used = kept
     return None
+
+
+def _orthonormal(rows: Array) -> Array:
+    """Through their cross-products, which is several times faster than QR where it is safe."""
+    rows = rows / np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1e-300)[:, None]
+    values, vectors = np.linalg.eigh(rows @ rows.T)
+    if values[0] < 1e-8 * values[-1]:
+        return np.asarray(np.linalg.qr(rows.T).Q.T)
+    return np.asarray((vectors / np.sqrt(values)).T @ rows)

@@ -8,10 +8,11 @@ is for many columns, where the rows take less room than their correlations. All 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
-from pcafa.numerics import EPSILON, Array
+from pcafa.numerics import EPSILON, Array, Mask
 
 # Sums of squares in this range have lost nothing to underflow or overflow.
 SAFE_SQUARES = (1e-250, 1e250)
@@ -25,6 +26,18 @@ WELL_CONDITIONED = 1e-6
 MOST_REPORTED = 1_000
 MOST_UNASKED = 2_000
 MOST_PAIRED = 5_000
+MANY_COLUMNS = 200  # beyond which only the eigenvectors that are asked for are found
+
+
+class Root(Protocol):
+    """A matrix A, n x p, that is known by its products."""
+
+    shape: tuple[int, int]
+
+    def in_units(self, units: Array) -> "Root": ...
+    def times(self, columns: Array) -> Array: ...
+    def transposed_times(self, columns: Array) -> Array: ...
+    def gram(self, by_rows: bool) -> Array: ...
 
 
 @dataclass(frozen=True)
@@ -33,6 +46,8 @@ class Moments:
 
     One of `products` (the p x p correlation matrix) and `root` (a matrix of p columns with
     root' root equal to it) is given. A root holds twice the digits of the small eigenvalues.
+    A `sparse` root may stand in for it. A `constant` column has a deviation of 1 here, so that it
+    can be divided by, and zeros in the matrix and the root.
     """
 
     n: int
@@ -41,15 +56,27 @@ class Moments:
     products: Array | None = None
     root: Array | None = None
     root_is_rows: bool = False
+    constant: Mask | None = None
+    sparse: Root | None = None
 
     @cached_property
     def correlation(self) -> Array:
-        if self.root is not None:
-            matrix = to_correlation(self.root.T @ self.root)
-            matrix.flags.writeable = False
-            return matrix
-        assert self.products is not None
-        return self.products
+        if self.products is not None:
+            return self.products
+        if self.sparse is not None:
+            matrix = self.sparse.gram(by_rows=False)
+        else:
+            assert self.root is not None
+            matrix = self.root.T @ self.root
+        if self.constant is None:
+            matrix = to_correlation(matrix)
+        matrix.flags.writeable = False
+        return matrix
+
+    @property
+    def spread(self) -> Array:
+        """The true deviations."""
+        return self.deviations if self.constant is None else self.deviations * ~self.constant
 
 
 def to_correlation(covariance: Array) -> Array:
@@ -86,11 +113,11 @@ def cross_products(blocks: Iterable[Array], shift: Array) -> Moments | None:
         for block in blocks:
             size = len(block)
             shifted = block
-            if must_shift:
+            if must_shift or block.dtype != np.float64:
                 if size > len(buffer):
-                    # Subtracting a whole block of shifts is faster than broadcasting one row.
-                    buffer = np.empty_like(block)
-                    shifts = np.full_like(block, shift)
+                    buffer = np.empty_like(block, dtype=np.float64)
+                    # With few columns, a whole block of shifts is faster than a broadcast row.
+                    shifts = shift[None] if p > MANY_COLUMNS else np.full_like(buffer, shift)
                 shifted = np.subtract(block, shifts[:size], out=buffer[:size])
             products += shifted.T @ shifted
             sums += np.einsum("ij->j", shifted)  # a threaded product costs more than it saves
@@ -128,7 +155,7 @@ def is_wide(n: int, p: int) -> bool:
 
 def is_large(n: int, p: int) -> bool:
     """Whether the p x p matrix is better avoided."""
-    return p > 200 if is_wide(n, p) else p >= 700 and n < 4 * p
+    return p > MANY_COLUMNS if is_wide(n, p) else p >= 700 and n < 4 * p
 
 
 def triangle(blocks: Iterable[Array]) -> Moments:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 
 from pcafa.numerics import Array, moments
 from pcafa.numerics.moments import Moments
+from pcafa.samples import sparse
 from pcafa.samples.chunks import of_chunks
 from pcafa.samples.estimators import ESTIMATORS, Estimator, by_estimator, check_options
-from pcafa.samples.sample import MOST_KEPT, Sample, Weights, left_out, some_places
+from pcafa.samples.sample import Sample, Weights, left_out, some_places
 from pcafa.samples.table import (
     LEAST_ROWS,
     NumericTable,
@@ -23,6 +24,8 @@ from pcafa.samples.table import (
     check_spread,
     chosen,
     is_chunked,
+    is_sparse,
+    numbered,
     refuse_matrix,
 )
 from pcafa.samples.typed_matrix import checked_matrix, from_covariances, per_variable
@@ -130,7 +133,11 @@ class Correlation(Result):
     @property
     def deviations(self) -> "pd.Series[float]":
         """The standard deviation of each variable (divisor n - 1), NaN if it is not known."""
-        return pd.Series(self.moments.deviations, self.names, name="deviation", copy=True)
+        return pd.Series(self.moments.spread, self.names, name="deviation", copy=True)
+
+    @cached_property
+    def index(self) -> "pd.Index[Any]":
+        return pd.Index(self.names)
 
     @property
     def missing(self) -> str | None:
@@ -169,7 +176,9 @@ class Correlation(Result):
     @property
     def is_large(self) -> bool:
         """Whether the analyses work from the rows, and avoid the matrix."""
-        return self.moments.root is not None and moments.is_large(self.moments.n, len(self.names))
+        found = self.moments
+        has_many = found.root is not None and moments.is_large(found.n, len(self.names))
+        return has_many or found.sparse is not None
 
     @cached_property
     def pair_counts(self) -> Array:
@@ -207,8 +216,12 @@ class Correlation(Result):
 
     def renamed(self, names: Sequence[Hashable]) -> Self:
         made = copy(self)
-        vars(made).update(names=tuple(names))
+        vars(made).update(names=tuple(names), index=pd.Index(tuple(names)))
         return made
+
+    def require_spread(self) -> None:
+        if self.moments.constant is not None:
+            check_spread(self.names, self.moments.spread)
 
     def required_n(self, user: str) -> int:
         if not self.moments.n:
@@ -259,13 +272,15 @@ def correlation(
     x2  0.6  1.0
     """
     try:
-        return correlate(data, method, missing, weights, continuity, keep_some=True)
+        found = correlate(data, method, missing, weights, continuity, keep_some=True)
     except InputError as error:
         raise error.with_keyword("correlation", "method") from None
+    found.require_spread()
+    return found
 
 
 def correlate(
-    data: Data,
+    data: Data | Sample,
     method: str = "pearson",
     missing: str | None = None,
     weights: Weights | None = None,
@@ -280,7 +295,9 @@ def correlate(
         return _as_given(data, method, missing, continuity)
     if is_chunked(data):
         return _of_chunks(data, method, missing, keep_some)
-    sample = Sample.of(data, missing, weights)
+    if is_sparse(data):
+        return _of_sparse(data, method, missing, weights)
+    sample = data if isinstance(data, Sample) else Sample.of(data, missing, weights)
     if continuity or not ESTIMATORS[method].is_pearson:
         check_options(method, sample, continuity)
     check_shape(*sample.table.frame.shape)
@@ -323,8 +340,8 @@ def of_sample(
 def _plain(sample: Sample, found: Moments, keep_some: bool) -> Correlation:
     if found.root_is_rows or not keep_some:
         some = Sample(missing=sample.missing)
-    elif found.n > MOST_KEPT:
-        some = sample.taken(some_places(found.n)).kept()
+    elif len(places := some_places(found.n, len(sample.names))) < found.n:
+        some = sample.taken(places).kept()
     else:
         some = sample.kept()
     return Correlation.from_moments(sample.names, found, some)
@@ -336,7 +353,9 @@ def _quick_moments(table: NumericTable) -> Moments | None:
         return moments.standard_rows(table.copied())
     if moments.is_wide(n, p):
         return None
-    found = moments.cross_products(table.blocks(), moments.typical_row(table.spread_of_rows()))
+    found = moments.cross_products(
+        table.blocks(as_stored=True), moments.typical_row(table.spread_of_rows())
+    )
     return found if found and moments.is_well_conditioned(found.correlation) else None
 
 
@@ -352,6 +371,18 @@ def _of_chunks(
     notes = left_out(missing, dropped, found.n)
     kept = some if keep_some else Sample(missing=missing)
     return Correlation.from_moments(some.names, found, kept, notes=notes, incomplete_rows=dropped)
+
+
+def _of_sparse(
+    matrix: object, method: str, missing: str | None, weights: Weights | None
+) -> Correlation:
+    if not ESTIMATORS[method].is_pearson or weights is not None:
+        raise InputError("A sparse matrix allows only Pearson correlations, with no weights.")
+    rows = sparse.checked(matrix)
+    check_shape(*rows.shape)
+    names = tuple(numbered(rows.shape[1]))
+    found = sparse.sparse_moments(rows)
+    return Correlation.from_moments(names, found, Sample(missing=missing))
 
 
 def _as_given(

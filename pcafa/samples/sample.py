@@ -28,6 +28,8 @@ Weights: TypeAlias = str | pd.Series | NDArray[Any] | Sequence[float]
 MISSING = ("listwise", "pairwise", "em")
 NO_ROWS = NumericTable(pd.DataFrame())
 MOST_KEPT = 10_000  # rows, from which a rate of 1% is known to a tenth of itself
+LEAST_KEPT = 2_000
+MOST_CELLS_KEPT = 2**21
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,11 +175,12 @@ class Sample:
         return np.asarray(self._gaps_by_row >= (1 if self.drops_incomplete else len(self.names)))
 
 
-def some_places(n: int) -> Indices:
-    """All the rows of a small table, and a fixed random part of a long one."""
-    if n <= MOST_KEPT:
+def some_places(n: int, p: int = 1) -> Indices:
+    """All the rows of a small table, and a fixed random part of a large one."""
+    most = min(max(MOST_CELLS_KEPT // p, LEAST_KEPT), MOST_KEPT)
+    if n <= most:
         return np.arange(n)
-    return np.sort(np.random.default_rng(0).choice(n, MOST_KEPT, replace=False, shuffle=False))
+    return np.sort(np.random.default_rng(0).choice(n, most, replace=False, shuffle=False))
 
 
 def left_out(missing: str | None, dropped: int, kept: int) -> tuple[Note, ...]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from pcafa.numerics import Array, incomplete
 from pcafa.numerics.gaps import conditional_means
+from pcafa.numerics.moments import MANY_COLUMNS, MOST_UNASKED
 from pcafa.samples.correlation import Correlation
 from pcafa.samples.table import NumericTable
 from pcafa.support.errors import InputError
@@ -16,11 +17,7 @@ MOST_OFFSET = 1e3  # deviations. Centring after summing then costs three digits 
 
 def standardised(correlation: Correlation, table: NumericTable) -> Iterator[Array]:
     """Blocks of new rows, centred and scaled as the analysed rows were, with their gaps filled."""
-    if not correlation.has_units:
-        raise InputError(
-            "This fit came from a correlation matrix alone, so it cannot standardise rows. "
-            "Fit the rows, or give Correlation their means= and deviations=."
-        )
+    require_units(correlation)
     sample = replace(correlation.sample, table=table, given_weights=None)
     must_fill = sample.check_gaps() and not sample.drops_incomplete
     matrix = predictor(correlation) if must_fill else None
@@ -32,13 +29,29 @@ def standardised(correlation: Correlation, table: NumericTable) -> Iterator[Arra
 def weighted_sums(correlation: Correlation, table: NumericTable, weights: Array) -> Array:
     """The standardised rows times the weights."""
     means, deviations = correlation.moments.means, correlation.moments.deviations
-    if correlation.is_large and np.all(np.abs(means) < MOST_OFFSET * deviations):
+    if len(means) > MANY_COLUMNS and np.all(np.abs(means) < MOST_OFFSET * deviations):
         raw = weights.T / deviations  # which spares a pass over the rows
         with np.errstate(all="ignore"):
-            sums = np.vstack([weights[:0], *((raw @ block.T).T for block in table.blocks())])
+            sums = np.vstack(
+                [
+                    weights[:0],
+                    *(
+                        (raw @ block.T).T
+                        for block in table.blocks(small=len(means) <= MOST_UNASKED)
+                    ),
+                ]
+            )
         if np.isfinite(sums).all():
             return np.asarray(sums - raw @ means)
     return np.vstack([weights[:0], *(z @ weights for z in standardised(correlation, table))])
+
+
+def require_units(correlation: Correlation) -> None:
+    if not correlation.has_units:
+        raise InputError(
+            "This fit came from a correlation matrix alone, so it cannot standardise rows. "
+            "Fit the rows, or give Correlation their means= and deviations=."
+        )
 
 
 def is_pair_by_pair(correlation: Correlation) -> bool:

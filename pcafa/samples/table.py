@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import compress
 from typing import Any, TypeAlias, TypeGuard
 
@@ -19,7 +19,7 @@ Rows: TypeAlias = pd.DataFrame | NDArray[Any] | Sequence[Sequence[float]]
 
 LEAST_ROWS = 3  # with two, every correlation is 1 or -1
 CELLS_IN_A_BLOCK = 2**18  # 2 MB, which stays in the processor's cache
-LEAST_ROWS_IN_A_BLOCK = 4096
+LEAST_ROWS_IN_A_BLOCK = 2048
 NUMERIC_OBJECTS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 
 
@@ -40,15 +40,20 @@ class NumericTable:
     def copied(self) -> Array:
         return self.frame.to_numpy(dtype=np.float64, copy=True)
 
-    def blocks(self, *, small: bool = False) -> Iterator[Array]:
-        """Products of long blocks are faster. `small` ones save memory when columns are many."""
+    def blocks(self, *, small: bool = False, as_stored: bool = False) -> Iterator[Array]:
+        """Products of long blocks are faster. `small` ones save memory when columns are many.
+
+        `as_stored` leaves single precision as it is, for a caller that converts it as it goes.
+        """
         n, p = self.frame.shape
         size = max(CELLS_IN_A_BLOCK // p, 1 if small else LEAST_ROWS_IN_A_BLOCK)
         if 0 < n <= size:
             yield self.values()
             return
+        is_single = as_stored and set(self.frame.dtypes) == {np.dtype(np.float32)}
         for start in range(0, n, size):
-            yield _floats(self.frame.iloc[start : start + size])
+            part = self.frame.iloc[start : start + size]
+            yield part.to_numpy() if is_single else _floats(part)
 
     def spread_of_rows(self) -> Array:
         """Some 64 rows, evenly spaced."""
@@ -92,6 +97,10 @@ def as_frame(data: object) -> pd.DataFrame:
     """A DataFrame as it is, or a 2-D array with its columns named x1, x2, ..."""
     if isinstance(data, pd.DataFrame):
         return data
+    if is_sparse(data):
+        raise InputError(
+            "This cannot work on a sparse matrix, as pca and its scores can. Pass matrix.toarray()."
+        )
     if names := column_names(data):  # polars or pyarrow, whose nulls become NaN or None
         return pd.DataFrame({j: _column(data, j) for j in range(len(names))}).set_axis(
             names, axis=1
@@ -111,23 +120,17 @@ def as_frame(data: object) -> pd.DataFrame:
             f"Expected a table of rows and columns, not an array of shape {array.shape}. "
             "Put one observation in each row and one variable in each column."
         )
-    columns = list(data.columns) if hasattr(data, "columns") else _numbered(array.shape[1]).view()
+    columns = list(data.columns) if hasattr(data, "columns") else numbered(array.shape[1])
     return pd.DataFrame(array, columns=columns, copy=False)
 
 
-@lru_cache(maxsize=4)
-def _numbered(p: int) -> "pd.Index[str]":
-    return pd.Index([f"x{j + 1}" for j in range(p)])
+def numbered(p: int) -> list[str]:
+    return [f"x{j + 1}" for j in range(p)]
 
 
-@lru_cache(maxsize=4)
-def _indexed(names: tuple[Hashable, ...]) -> "pd.Index[Any]":
-    return pd.Index(names)
-
-
-def as_index(names: tuple[Hashable, ...]) -> "pd.Index[Any]":
-    """Making an index of text can take longer than a small fit, so the last few are kept."""
-    return _indexed(names).view() if isinstance(names[0], str) else pd.Index(names)
+def is_sparse(data: object) -> bool:
+    """One of SciPy's matrices, which is known without importing SciPy."""
+    return type(data).__module__.startswith("scipy.sparse")
 
 
 def column_names(data: object) -> list[str]:
@@ -176,10 +179,13 @@ def _describe(column: "pd.Series[Any]") -> str:
     return f"'{column.name}' (of type {column.dtype})"
 
 
-def matched(rows: object, names: Sequence[Hashable]) -> NumericTable:
+def matched(rows: object, names: "Sequence[Hashable] | pd.Index[Any]") -> NumericTable:
     """New rows with the columns of a fit: by name if they have names, else by position."""
     if isinstance(rows, pd.Series):
         rows = rows.to_frame().T.infer_objects()
+    if type(rows) is np.ndarray and rows.ndim == 2 and _is_numeric_array(rows):
+        check_width(rows.shape[1], len(names))
+        return NumericTable(pd.DataFrame(rows, columns=_as_index(names), copy=False))
     frame = as_frame(rows)
     if hasattr(rows, "columns"):
         if tuple(frame.columns.tolist()) == tuple(names):
@@ -190,12 +196,17 @@ def matched(rows: object, names: Sequence[Hashable]) -> NumericTable:
                 "to match them by position, pass rows.to_numpy()."
             )
         return as_table(frame[list(names)])
-    if frame.shape[1] != len(names):
-        raise InputError(f"The rows have {frame.shape[1]} columns, but the fit has {len(names)}.")
-    columns = as_index(tuple(names))
-    if _is_numeric_array(rows):  # in pandas 2, set_axis would copy the rows
-        return NumericTable(pd.DataFrame(frame.to_numpy(), columns=columns, copy=False))
-    return as_table(frame.set_axis(columns, axis="columns"))
+    check_width(frame.shape[1], len(names))
+    return as_table(frame.set_axis(_as_index(names), axis="columns"))
+
+
+def _as_index(names: "Sequence[Hashable] | pd.Index[Any]") -> "pd.Index[Any]":
+    return names if isinstance(names, pd.Index) else pd.Index(names)
+
+
+def check_width(given: int, fitted: int) -> None:
+    if given != fitted:
+        raise InputError(f"The rows have {given} columns, but the fit has {fitted}.")
 
 
 def aligned(column: "pd.Series[Any]", index: "pd.Index[Any]") -> "pd.Series[Any]":

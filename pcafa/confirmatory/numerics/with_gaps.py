@@ -75,7 +75,7 @@ class WithGaps(Likelihood):
         self, mean: Array, covariance: Array, tangents: Tangents, observed: bool
     ) -> Array:
         x, y, shift = tangents
-        precision = np.linalg.inv(covariance)
+        precision = np.asarray(np.linalg.inv(covariance), dtype=float)
         lost, among_gaps = self._among_gaps(precision, tangents)
         halved = self.n * precision / 2 - lost
         if not observed:
@@ -113,7 +113,7 @@ class WithGaps(Likelihood):
 
     def _variability(self, mean: Array, covariance: Array, tangents: Tangents) -> Array:
         x, y, shift = tangents
-        precision = np.linalg.inv(covariance)
+        precision = np.asarray(np.linalg.inv(covariance), dtype=float)
         pulled = self._pulled(mean, precision)
         expected = (x * (precision @ y)).sum(axis=0)
         total = np.zeros((x.shape[1], x.shape[1]))
