@@ -1,9 +1,9 @@
 """Extracting factors for `fa`: fitting R = L L' + Psi, with the uniquenesses in Psi.
 
 For given uniquenesses the best loadings come from an eigenproblem, and the misfit depends only on
-the eigenvalues that they leave out. So each method is a misfit of the p uniquenesses, which
-`numerics/newton.py` minimises. Maximum likelihood follows Lawley and Maxwell (1971), as does
-R's `factanal`. Minres is Harman and Jones's (1966), as in `psych::fa`.
+the eigenvalues that they leave out. So each method is a misfit of the p uniquenesses, or of each in
+a stack, which `numerics/newton.py` minimises. Maximum likelihood follows Lawley and Maxwell (1971),
+as does R's `factanal`. Minres is Harman and Jones's (1966), as in `psych::fa`.
 """
 
 from collections.abc import Callable
@@ -14,10 +14,11 @@ from math import nan
 import numpy as np
 
 from pcafa.methods.spectrum import Spectrum
-from pcafa.numerics import Array, newton
-from pcafa.numerics.newton import FLAT, FLOOR, Eigenpairs, Extraction, Misfit, Search
+from pcafa.numerics import Array, Mask, newton
+from pcafa.numerics.newton import FLOOR, Extraction, Misfit, Search
 
 MOST_PAF_STEPS = 20_000
+CREEPING = 1e-3
 
 
 def likelihood_misfit(matrix: Array, k: int, uniquenesses: Array) -> Misfit:
@@ -31,30 +32,40 @@ def likelihood_misfit(matrix: Array, k: int, uniquenesses: Array) -> Misfit:
     directions e is then 1, which costs nothing. Along the rest C is 1, so e is the eigenvalue
     itself. The gradient is in the logarithms of the uniquenesses.
     """
-    spread = np.sqrt(uniquenesses)
-    kept, rest = _split(matrix / np.outer(spread, spread), k, above=1)
-    loadings = spread[:, None] * kept.vectors * np.sqrt(kept.values - 1)
-    gradient = rest.vectors**2 @ (1 - rest.values)
-    return Misfit(float(_discrepancies(rest.values).sum()), gradient, loadings, kept, rest)
+    spread = np.sqrt(uniquenesses)[..., None]
+    values, vectors = np.linalg.eigh(matrix / (spread * spread.mT))
+    taken = _among_largest(values, k) & (values > 1)
+    e = np.where(taken, 1, values)
+    loadings = spread * _loadings(values - e, vectors, k)
+    gradient = np.einsum("...ij,...ij,...j->...i", vectors, vectors, 1 - e)
+    return Misfit(_discrepancies(e).sum(axis=-1), gradient, loadings, values, vectors, taken)
 
 
 def least_squares_misfit(matrix: Array, k: int, uniquenesses: Array) -> Misfit:
-    """Half the sum of the squares of R - Psi - L L', which minres minimises."""
-    kept, rest = _split(matrix - np.diag(uniquenesses), k, above=0)
-    loadings = kept.vectors * np.sqrt(kept.values)
-    gradient = -(rest.vectors**2) @ rest.values
-    return Misfit(float(rest.values @ rest.values / 2), gradient, loadings, kept, rest)
+    """Half the sum of the squares of R - Psi - L L', which minres minimises.
+
+    The loadings take the k largest eigenvalues of R - Psi, and the residuals have the others.
+    """
+    values, vectors = np.linalg.eigh(matrix - uniquenesses[..., None] * np.eye(len(matrix)))
+    taken = _among_largest(values, k) & (values > 0)
+    left = np.where(taken, 0, values)
+    loadings = _loadings(values - left, vectors, k)
+    gradient = -np.einsum("...ij,...ij,...j->...i", vectors, vectors, left)
+    return Misfit((left**2).sum(axis=-1) / 2, gradient, loadings, values, vectors, taken)
 
 
 def principal_axes(matrix: Array, k: int, uniquenesses: Array) -> Extraction:
-    """Put the communalities on the diagonal, factor that matrix, and repeat."""
+    """Put the communalities on the diagonal, factor that matrix, and repeat.
+
+    That creeps towards an optimum of least squares, so the last of the way is left to Newton.
+    """
     for _ in range(MOST_PAF_STEPS):
         previous = np.clip(uniquenesses, FLOOR, 1)
         point = least_squares_misfit(matrix, k, previous)
         uniquenesses = np.maximum(previous - point.gradient, FLOOR)  # 1 - the new communalities
-        if settled := bool(np.abs(uniquenesses - previous).max() < FLAT):
-            break
-    return newton.at_rest(previous, point, settled)
+        if np.abs(uniquenesses - previous).max() < CREEPING:
+            return newton.descend(matrix, k, LEAST_SQUARES, np.minimum(uniquenesses, 1))
+    return newton.at_rest(LEAST_SQUARES, previous, point, converged=False)
 
 
 def degrees_of_freedom(p: int, k: int) -> int:
@@ -70,12 +81,13 @@ def _discrepancies(eigenvalues: Array) -> Array:
     return eigenvalues - np.log(eigenvalues) - 1
 
 
-def _split(matrix: Array, k: int, above: float) -> tuple[Eigenpairs, Eigenpairs]:
-    """The k leading eigenpairs, as far as they are above a cut, and then the rest."""
-    values, vectors = np.linalg.eigh(matrix)
-    rest = len(values) - np.count_nonzero(values[-k:] > above)
-    kept = Eigenpairs(values[rest:][::-1], vectors[:, rest:][:, ::-1])
-    return kept, Eigenpairs(values[:rest], vectors[:, :rest])
+def _among_largest(values: Array, k: int) -> Mask:
+    return np.arange(values.shape[-1], 0, -1) <= k
+
+
+def _loadings(variances: Array, vectors: Array, k: int) -> Array:
+    """From the last k eigenvectors, the largest first."""
+    return np.asarray((vectors[..., -k:] * np.sqrt(variances[..., None, -k:]))[..., ::-1])
 
 
 LIKELIHOOD = Search(
@@ -109,10 +121,7 @@ def _principal(spectrum: Spectrum, k: int) -> Extraction:
 
 
 def _principal_axes(spectrum: Spectrum, k: int) -> Extraction:
-    matrix = spectrum.correlation.moments.correlation
-    start = _start(spectrum)
-    quick = newton.least_squares_shortcut(matrix, spectrum.eigen.leading(k)[1], start)
-    return quick or principal_axes(matrix, k, start)
+    return principal_axes(spectrum.correlation.moments.correlation, k, _start(spectrum))
 
 
 def _minimised(search: Search, spectrum: Spectrum, k: int) -> Extraction:
@@ -120,9 +129,6 @@ def _minimised(search: Search, spectrum: Spectrum, k: int) -> Extraction:
         spectrum.require_inverse("Maximum likelihood")
     matrix = spectrum.correlation.moments.correlation
     start = _start(spectrum)
-    axes = spectrum.eigen.leading(k)[1]
-    if near := newton.shortcut(matrix, axes, start, weighted=search is LIKELIHOOD):
-        start = near[0]  # so that Newton's method has little left to do
     df = degrees_of_freedom(len(matrix), k)
     return newton.minimise(matrix, k, search, start, df, spectrum.correlation.moments.n)
 

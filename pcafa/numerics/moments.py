@@ -192,12 +192,12 @@ def cholesky(matrix: Array) -> Array | None:
     except np.linalg.LinAlgError:
         return None
     # In a browser, which has no floating-point flags, NumPy gives NaN and raises nothing.
-    return None if np.isnan(root.diagonal()).any() else root
+    return None if np.isnan(root.diagonal(0, -2, -1)).any() else root
 
 
 def is_positive_definite(matrix: Array, margin: float) -> bool:
-    """Whether every eigenvalue is above the margin, without computing them."""
-    return cholesky(matrix - margin * np.eye(len(matrix))) is not None
+    """Whether every eigenvalue is above the margin, without computing them. It may be a stack."""
+    return cholesky(matrix - margin * np.eye(matrix.shape[-1])) is not None
 
 
 def is_well_conditioned(matrix: Array) -> bool:

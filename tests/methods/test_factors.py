@@ -42,7 +42,7 @@ def test_derivatives_match_finite_differences(rows, search):
     here = misfit(x)
     assert_close(here.gradient, [(up.value - down.value) / 2e-6 for up, down in pairs], 1e-7)
     slopes = [(up.gradient - down.gradient) / 2e-6 for up, down in pairs]
-    assert_close(search.hessian(here.kept, here.rest), slopes, 1e-7)
+    assert_close(search.hessian(here), slopes, 1e-7)
 
 
 @each_method

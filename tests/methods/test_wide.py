@@ -101,14 +101,13 @@ def test_score_weights_give_the_scores(how, rotation):
     pd.testing.assert_frame_equal(standard @ fit.score_weights, fit.scores(rows))
 
 
-def test_the_shortcut_ends_where_principal_axes_do():
-    rng, taken = np.random.default_rng(0), 0
-    for _ in range(40):
+def test_principal_axes_end_where_the_plain_iteration_does():
+    rng = np.random.default_rng(0)
+    for _ in range(20):
         p, k = rng.integers(8, 30), rng.integers(1, 4)
         matrix = np.corrcoef(low_rank(rng, p, rng.integers(k, k + 2), noise=1.5)(300).T)
-        start, axes = 1 / np.diag(np.linalg.inv(matrix)), np.linalg.eigh(matrix)[1][:, -k:]
-        if quick := newton.least_squares_shortcut(matrix, axes, start):
-            plain, taken = extraction.principal_axes(matrix, k, start), taken + 1
-            assert_close(quick.uniquenesses, plain.uniquenesses, 1e-7)
-            assert_close(np.abs(quick.loadings), np.abs(plain.loadings), 1e-6)
-    assert 10 < taken < 40
+        unique = start = 1 / np.diag(np.linalg.inv(matrix))
+        for _ in range(300):
+            values, vectors = np.linalg.eigh(matrix - np.diag(unique))
+            unique = np.maximum(1 - vectors[:, -k:] ** 2 @ values[-k:], newton.FLOOR)
+        assert_close(extraction.principal_axes(matrix, k, start).uniquenesses, unique, 1e-6)
