@@ -8,6 +8,7 @@ from pcafa.confirmatory.solution import Confirmatory
 from pcafa.further.omega import Omega
 from pcafa.methods.components import Components
 from pcafa.methods.solution import Solution
+from pcafa.numerics import Array
 from pcafa.plot.results import of_components, refusal, with_loadings, without_fixed_zeros
 from pcafa.plot.theme import DIVERGING, INK, WIDTH, are_long, axes, literals, most_lines, wrapped
 from pcafa.samples.correlation import Correlation, Data, correlate
@@ -33,11 +34,9 @@ def heat_map(
 
     `label` names the colour bar, and None leaves it out. NaN is left blank.
     """
-    import seaborn as sns  # takes a second, which the other plots need not wait for
-
     if not isinstance(table, pd.DataFrame):
         raise refusal("a DataFrame, such as a fit's loadings", table)
-    values = table.to_numpy()
+    values = table.to_numpy(dtype=float, na_value=np.nan)
     rows, columns = table.shape
     numbered = columns <= 14 and rows <= MOST_NAMED
     down, across = _names(table)
@@ -46,30 +45,26 @@ def heat_map(
         width += 2
     height = max(0.27 if rows <= 20 else 0.19, 0.05 + 0.16 * most_lines(down))
     ax = axes(ax, width, 1.2 + height * min(rows, MOST_NAMED))
-    digits = [[_figure(v, columns) for v in row] for row in values] if numbered else None
-    if numbered and columns > CROWDED:  # the figures need the room, and say what the colours mean
-        label = None
-    earlier = len(ax.texts)
-    sns.heatmap(
-        pd.DataFrame(values, down, across),
-        ax=ax,
+    mesh = ax.pcolormesh(
+        np.ma.masked_invalid(values),
         cmap=DIVERGING if signed else "Blues",
         vmin=-limit if signed else 0,
         vmax=limit,
-        annot=digits,
-        fmt="",
-        annot_kws={"size": 9 if columns > CROWDED else 10},
         linewidths=0.5 if rows <= MOST_NAMED else 0,
-        xticklabels=-(-columns // MOST_NAMED),
-        yticklabels=-(-rows // MOST_NAMED),
-        cbar=label is not None,
-        cbar_kws={"label": label, "shrink": 0.8, "aspect": 30},
+        edgecolor="white",
         rasterized=rows > MOST_NAMED,
     )
-    for text in ax.texts[earlier:]:  # seaborn would put white on colours that are still pale
-        column, row = map(int, text.get_position())
-        luminance = sns.utils.relative_luminance(ax.collections[-1].to_rgba(values[row, column]))
-        text.set_color("white" if luminance < EVEN_CONTRAST else "black")
+    ax.set(xlim=(0, columns), ylim=(rows, 0))
+    ax.spines[:].set_visible(False)
+    for axis, names in ((ax.xaxis, across), (ax.yaxis, down)):
+        every = -(-len(names) // MOST_NAMED)
+        axis.set_ticks(np.arange(0, len(names), every) + 0.5, names[::every])
+    if numbered:
+        _write_figures(ax, values, mesh.to_rgba(values))
+    # Beside many columns the figures need the room, and say what the colours mean.
+    if label is not None and not (numbered and columns > CROWDED):
+        bar = ax.figure.colorbar(mesh, ax=ax, label=label, shrink=0.8, aspect=30)
+        bar.ax.spines["outline"].set_linewidth(0)
     ax.tick_params(length=0, labelsize=10 if rows <= 20 else 9 if rows <= 40 else 6)
     ax.tick_params(axis="y", rotation=0)
     crowded = columns * max(map(len, across)) > 45
@@ -79,6 +74,25 @@ def heat_map(
         else:
             text.set_rotation(90 if crowded else 0)
     return ax
+
+
+def _write_figures(ax: Axes, values: Array, colours: Array) -> None:
+    shown = colours[..., :3]
+    linear = np.where(shown <= 0.04045, shown / 12.92, ((shown + 0.055) / 1.055) ** 2.4)
+    luminance = linear @ [0.2126, 0.7152, 0.0722]  # as sRGB defines it
+    columns = values.shape[1]
+    for row, column in np.argwhere(~np.isnan(values)):
+        value = values[row, column]
+        ax.text(
+            column + 0.5,
+            row + 0.5,
+            _figure(value, columns),
+            color="white" if luminance[row, column] < EVEN_CONTRAST else "black",
+            size=9 if columns > CROWDED else 10,
+            ha="center",
+            va="center",
+            in_layout=False,  # measuring each would take longer than drawing it
+        )
 
 
 def _figure(value: float, columns: int) -> str:

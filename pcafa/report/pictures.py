@@ -46,7 +46,8 @@ def _picture(draw: Callable[[], object], caption: str) -> Picture:
     with mpl.rc_context(LOOK), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently|constrained_layout")
         draw()
-        plt.savefig(image := io.BytesIO(), format="png", dpi=DPI, bbox_inches="tight")
+        # pyplot's own savefig would draw the figure once more afterwards.
+        plt.gcf().savefig(image := io.BytesIO(), format="png", dpi=DPI, bbox_inches="tight")
         plt.close()
     png = image.getvalue()
     width = int.from_bytes(png[16:20]) / DPI  # from its header
