@@ -47,6 +47,7 @@ test-oldest: | $(UV)
 		--ignore tests/project --ignore tests/datasets --ignore tests/course/test_exercises.py
 
 bench: | $(UV)
+	$(RUN) --group sweep python -m benchmarks.real
 	$(RUN) python -m benchmarks.speed
 	$(RUN) python -m benchmarks.wide
 	$(RUN) python -m benchmarks.confirmatory
