@@ -3,7 +3,6 @@
 import warnings
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -104,7 +103,8 @@ def bootstrap(
     rules = [name for name in RULES if RULES[name].is_resampled and _applies(name, again)]
     cuts = None
     if original.scale:
-        cuts = ParallelAnalysis(again, rng=random, progress=progress).choice().table["cut_off"]
+        choice = ParallelAnalysis(again, rng=random, progress=progress).choice()
+        cuts = choice.table["cut_off"].to_numpy()
     eigenvalues = []
     loadings = []
     picks = []
@@ -113,18 +113,20 @@ def bootstrap(
         try:
             with warnings.catch_warnings(action="ignore", category=PcafaWarning):
                 spectrum = analyse(sample.taken(random.integers(n, size=n)))
-                refit = _repeat(fit, spectrum)
+                spectrum.checked_k(fit.k)
+                refit = fit.refit(spectrum).rotated_like(fit)
         except InputError as error:
             mishaps[f"could not be fitted and were left out ({error})"] += 1
             continue
         mishaps.update(_troubles(refit))
-        pattern = refit.loadings.to_numpy()
+        pattern = refit.pattern
         order, signs = matching(pattern, target)
         loadings.append((pattern[:, order] * signs).ravel())
         eigenvalues.append(spectrum.eigen.values)
-        picks.append({name: Panel(spectrum).ask(name).k for name in rules})
+        panel = Panel(spectrum, rng=random)
+        picks.append({name: panel.ask(name).k for name in rules})
         if cuts is not None:
-            picks[-1]["parallel_analysis"] = leading(spectrum.eigen.values > cuts.to_numpy())
+            picks[-1]["parallel_analysis"] = leading(spectrum.eigen.values > cuts)
     notes = tuple(
         Note("resamples", f"{count} resamples {what}.") for what, count in mishaps.items()
     )
@@ -148,16 +150,6 @@ def _applies(rule: str, spectrum: Spectrum) -> bool:
     except InputError:
         return False
     return True
-
-
-def _repeat(fit: Solution, spectrum: Spectrum) -> Solution:
-    spectrum.checked_k(fit.k)
-    refit = fit.refit(spectrum)
-    how = fit.rotation
-    if how is None:
-        return refit
-    options: dict[str, Any] = dict(how.options, target=how.target)
-    return refit.rotate(how.name, normalize=how.normalize, starts=how.starts, **options)
 
 
 def _troubles(fit: Solution) -> list[str]:

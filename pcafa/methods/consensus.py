@@ -9,7 +9,7 @@ from pcafa.methods.extraction import most_factors
 from pcafa.methods.rotation import promax, varimax_criterion
 from pcafa.methods.spectrum import Spectrum
 from pcafa.numerics import Array, projection
-from pcafa.support.choice import Choice
+from pcafa.support.choice import Choice, Evidence
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, listing
 
@@ -89,11 +89,11 @@ def _count_unmarked(loadings: Array, marks: list[tuple[int, float]]) -> int:
     return int(np.count_nonzero(~np.any(marked, axis=0)))
 
 
-def _table(votes: dict[str, int], unmarked: dict[int, int]) -> pd.DataFrame:
-    ks = pd.RangeIndex(min(votes.values()), max(votes.values()) + 1).union(list(unmarked))
-    backers = [listing(name for name in votes if votes[name] == k) for k in ks]
-    columns = {"chosen_by": backers, "unmarked_factors": pd.Series(unmarked, dtype="Int64")}
-    return pd.DataFrame(columns, ks.rename("k"))
+def _table(votes: dict[str, int], unmarked: dict[int, int]) -> Evidence:
+    ks = sorted({*range(min(votes.values()), max(votes.values()) + 1), *unmarked})
+    backers = pd.Series([listing(name for name in votes if votes[name] == k) for k in ks])
+    counts = pd.array([unmarked.get(k) for k in ks], dtype="Int64")
+    return Evidence({"chosen_by": backers, "unmarked_factors": counts}, ks)
 
 
 def _disagreement(votes: dict[str, int], k: int, most: int) -> tuple[Note, ...]:

@@ -7,7 +7,6 @@ threshold. The formulas of the others come first. `rules.py` runs them side by s
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from pcafa.methods.spectrum import Spectrum
 from pcafa.numerics import Array, held_out, noise
@@ -62,8 +61,8 @@ def by_min_communality(spectrum: Spectrum, threshold: float = 0.51) -> Choice:
         explained=spectrum.shares,
         minimum=minimum,
         average=np.pad(held.mean(axis=0), (0, beyond_rank), mode="edge"),
+        weakest=np.fromiter(weakest + [None] * beyond_rank, dtype=object),
     )
-    table["weakest"] = pd.Series(weakest + [None] * beyond_rank, table.index, dtype=object)
     k = _first_to_reach(lowest, threshold)
     notes = [
         *spectrum.closeness(k - 1),  # had these two come in the other order, k - 1 might have done
@@ -138,8 +137,7 @@ def by_velicer_map(spectrum: Spectrum) -> Choice:
     spectrum.require_correlations()
     matrix = spectrum.correlation.moments.correlation
     averages = mean_squared_partials(matrix, spectrum.eigen.loadings)
-    table = by_k(mean_squared_partial=averages)
-    table.index -= 1
+    table = by_k(0, mean_squared_partial=averages)
     k = int(np.argmin(averages))
     rule = "the smallest average partial correlation"
     return Choice(k, rule, table, notes=tuple(spectrum.closeness(k)))
@@ -168,9 +166,8 @@ def by_cross_validation(spectrum: Spectrum, rng: Seed = 0) -> Choice:
         if tried >= most or 2 * k <= tried:
             break
         tried *= 3
-    table = by_k(prediction_error=errors)
+    table = by_k(0, prediction_error=errors)
     notes = []
-    table.index -= 1
     if k and 0 < errors[k - 1] - errors[k] < CLOSE * errors[k]:
         notes.append(Note("borderline", f"Borderline: k = {k - 1} predicts almost as well."))
     if spectrum.is_wide and k > most / 2:

@@ -166,6 +166,7 @@ def check_rotation(name: object) -> None:
     check_choice("rotation", name, (NONE, *ROTATIONS))
 
 
+ROUGH = 1e-6  # a gradient that is flat enough for a resample
 LEAST_FOR_A_HEAD_START = 50  # variables. With fewer, there is little time to save
 
 
@@ -207,8 +208,12 @@ def find_rotation(
     rng: Seed,
     given: dict[str, float | str],
     target: Array | None = None,
+    near: Array | None = None,
 ) -> tuple[Array, Rotation]:
-    """The k x k transform that rotates the p x k loadings, and the report on it."""
+    """The k x k transform that rotates the p x k loadings, and the report on it.
+
+    With the rotated loadings of a like table as `near`, there is one start, beside those.
+    """
     normalize = check_flag("normalize", normalize)
     starts = check_count("starts", starts)
     p, k = loadings.shape
@@ -226,13 +231,17 @@ def find_rotation(
             " is too few.",
         )
     options = _checked_options(name, method, given)
-    if method.head_start and p >= LEAST_FOR_A_HEAD_START:
+    is_oblique = method.oblique and not method.second_stage
+    if near is not None:
+        axes = projection.axes_towards(loadings, near, oblique=is_oblique)[None]
+    elif method.head_start and p >= LEAST_FOR_A_HEAD_START:
         axes = method.head_start(loadings / lengths, axes)
     found = projection.search(
         loadings / lengths,
         method.criterion(p, k, **options),
         axes,
-        oblique=method.oblique and not method.second_stage,
+        oblique=is_oblique,
+        tolerance=projection.GRADIENT_TOLERANCE if near is None else ROUGH,
     )
     transform = found.transform
     if method.second_stage:

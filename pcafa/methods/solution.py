@@ -81,17 +81,17 @@ class Solution(Structure):
     @property
     def loadings(self) -> pd.DataFrame:
         """The weight of each column in each variable, p x k: the pattern, if they correlate."""
-        return self._by_variable(self._pattern)
+        return self._by_variable(self.pattern)
 
     @property
     def standardised_loadings(self) -> pd.DataFrame:
         """The loadings of variables with variance 1. They differ only in a PCA of covariances."""
-        return self._by_variable(self._pattern / self.spectrum.units[:, None])
+        return self._by_variable(self.pattern / self.spectrum.units[:, None])
 
     @property
     def structure(self) -> pd.DataFrame:
         """loadings @ phi: each variable's correlation (or covariance) with each column."""
-        return self._by_variable(self._pattern @ self._phi)
+        return self._by_variable(self.pattern @ self._phi)
 
     @property
     def phi(self) -> pd.DataFrame:
@@ -123,7 +123,7 @@ class Solution(Structure):
     @property
     def variance(self) -> pd.DataFrame:
         """For each column its `variance` (the diagonal of phi L'L), `share` and `cumulative`."""
-        variance = column_variances(self._pattern, self._phi)
+        variance = column_variances(self.pattern, self._phi)
         share = variance / self.spectrum.total_variance
         columns = {"variance": variance, "share": share, "cumulative": np.cumsum(share)}
         return pd.DataFrame(columns, self._labels)
@@ -216,6 +216,24 @@ class Solution(Structure):
             transform *= following_first_items(target, variables, self._unrotated @ transform)
         return replace(self, _transform=transform, _names=names, rotation=report)
 
+    def rotated_like(self, other: "Solution") -> Self:
+        """By the rotation of a solution of like rows. If that had one optimum, it is the start.
+
+        :meta private:
+        """
+        if (how := other.rotation) is None:
+            return self
+        options: dict[str, Any] = dict(how.options)
+        if how.optima > 1 or how.starts == 1 or how.target is not None:
+            options |= {"normalize": how.normalize, "starts": how.starts, "target": how.target}
+            return self.rotate(how.name, **options)
+        unit = np.sqrt(np.mean(self.spectrum.units**2))
+        near = other.pattern / unit
+        transform, report = find_rotation(
+            self._unrotated / unit, how.name, how.normalize, 1, 0, options, near=near
+        )
+        return replace(self, _transform=transform, rotation=report)
+
     def flip(self, *columns: str) -> Self:
         """A new solution with these columns reversed, in loadings, phi and scores together."""
         for column in columns:
@@ -306,7 +324,7 @@ class Solution(Structure):
         return self.spectrum.eigen.leading(self.k)[0][: self.k]
 
     @property
-    def _pattern(self) -> Array:
+    def pattern(self) -> Array:  # the loadings, without their labels
         return self._unrotated @ self._transform
 
     @property

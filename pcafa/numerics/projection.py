@@ -90,6 +90,15 @@ def axes_near(loadings: Array, target: Array) -> Array:
     return np.asarray(axes / np.linalg.norm(axes, axis=0))
 
 
+def axes_towards(loadings: Array, pattern: Array, *, oblique: bool) -> Array:
+    """The axes that bring the loadings nearest to a whole pattern."""
+    if oblique:
+        axes = np.linalg.pinv(np.linalg.lstsq(loadings, pattern)[0]).T
+        return np.asarray(axes / np.linalg.norm(axes, axis=0))
+    left, _, right = np.linalg.svd(loadings.T @ pattern)
+    return np.asarray(left @ right)
+
+
 def search(
     loadings: Array,
     criterion: Criterion,

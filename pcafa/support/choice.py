@@ -1,6 +1,8 @@
 """A rule's answer, and the steps that the rules share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,28 +16,41 @@ BORDERLINE = 0.05  # eigenvalues within 5% of each other, or of a rule's cut-off
 NOISE = 1e-10  # so that a value which equals its threshold counts as reaching it
 
 
+class Evidence(NamedTuple):
+    """A table that is not yet made, since a bootstrap asks thousands of times for k alone."""
+
+    columns: dict[str, Any]
+    ks: Sequence[int]
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Choice(Result):
     """One rule's answer.
 
-    `k` is the number to keep, and `table` the evidence, with one row for each possible k.
-    `threshold` is the rule's cut-off, if it has a single one. `notes` says when the answer hangs
-    on tied or borderline values, and is empty otherwise.
+    `k` is the number to keep, and `threshold` the rule's cut-off, if it has a single one. `notes`
+    says when the answer hangs on tied or borderline values, and is empty otherwise.
     """
 
     k: int
     rule: str
-    table: pd.DataFrame
+    _evidence: Evidence
     threshold: float | None = None
     notes: tuple[Note, ...] = ()
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The evidence, with one row for each possible k."""
+        columns, ks = self._evidence
+        series = {name: pd.Series(cells, dtype=cells.dtype) for name, cells in columns.items()}
+        return pd.DataFrame(series).set_axis(pd.Index(ks, name="k"))
 
     def _display(self) -> Display:
         return Display(f"k = {self.k}: {self.rule}", [self.table], list(self.notes))
 
 
-def by_k(**columns: Array) -> pd.DataFrame:
-    table = pd.DataFrame(columns)
-    return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="k"))
+def by_k(first: int = 1, /, **columns: Any) -> Evidence:
+    count = len(next(iter(columns.values())))
+    return Evidence(columns, range(first, first + count))
 
 
 def leading(passes: Mask) -> int:
