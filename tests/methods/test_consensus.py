@@ -34,7 +34,7 @@ def test_an_optional_question_makes_no_factor(missing):
 
 
 def test_rules_that_do_not_suit_the_data_are_left_out():
-    choice = consensus(case("binary_items"), method="polychoric")
+    choice = consensus(case("binary_items"), correlation="polychoric")
     assert choice.k == 3
     assert choice.table.loc[3, "chosen_by"] == "parallel_analysis and velicer_map"
     assert consensus(simulated(np.random.default_rng(0), 50, 500, 3)).k == 3

@@ -4,6 +4,7 @@ import pytest
 from scipy.stats import ks_2samp
 
 import pcafa
+from pcafa.methods.retention import stick_pieces
 from pcafa.numerics import noise
 from pcafa.support import progress
 from tests.helpers import assert_close, case, punch_holes, simulated, with_correlation
@@ -11,7 +12,7 @@ from tests.helpers import assert_close, case, punch_holes, simulated, with_corre
 
 def test_the_broken_stick_is_the_mean_of_real_breaks():
     pieces = np.sort(np.random.default_rng(0).dirichlet(np.ones(6), 200_000))[:, ::-1]
-    assert_close(noise.broken_stick(6), pieces.mean(axis=0), 1e-3)
+    assert_close(stick_pieces(6), pieces.mean(axis=0), 1e-3)
 
 
 @pytest.mark.parametrize(("n", "p"), [(30, 6), (6, 6), (5, 9)])
@@ -26,13 +27,13 @@ NOISE = {
     "normal": (lambda x: x, {}),
     "factors": (lambda x: x, {"kind": "factors"}),
     "binary": (lambda x: x > 0.8, {}),
-    "binary, polychoric": (lambda x: x > 0.8, {"method": "polychoric"}),
-    "ranks": (lambda x: x.round(), {"method": "spearman"}),
+    "binary, polychoric": (lambda x: x > 0.8, {"correlation": "polychoric"}),
+    "ranks": (lambda x: x.round(), {"correlation": "spearman"}),
     "pairwise": (lambda x: punch_holes(x, 0.3), {"missing": "pairwise"}),
     "em": (lambda x: punch_holes(x, 0.05), {"missing": "em"}),
     "binary with gaps": (
         lambda x: punch_holes(1.0 * (x > 0), 0.2),
-        {"method": "polychoric", "missing": "pairwise"},
+        {"correlation": "polychoric", "missing": "pairwise"},
     ),
 }
 
