@@ -103,6 +103,13 @@ def test_the_books_values_give_the_stored_page(context, served):
     assert differences_from_the_book(open_chapter(context, served, YACHT)) == []
 
 
+def test_the_comparison_with_the_stored_page_notices_other_numbers(context, served, monkeypatch):
+    load = pcafa.datasets.load
+    monkeypatch.setattr(pcafa.datasets, "load", lambda name: load(name).iloc[20:])
+    found = differences_from_the_book(open_chapter(context, served, YACHT))
+    assert {type(difference) for difference in found} == {dict, list, str}  # output, number, claim
+
+
 def test_nothing_is_fetched_until_the_size_is_said_and_accepted(context, served):
     fetched = []
     context.on("request", lambda request: fetched.append(request.url))
