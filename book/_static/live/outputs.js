@@ -17,6 +17,7 @@ function picture(png, alt) {
     const dialog = document.querySelector("dialog.enlarged");
     dialog.replaceChildren(make("button", {}, "Close"), image.cloneNode());
     dialog.showModal();
+    history.pushState({ isEnlarged: true }, ""); // as book.js does, so that Back closes it
   };
   const enlarge = make("button", { className: "enlarge", title: "Enlarge", onclick }, image);
   return make("div", { className: "live-picture" }, enlarge);
@@ -82,7 +83,9 @@ export class CellOutput {
 
   #words() {
     const parts = [...this.#area.children].filter((part) => !part.matches(".live-replaced, .scroll-hint"));
-    return parts.map((part) => part.textContent).join("").replace(/\s/g, "");
+    const copy = make("div", {}, ...parts.map((part) => part.cloneNode(true)));
+    copy.querySelectorAll(".spoken, .copybtn, style").forEach((part) => part.remove());
+    return copy.textContent.replace(/\s/g, "");
   }
 
   #add(parent, before, part) {
