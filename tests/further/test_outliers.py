@@ -121,7 +121,7 @@ def test_a_long_table_is_sampled_from_end_to_end(in_chunks):
     rng = np.random.default_rng(0)
     rows = low_rank(rng, 6, 2)(50_000) * np.linspace(1, 4, 50_000)[:, None]
     fit = pcafa.pca(iter(np.split(rows, 20)) if in_chunks else rows, 2)
-    assert len(fit.correlation.some_rows) == 10_000
+    assert len(fit.correlation.sample.rows) == 10_000
     assert_close(shares(pcafa.outliers(fit, rows)), [0.01, 0.01], 0.003)
 
 
