@@ -68,6 +68,7 @@ def decompositions(monkeypatch):
     return sizes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["pca", "minres"])
 def test_the_report_decomposes_its_table_once(run, items, decompositions, method):
     run(
@@ -85,6 +86,7 @@ def test_a_students_case_decomposes_each_table_once(decompositions):
     assert np.median(counts) == 4  # the clean table, and one for each step that can be skipped
 
 
+@pytest.mark.slow
 def test_one_row_adds_a_method_everywhere(run, rows, monkeypatch, capsys):
     def kendall(sample, continuity):
         return estimators.Estimate(pd.DataFrame(sample.rows).head(60).corr("kendall").to_numpy())

@@ -34,6 +34,7 @@ def is_unidentified(error):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     "estimator",
@@ -94,6 +95,7 @@ def test_scores_go_back_to_rows_despite_a_constant_column(options):
     assert_close(fitted.inverse_transform(fitted.transform(rows)), rebuilt)
 
 
+@pytest.mark.slow
 def test_the_package_does_not_import_it():
     code = "import sys, pcafa; assert 'sklearn' not in sys.modules; pcafa.sklearn.PCA"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

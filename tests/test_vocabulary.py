@@ -32,6 +32,7 @@ def gappy(items):
     return punch_holes(items.head(200), 0.03)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::pcafa.PcafaWarning")
 @pytest.mark.parametrize("name", FIGURES)
 def test_the_options_give_the_estimate_that_correlation_gives(gappy, name):

@@ -66,6 +66,7 @@ CONDITIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("condition", CONDITIONS)
 def test_sizes_and_coverage(condition):
     (make, estimator, missing), rng, found = CONDITIONS[condition], np.random.default_rng(0), []
@@ -101,6 +102,7 @@ def test_a_wrong_model_is_rejected(condition):
     assert fit.fit_statistics.pvalue < 1e-4
 
 
+@pytest.mark.slow
 def test_the_size_holds_with_few_rows_for_many_items():
     rng, model = (
         np.random.default_rng(0),
@@ -114,6 +116,7 @@ def test_the_size_holds_with_few_rows_for_many_items():
 
 
 # The scaled test needs many rows: with 600 in each of these groups it rejects 10% of true models.
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("make", "n", "estimator"), [(normal, 600, "ml"), (heavy_tailed, 2000, "mlr")]
 )
@@ -129,6 +132,7 @@ def test_invariance_holds_its_size_when_only_the_factors_differ(make, n, estimat
         assert_size(pvalues, tests=10)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::pcafa.HeywoodWarning")
 @pytest.mark.parametrize("make", [ratings, binary, holed(ratings)])
 def test_exploratory_fits_of_polychorics(make):
@@ -137,6 +141,7 @@ def test_exploratory_fits_of_polychorics(make):
     assert pcafa.fa(make(rng), 2, **options).fit_statistics.pvalue < 1e-4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [normal, heavy_tailed, skewed])
 def test_the_interval_for_alpha_covers(make):
     rng, true = np.random.default_rng(0), 3 * LOADING**2 / (1 + 2 * LOADING**2)

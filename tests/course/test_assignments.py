@@ -59,6 +59,7 @@ def right(case, answers):
     ]
 
 
+@pytest.mark.slow
 def test_three_hundred_cases_have_one_answer_each_and_it_is_not_the_neighbours():
     cases = [make_case(np.random.default_rng(seed)) for seed in range(300)]
     solved = [solve(pd.read_csv(io.StringIO(case.csv), index_col="id")) for case in cases]
@@ -113,6 +114,7 @@ def contents(folder):
     }
 
 
+@pytest.mark.slow
 def test_from_roster_to_gradebook(course):
     hand_in(course / "007", lambda answers: answers | {"interpretation": "<script>x</script>"})
     hand_in(course / "ann", lambda a: a | {"k": None, "communalities": 100 * a["communalities"]})
@@ -149,6 +151,7 @@ def test_from_roster_to_gradebook(course):
     assert "007" not in pages["bo"].split("<main>")[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "answer",
     [
@@ -202,6 +205,7 @@ def test_nothing_is_ever_overwritten(course):
     assert main(["assign", "roster.csv", "-o", "class"]) == 1
 
 
+@pytest.mark.slow
 def test_the_key_repeats_the_assignment_and_stays_private(course):
     assert main(["assign", "roster.csv", "-o", "again", "--key", "class/key.jsonl"]) == 0
     assert main(["assign", "roster.csv", "-o", "other"]) == 0
@@ -264,6 +268,7 @@ def test_no_save_loses_an_answer(course, capsys):
     assert path.with_suffix(".old1").read_bytes() == cut
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_own", [False, True])
 def test_a_file_in_anothers_folder_is_nobodys(course, capsys, has_own):
     shutil.move(
@@ -291,6 +296,7 @@ def after_a_slip(data, **slip):
     return steps | later | {"kmo": pcafa.kmo(table).overall, "k": k, "loadings": fit.loadings.T}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("slip", ["redundant", "outlier", "k"])
 @pytest.mark.parametrize("data_file", ["as set", "changed"])
 def test_one_slip_costs_one_mark(course, slip, data_file):
@@ -383,6 +389,7 @@ def test_canvas_may_name_its_row_of_points_in_any_language(tmp_path):
     assert list(read_roster(tmp_path / "r.csv")) == ["501"]
 
 
+@pytest.mark.slow
 def test_a_second_file_with_only_the_essay_loses_nothing(course, capsys):
     Path("inbox").mkdir()
     shutil.move(hand_in(course / "ann", lambda a: a | {"k": str(a["k"])}), "inbox/first")
@@ -443,6 +450,7 @@ def test_what_a_full_disk_once_left_is_mended(tmp_path, monkeypatch):
     assert notebook.read_bytes() == whole
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("age", "status"), [(-60, "graded"), (60, "outdated")])
 def test_a_damaged_newest_file_is_told_to_both(course, capsys, age, status):
     draft = hand_in(course / "ann")
@@ -481,6 +489,7 @@ DOWNLOADS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("platform", DOWNLOADS)
 @pytest.mark.parametrize("has_names", [True, False])
 def test_an_upload_with_anothers_id_replaces_nothing(tmp_path, monkeypatch, platform, has_names):

@@ -19,6 +19,7 @@ each_chapter = pytest.mark.parametrize("page", notebooks.chapters(), ids=lambda 
 STORED = json.loads(EXPECTED.read_text(encoding="utf-8"))
 
 
+@pytest.mark.slow
 def test_there_are_enough_and_each_is_complete():
     every = []
     for page in notebooks.chapters():
@@ -35,6 +36,7 @@ def test_there_are_enough_and_each_is_complete():
         assert told == bool(exercise.check), exercise.label
 
 
+@pytest.mark.slow
 @each_chapter
 def test_solutions_pass_and_blank_or_mistaken_answers_fail(page):
     for label, solved in exercises.solve(page).items():
@@ -52,6 +54,7 @@ def test_solutions_pass_and_blank_or_mistaken_answers_fail(page):
         assert_close(np.sort(fresh, axis=None), np.sort(stored, axis=None), 1e-6, 1e-5)
 
 
+@pytest.mark.slow
 @each_chapter
 def test_the_students_notebook_is_current_and_gives_nothing_away(page):
     notebook = nbformat.read(notebooks.exercises_of(page), 4)
@@ -64,6 +67,7 @@ def test_the_students_notebook_is_current_and_gives_nothing_away(page):
     assert not any("Solution" in cell.source for cell in notebook.cells)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("label", STORED)
 def test_any_form_of_the_right_answer_passes_and_a_near_miss_fails(label):
     values = np.array(STORED[label]["answer"]["values"])
@@ -91,6 +95,7 @@ def roundings(values):
         yield np.vectorize(lambda value, digits=digits: float(f"{value:.{digits}g}"))(values)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("label", STORED)
 def test_every_rounding_of_the_answer_passes_and_none_of_a_mistake(label):
     stored = STORED[label]

@@ -44,6 +44,7 @@ def solve(data, stray=None, k=None, correlation="polychoric"):
     }
 
 
+@pytest.mark.slow
 def test_each_case_has_one_answer_and_it_is_not_the_neighbours():
     cases = [make_case(np.random.default_rng(seed)) for seed in range(40)]
     solved = [solve(pd.read_csv(io.StringIO(case.csv), index_col="id")) for case in cases]
@@ -64,6 +65,7 @@ def hand_in(folder, data_of=None, **steps):
         exec(last, names)
 
 
+@pytest.mark.slow
 def test_from_roster_to_gradebook(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("secrets.token_hex", lambda _: "0" * 64)  # so that the test repeats

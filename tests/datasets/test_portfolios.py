@@ -8,6 +8,7 @@ from tests.helpers import assert_close
 from tools.data import calibrate_bank
 
 
+@pytest.mark.slow
 def test_the_stored_ranges_are_those_of_500_fresh_portfolios():
     columns = ["low", "median", "high"]
     assert_close(files.read("bank_ranges")[columns], calibrate_bank.ranges()[columns], 1e-9, 1e-5)

@@ -13,6 +13,7 @@ from tests.helpers import ROOT, assert_close
 CASES = ROOT / "tests" / "cases" / "files"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "wanted"),
     [
@@ -32,6 +33,7 @@ def test_the_eigenvalues(run, name, wanted):
     assert_close(run.report(CASES / name)["eigenvalues"][:2], wanted, 5e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "rows", "columns"),
     [

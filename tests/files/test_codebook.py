@@ -26,6 +26,7 @@ def edited(path=STAFF, **changes):
     return book.reset_index()
 
 
+@pytest.mark.slow
 def test_the_draft(run):
     before = STAFF.read_bytes()
     assert run("codebook", STAFF, "-o", "book.csv") == 0
@@ -103,6 +104,7 @@ def test_fields_as_people_type_them(tmp_path, answers, missing):
     assert table.attrs["limits"]["Q3_1"] == (1, 5)
 
 
+@pytest.mark.slow
 def test_whatever_was_decided_can_be_overruled(run):
     zero_based = "Never=0; Rarely=1; Sometimes=2; Often=3; Always=4"
     agreement = pcafa.codebook(STAFF).set_index("column").answers["Q3_8"]
@@ -129,6 +131,7 @@ def test_whatever_was_decided_can_be_overruled(run):
     assert_close(run.repeat(STAFF.parent)["fit"].loadings, pd.DataFrame(found["loadings"]).T)
 
 
+@pytest.mark.slow
 def test_rows_that_were_left_out_can_be_kept(run):
     assert [run.report(STAFF, "--keep-rows", rows)["rows"] for rows in ("4", "all")] == [399, 400]
     assert len(run.repeat(STAFF.parent)["data"]) == 400
@@ -139,6 +142,7 @@ def test_options_are_edits_to_the_codebook():
     assert (list(table), table.min().min()) == (["Q4_1", "Q4_2", "Q4_3", "Q4_4"], 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [[], ["--k", "1"], ["--model", "model.txt"]])
 def test_a_published_key_replaces_the_scales_that_would_be_found(run, options):
     Path("model.txt").write_text("f =~ Q3_1 + Q3_3 + Q3_5 + Q3_7")
@@ -159,6 +163,7 @@ def test_a_codebook_may_have_only_some_fields_but_no_column_is_guessed():
     assert "Q4_4" not in pcafa.read_table(STAFF, codebook=book[:-1], exclude=["Q4_4"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fields", "said"),
     [
@@ -218,6 +223,7 @@ def test_the_questions_can_be_answered_in_the_draft(run, troubled):
     assert (table.lead.min(), "lead" in table.attrs["limits"]) == (0.3, False)
 
 
+@pytest.mark.slow
 def test_hundreds_of_doubtful_columns_still_fit_a_screen(run):
     rng, columns = np.random.default_rng(0), {}
     for j in range(300):
@@ -266,6 +272,7 @@ def test_a_draft_holds_no_formula_and_reads_back(run, name):
     assert_close(pcafa.read_table("data.csv", codebook=name), table)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [[], ["--missing", "listwise"], ["--exclude", "Q4_*"]])
 def test_the_account_adds_up_to_the_file(run, options):
     answers = WORDS.copy()
@@ -395,6 +402,7 @@ def test_a_column_can_be_named_as_a_message_shortens_it(tmp_path):
     assert pcafa.read_table(path, exclude=[ends]).shape[1] == 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", [">90", ">= 90", "90+", "over 90", "90 thru HI", "90..", "97/99"])
 def test_a_range_that_cannot_be_read_is_refused_by_name(tmp_path, text):
     path = tmp_path / "data.csv"

@@ -44,6 +44,7 @@ FORMULAS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("formula", FORMULAS)
 @pytest.mark.parametrize("place", [0, 4, 12])
 @pytest.mark.parametrize("gaps", [0, 0.05, 0.25])
@@ -57,6 +58,7 @@ def test_a_derived_column_is_found_wherever_it_stands(ratings, formula, place, g
         assert equations(punch_holes(ratings, gaps)) == [formula]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["sum", "mean"])
 @pytest.mark.parametrize("skipna", [True, False])
 @pytest.mark.parametrize("seed", range(4))
@@ -87,6 +89,7 @@ def test_names_decide_where_values_cannot_and_else_the_rightmost_goes(rows):
     assert equations(rows.assign(again=rows.b)) == ["again = b"]
 
 
+@pytest.mark.slow
 def test_ordinary_columns_stay(items):
     rng = np.random.default_rng(0)
     grid = np.linspace(0, 1, 40)

@@ -18,6 +18,7 @@ def everything(run):
     return run.said + "".join(path.read_text(encoding="utf-8") for path in Path().glob("[rsb].*"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [[], ["--exclude", "IPAddress,RecipientEmail"]])
 def test_the_scores_have_the_row_its_id_and_no_more(run, options):
     run.report(CASES / "private_columns.csv", "--scores", "s.csv", *options)
@@ -37,6 +38,7 @@ def test_other_columns_are_copied_when_they_are_named(run):
     assert "--scores" in run.refusal(CASES / "private_columns.csv", "--keep", "Age")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [[], ["--exclude", "patient_name"], ["--exclude", "sample"]])
 def test_a_name_never_labels_an_outlying_row(run, options):
     run.report(CASES / "private_names_wide.csv", "--scores", "s.csv", *options)
@@ -49,6 +51,7 @@ def test_an_excluded_column_is_not_in_the_index():
     assert table.index.names == ["sample"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("platform", EXPORTS)
 def test_only_a_response_id_stands_for_a_row(run, platform):
     path = save(EXPORTS[platform](WORDS), Path("data.csv"))
@@ -65,6 +68,7 @@ def test_an_address_or_a_sentence_is_no_id_under_any_heading(run, rows, cells):
     assert "who" not in pd.read_csv("s.csv")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "table", [NUMBERS, WORDS, NUMBERS * 1.5], ids=["steps", "words", "amounts"]
 )
@@ -85,6 +89,7 @@ def test_addresses_that_recur_are_no_scale_to_ask_about(run):
     assert run.report("data.csv")["columns"] == list(NUMBERS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("heading", ["Patient", "Participant", "employee"])
 @pytest.mark.parametrize("table", [NUMBERS, NUMBERS / 7], ids=["ratings", "measurements"])
 def test_of_people_a_code_is_an_id_and_a_name_is_not(run, heading, table):
@@ -98,6 +103,7 @@ def test_of_people_a_code_is_an_id_and_a_name_is_not(run, heading, table):
 PEOPLE = ["Ann Quill", "Bo Quince", "Cy Quarry", "Di Quoin", "Ed Quaver"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "names", [PEOPLE, [name.split()[1].lower() for name in PEOPLE], [*PEOPLE, "None", "No one"]]
 )
@@ -112,6 +118,7 @@ def test_peer_nominations_are_not_quoted(run, names):
     assert run.report("data.csv", "--exclude", "friend_*")["columns"] == list(NUMBERS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("heading", ["label", "Unnamed: 0", "Wer", "id"])
 @pytest.mark.parametrize(
     "form", ["Quill{0}{1} Ann", "quill{0}{1}", "quill{0}{1}17", "{2} Quill{0}{1} Road"]

@@ -100,6 +100,7 @@ def either_route(request, monkeypatch):
         monkeypatch.setattr(grids, "TOP_ROWS", 9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", SAME)
 def test_a_saved_file_reads_as_the_clean_one(tmp_path, kind, either_route):
     table = read(tmp_path, SAME[kind])
@@ -125,6 +126,7 @@ def test_repeated_and_blank_names(tmp_path):
     assert list(read(tmp_path, text(header=["ISE", "ISE", ""]))) == ["ISE", "ISE (2)", "column 3"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("word", ["", "NA", "n/a", "#N/A", "NULL", ".", "-", "?", "nan"])
 @pytest.mark.parametrize("cell", ["1234.5", "977"])
 def test_spellings_of_missing(tmp_path, word, cell, either_route):
@@ -207,6 +209,7 @@ def workbook(path, **sheets):
     return path
 
 
+@pytest.mark.slow
 def test_a_workbook_laid_out_as_the_istanbul_one(tmp_path):
     returns = pcafa.datasets.load("istanbul_returns")
     days = pd.bdate_range("2009-01-05", periods=len(returns))
@@ -301,6 +304,7 @@ def test_a_few_signs_among_many_digits_are_decoded(tmp_path, sign, encoding):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("written", ["999", "999.0", "999.00", "9.99e2", " +999"])
 @pytest.mark.parametrize("code", ["999", "999.0"])
 def test_a_missing_code_matches_by_value(tmp_path, written, code, either_route):
@@ -404,6 +408,7 @@ def test_a_header_of_times_or_dates(tmp_path, header):
     assert_close(table, VALUES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sep", [",", ";", "\t"])
 @pytest.mark.parametrize("inner", ["|", ";", ","])
 @pytest.mark.parametrize("parts", [2, 4, 7])

@@ -10,6 +10,7 @@ from tools.reading import study
 pytest.importorskip("pyreadstat")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", [0, 100, 200])
 def test_none_is_read_wrongly_and_few_are_asked_about_for_nothing(first):
     found = [study.outcome(seed) for seed in range(first, first + 100)]
@@ -42,6 +43,7 @@ def test_the_study_notices_a_wrong_reading(tmp_path):
     assert all(study.fault(survey, wrong) for wrong in (changed, table[1:], table.iloc[:, 1:]))
 
 
+@pytest.mark.slow
 def test_a_draft_that_is_passed_back_gives_the_same_table(tmp_path):
     faults = []
     for seed in range(300, 380):

@@ -49,6 +49,7 @@ BLOCKS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("at", [0, 17, 40])
 @pytest.mark.parametrize("block", BLOCKS, ids="+".join)
 @pytest.mark.parametrize("naming", ["english", "foreign", "none"])
@@ -85,6 +86,7 @@ def test_a_long_table(read):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("label", ["Subtotal", "{} total", "Summe {}", "Mean of {}"])
 @pytest.mark.parametrize("where", ["below", "above", "at the foot"])
 def test_subtotals(shops, read, label, where):
@@ -104,6 +106,7 @@ def test_a_subtotal_needs_a_label(shops, read):
     assert len(read(with_rows(shops, {"shop 99": shops.head(10).sum()}, 10))) == 41
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["Total", "Average", "Max", "SD", "N", "Sum", "All", "Total Wine"])
 @pytest.mark.parametrize("at", [0, 20, 39])
 @pytest.mark.parametrize("footer", [[], ["sum"], ["mean", "std"]], ids="+".join)
@@ -120,6 +123,7 @@ def test_a_stale_total_at_the_foot_is_still_no_data(shops, read):
     assert_close(read(with_rows(shops, {"Total": shops.head(37).sum()}, 40)), shops)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("answer", [1, 3, 5])
 @pytest.mark.parametrize("at", [0, 50, 100])
 def test_someone_who_gives_one_answer_throughout_is_kept(read, answer, at):
@@ -139,6 +143,7 @@ def test_the_centre_of_a_design_or_a_trend_is_kept(read):
         assert len(read(table, index=False)) == len(table)
 
 
+@pytest.mark.slow
 def test_no_row_of_small_random_tables_is_lost(read):
     rng = np.random.default_rng(0)
     for _ in range(300):
@@ -168,6 +173,7 @@ def test_a_last_row_that_only_resembles_a_note_or_a_mean_is_kept(shops, read):
     assert len(read(pd.DataFrame(corners).add_prefix("x"), index=False)) == 17
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("last", [["Max"], ["Media"], ["Media", "Max"], ["Min", "Max"]])
 def test_a_last_row_is_not_dropped_for_its_name(read, last):
     rng = np.random.default_rng(0)

@@ -39,6 +39,7 @@ def test_small_exports(name):
     assert_close(pcafa.pca(found).eigenvalues[:2], [2.0971, 1.9396], 5e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("platform", EXPORTS)
 @pytest.mark.parametrize("answers", [NUMBERS, WORDS], ids=["numbers", "words"])
 @pytest.mark.parametrize("saved", ["csv", "tsv", "xlsx", "long"])
@@ -88,6 +89,7 @@ SCALES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", SCALES)
 def test_the_usual_scales(read, scale):
     words = scale.split(",")

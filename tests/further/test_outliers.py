@@ -9,6 +9,7 @@ from pcafa.numerics.held_out import left_out_distances
 from tests.helpers import assert_close, low_rank
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [True, False])
 @pytest.mark.parametrize(("n", "p", "k"), [(30, 6, 2), (200, 15, 3), (40, 250, 2)])
 def test_the_limits_hold_their_rate(n, p, k, scale):
@@ -78,6 +79,7 @@ def real_rows(name):
     return pcafa.datasets.load("questionnaire").iloc[:, :25].dropna().to_numpy(dtype=float)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "n", "rate"),
     [

@@ -41,6 +41,7 @@ def pvalues(n, p, true_k, k, spoil, trials, loading=0.7):
         ).pvalue_corrected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("k", [0, 3])
 @pytest.mark.parametrize(
     ("n", "spoil"), [(300, complete), (150, scattered), (700, optional), (300, skipped_by_some)]
@@ -49,17 +50,20 @@ def test_a_true_model_is_rejected_one_time_in_twenty(n, spoil, k):
     assert_size(pvalues(n, 12, k, k, spoil, TRIALS))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("k", [0, 2])
 @pytest.mark.parametrize(("n", "spoil"), [(300, complete), (300, scattered), (700, optional)])
 def test_a_model_with_too_few_factors_is_rejected(n, spoil, k):
     assert max(pvalues(n, 12, 3, k, spoil, 10)) < 0.05
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("n", "p", "k"), [(30, 25, 0), (60, 40, 0), (40, 30, 2)])
 def test_the_size_holds_with_hardly_more_rows_than_columns(n, p, k):
     assert_size(pvalues(n, p, k, k, complete, TRIALS))
 
 
+@pytest.mark.slow
 def test_the_size_holds_for_minres_when_the_uniquenesses_are_far_apart():
     assert_size(pvalues(300, 6, 1, 1, complete, TRIALS, np.array([0.99, 0.98, 0.6, 0.5, 0.4, 0.4])))
 

@@ -88,6 +88,7 @@ def check_scores(fit, table, kind, missing):
         assert scores.std().between(0.02, 2.5 * widest).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("estimator", "missing"), ESTIMATES)
 def test_a_sound_result_or_a_refusal(estimator, missing):
     answered = []
@@ -124,6 +125,7 @@ def is_answered(estimator, missing, data):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("estimator", "missing"), ESTIMATES)
 @pytest.mark.parametrize("method", ["principal", "paf", "minres", "ml"])
 def test_ordinary_answers_with_gaps_are_never_refused(items, estimator, missing, method):

@@ -10,6 +10,7 @@ def consensus(data, **options):
     return pcafa.retention(data, **options)["consensus"]
 
 
+@pytest.mark.slow
 def test_it_passes_its_floors_on_a_fresh_grid():
     right = study(400, seed=2)
     assert right.loc["consensus", "overall"] > 0.84
@@ -23,11 +24,13 @@ def test_the_book_s_tables(items):
     assert pcafa.fa(bank, "consensus", method="principal").k == 4
 
 
+@pytest.mark.slow
 def test_it_finds_nothing_in_noise():
     rng = np.random.default_rng(0)
     assert np.mean([consensus(simulated(rng, 200, 12, 0)).k == 0 for _ in range(100)]) >= 0.95
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("missing", ["em", "pairwise"])
 def test_an_optional_question_makes_no_factor(missing):
     assert consensus(case("optional_item"), missing=missing).k == 3

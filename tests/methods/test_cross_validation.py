@@ -8,6 +8,7 @@ from pcafa.numerics import held_out
 from tests.helpers import assert_close, low_rank
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [True, False])
 @pytest.mark.parametrize(
     ("n", "p", "k"),

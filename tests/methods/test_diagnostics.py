@@ -65,6 +65,7 @@ def test_variables_are_dropped_one_at_a_time():
     assert pcafa.kmo(houses[list(screening.kept)]).msa.min() >= 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["polychoric", "spearman", "mcd"])
 def test_alpha_is_cronbachs_whatever_the_estimator(items, method):
     scale = items.filter(like="N")

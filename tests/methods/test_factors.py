@@ -146,6 +146,7 @@ def test_ml_passes_over_a_pair_for_the_larger_block(n):
     assert_close(fit.objective, 1.013, 5e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::pcafa.HeywoodWarning")
 @pytest.mark.parametrize("method", ["ml", "minres"])
 def test_no_other_start_does_better_when_a_factor_is_left_out(method):

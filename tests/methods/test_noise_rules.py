@@ -38,6 +38,7 @@ NOISE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", NOISE)
 def test_pure_noise_gives_zero_as_often_as_it_should(case):
     spoil, options = NOISE[case]
@@ -94,6 +95,7 @@ def test_a_rule_that_cannot_run_says_why_in_its_row(rows, prepare, options, rule
     assert found["kaiser"].k == found.table.loc["kaiser", "k"]
 
 
+@pytest.mark.slow
 def test_bootstrap_intervals_match_the_spread_of_fresh_samples():
     model = pcafa.fa(with_correlation(np.kron(np.eye(2), np.full((4, 1), 0.7))), 2)
     samples = [model.simulate(400, rng=seed) for seed in range(100)]
@@ -116,6 +118,7 @@ def test_bootstrap_shows_progress_and_refuses_other_rows(rows, capsys, monkeypat
         pcafa.bootstrap(fit, rows.head(100))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "rule", ["broken_stick", "empirical_kaiser", "velicer_map", "parallel_analysis"]
 )
@@ -132,6 +135,7 @@ def test_kaisers_rule_says_that_it_cannot_judge_a_wide_table():
     assert "says little" in pcafa.kaiser(simulated(np.random.default_rng(0), 20, 200, 0)).notes[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("missing", ["em", "pairwise"])
 def test_an_optional_question_does_not_blind_the_rules(missing):
     found = pcafa.retention(case("optional_item"), missing=missing).table["k"]

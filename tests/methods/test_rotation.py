@@ -29,6 +29,7 @@ def test_varimax_agrees_with_kaisers_algorithm(name, k):
     assert_close(pcafa.align(by_planes, rotated), rotated.loadings, 1e-8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ROTATIONS)
 @given(
     seed=st.integers(0, 10**6), k=st.integers(1, 4), normalize=st.booleans(), scale=st.booleans()

@@ -17,6 +17,7 @@ def by_svd(rows, scale):
     return singular**2 / (len(rows) - 1), left * singular
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [True, False])
 @pytest.mark.parametrize("real", [0, 4], ids=["flat", "spiked"])
 @pytest.mark.parametrize("shape", [(30, 2_000), (720, 760), (800, 710)], ids=str)

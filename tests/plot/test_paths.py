@@ -29,6 +29,7 @@ FITS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", FITS)
 def test_twenty_five_items_are_legible(kind):
     fit = FITS[kind]()
@@ -51,6 +52,7 @@ def value(text):
     return float(text.get_text().replace("\N{MINUS SIGN}", "-"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", [kind for kind in FITS if kind != "ten factors"])
 def test_one_arrow_runs_through_each_figure(kind):
     ax = pcafa.plot.path(FITS[kind]())
@@ -67,6 +69,7 @@ def test_one_arrow_runs_through_each_figure(kind):
         assert is_dashed == (value(text) < 0)
 
 
+@pytest.mark.slow
 def test_each_of_45_correlations_stands_where_its_factors_lines_meet():
     fit = FITS["ten factors"]()
     ax = pcafa.plot.path(fit)

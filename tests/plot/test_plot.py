@@ -31,6 +31,7 @@ PLOTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PLOTS)
 def test_a_plot_uses_its_axes_and_takes_names_as_text(rows, name):
     odd = rows.set_axis([r"$\bad{$", "$5 to $10", "<script>", "_hidden", "x" * 300, 7], axis=1)
@@ -39,6 +40,7 @@ def test_a_plot_uses_its_axes_and_takes_names_as_text(rows, name):
     ax.figure.canvas.draw()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["circle", "biplot", "correlations", "rotation", "cos2"])
 @pytest.mark.parametrize("p", [13, 25])
 def test_every_variable_is_named_and_no_names_overlap(items, name, p):
@@ -68,6 +70,7 @@ def test_an_ellipse_holds_95_per_cent_of_a_normal_group(weather):
     assert abs(ax.patches[0].contains_points(points, radius=0).mean() - 0.95) < 0.012
 
 
+@pytest.mark.slow
 def test_long_questions_keep_the_words_that_tell_them_apart():
     rows = google_forms(NUMBERS).iloc[:, 3:-1]
     rows = rows[1:].set_axis(rows.iloc[0], axis=1).astype(float)

@@ -68,6 +68,7 @@ def test_no_plot_is_left_out():
     assert set(plot.__all__) - set(TAKES) == {"arrows", "label_lines", "label_points", "style"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TAKES)
 def test_a_plot_draws_a_result_or_says_what_it_takes(name):
     for kind in MAKERS:

@@ -70,6 +70,7 @@ def _like_a_kernel(monkeypatch):
         yield
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", notebooks.chapters(), ids=lambda page: page.stem)
 def test_a_chapter_names_what_to_change_and_hides_its_claims(page):
     cells = cells_of(page)
@@ -83,6 +84,7 @@ def test_a_chapter_names_what_to_change_and_hides_its_claims(page):
     assert [line for source in code for line in source.splitlines() if len(line) > 100] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "changes"),
     [
@@ -108,6 +110,7 @@ def test_a_chapter_reaches_its_end_with_other_values(page, changes):
     assert differs
 
 
+@pytest.mark.slow
 def test_a_planted_error_fails_nbval_but_only_prints_a_line(tmp_path):
     notebook = nbformat.read(notebooks.NOTEBOOKS / "09-houses.ipynb", 4)
     claim = next(cell for cell in notebook.cells if is_claim(cell))
@@ -123,6 +126,7 @@ def test_a_planted_error_fails_nbval_but_only_prints_a_line(tmp_path):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("address", ["", "https://github.com/owner/book"])
 def test_the_first_cell_says_what_to_install(address, monkeypatch):
     monkeypatch.setattr("tools.notebooks.reader_cells.repository", lambda: address)

@@ -23,6 +23,7 @@ def test_every_notebook_has_a_page():
     ]
 
 
+@pytest.mark.slow
 @each_page
 def test_notebook_is_current(page):
     assert not notebooks.is_stale(page, stored(page)), "run: make notebooks"

@@ -46,6 +46,7 @@ def settled(path, values):
     return ask(path, "answer", columns=question["columns"], values=values)["edits"]
 
 
+@pytest.mark.slow
 def test_the_page_writes_what_the_command_writes():
     path = Path(shutil.copy(datasets.path("staff_survey"), "staff.csv"))
     found = ask(path, "report", {"method": "minres", "k": "3"})
@@ -55,6 +56,7 @@ def test_the_page_writes_what_the_command_writes():
         assert text(found, kind) == Path(found["files"][kind]["name"]).read_bytes().decode()
 
 
+@pytest.mark.slow
 def test_the_command_for_word_repeats_an_answered_analysis():
     path = Path(shutil.copy(CASES / "files" / "doubtful_order.csv", "it's mine.csv"))
     options = {"model": "f =~ Q1 + Q2 + Q3 + Q4", "estimator": "mlr"}
@@ -69,6 +71,7 @@ def test_the_command_for_word_repeats_an_answered_analysis():
     assert Path("it's mine-scores.csv").read_bytes().decode() == text(found, "scores")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("value", "answers", "missing"),
     [(0, "None=0; 1=1; 2=2; 3=3; 4 or more=4", ""), (None, "1=1; 2=2; 3=3; 4 or more=4", "None")],
@@ -82,6 +85,7 @@ def test_a_word_among_numbers_gets_a_value_or_is_a_gap(value, answers, missing):
     assert (rows(found)["Q1"]["answers"], rows(found)["Q1"]["missing"]) == (answers, missing)
 
 
+@pytest.mark.slow
 def test_a_slip_in_a_measurement_is_mended_and_the_rest_stand():
     lines = [f"{i * 1.5},{(i * i) % 17 + 0.25}" for i in range(40)]
     (path := Path("lab.csv")).write_text("\n".join(["a,b", *lines, "1O.5,3.5", "2.5,4.5"]))
@@ -90,6 +94,7 @@ def test_a_slip_in_a_measurement_is_mended_and_the_rest_stand():
     assert copied[-3:] == ["58.5", "10.5", "2.5"]
 
 
+@pytest.mark.slow
 def test_two_scales_are_two_questions_and_one_can_be_answered_alone():
     scales = [["blip", "blop", "blup"], ["zig", "zag", "zog"]]
     lines = [[scales[j // 4][(i // (j + 1)) % 3] for j in range(8)] for i in range(90)]
@@ -102,6 +107,7 @@ def test_two_scales_are_two_questions_and_one_can_be_answered_alone():
     assert ask(path, "draft", edits=edits)["questions"] == [second]
 
 
+@pytest.mark.slow
 def test_an_option_answers_a_question_and_an_edit_has_the_last_word():
     path = CASES / "files" / "doubtful_order.csv"
     edits = {"Q1": {"answers": "; ".join(f"{word}={value}" for word, value in ORDER.items())}}
@@ -110,6 +116,7 @@ def test_an_option_answers_a_question_and_an_edit_has_the_last_word():
     assert (codings["Q1"]["Rarely"], codings["Q2"]["Rarely"]) == (0, 1)
 
 
+@pytest.mark.slow
 def test_a_limit_of_detection_is_the_same_with_and_without_edits():
     path = CASES / "files" / "below_detection.csv"
     [question] = ask(path, "draft")["questions"]
@@ -121,12 +128,14 @@ def test_a_limit_of_detection_is_the_same_with_and_without_edits():
     assert text(plain, "scores") == text(edited, "scores")
 
 
+@pytest.mark.slow
 def test_a_wrong_edit_is_named_and_the_table_stays():
     found = ask(datasets.path("staff_survey"), "draft", edits={"Q4_1": {"answers": "many"}})
     assert rows(found)["Q4_1"]["answers"] == "many"
     assert f"Row {list(rows(found)).index('Q4_1') + 2}: 'many'" in found["problem"]["parts"][0]
 
 
+@pytest.mark.slow
 def test_a_saved_codebook_is_obeyed_however_it_is_spelt():
     kept = b"column;role;reverse\nQ4_1;Analyze;X\nQ4_2;IGNORE;no\n"
     path = datasets.path("staff_survey")
@@ -136,6 +145,7 @@ def test_a_saved_codebook_is_obeyed_however_it_is_spelt():
     assert "Q4_3" in ask(path, "draft", edits=edits)["questions"][0]["columns"]
 
 
+@pytest.mark.slow
 def test_a_matrix_has_a_report_and_no_scores():
     path = CASES / "covariances.csv"
     assert {"flag": "n", "values": []} in ask(path, "report")["problem"]["parts"]
@@ -144,6 +154,7 @@ def test_a_matrix_has_a_report_and_no_scores():
     assert len(json.loads(text(found, "figures"))["columns"]) == 5
 
 
+@pytest.mark.slow
 def test_a_model_that_does_not_converge_still_has_its_report():
     no_factor_gives = [[1, 0.4, 0.4], [0.4, 1, -0.2], [0.4, -0.2, 1]]
     simulated = np.random.default_rng(0).multivariate_normal([0, 0, 0], no_factor_gives, 300)
@@ -154,6 +165,7 @@ def test_a_model_that_does_not_converge_still_has_its_report():
     assert "converge" in found["no_scores"][0]
 
 
+@pytest.mark.slow
 def test_a_changed_file_of_the_same_name_is_read_afresh():
     path = Path("-dash.csv")
     for heading in ("a", "z"):
@@ -161,6 +173,7 @@ def test_a_changed_file_of_the_same_name_is_read_afresh():
         assert list(rows(ask(path, "draft"))) == [heading, "b"]
 
 
+@pytest.mark.slow
 def test_every_field_and_choice_is_one_that_the_command_takes():
     for field in [*form.READING, *form.ANALYSIS, *form.FURTHER]:
         values = set(field.choices) - {"", "model"} or {"1"}

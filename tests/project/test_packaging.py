@@ -2,6 +2,7 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from tests.helpers import ROOT
@@ -13,6 +14,7 @@ def test_conda_has_the_same_pins_as_the_lock_file():
     assert written == environment.environment(), "run: make lock"
 
 
+@pytest.mark.slow
 def test_the_wheel_works_outside_the_checkout(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
@@ -34,6 +36,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     assert (tmp_path / "yacht-report.html").exists()
 
 
+@pytest.mark.slow
 def test_importing_loads_the_mathematics_and_nothing_else():
     code = "import sys, pcafa; print(*sys.modules); [getattr(pcafa, name) for name in dir(pcafa)]"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()

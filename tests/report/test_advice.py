@@ -12,6 +12,7 @@ from pcafa.command.main import main, parser
 from pcafa.output import flags
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("report")
 @pytest.mark.parametrize(
     ("options", "changes"),

@@ -45,6 +45,7 @@ def assert_the_code_gives_every_table(found, capsys):
         assert np.abs(printed - float(cell.replace(",", ""))).min() <= half_a_unit + 5e-4, cell
 
 
+@pytest.mark.slow
 def test_a_model_that_fails_within_the_groups_is_the_first_thing_said(report, capsys):
     cases = ROOT / "tests/cases/models"
     shutil.copy(cases / "misfit_in_groups.csv", "data.csv")
@@ -56,6 +57,7 @@ def test_a_model_that_fails_within_the_groups_is_the_first_thing_said(report, ca
     assert found["groups"]["may_compare"] == "nothing"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scaling", ["", "1*"])
 def test_means_are_compared_in_standard_deviations(report, capsys, scaling):
     found = compared(report, two_groups(mean=0.5), model=TWO.replace("=~ ", f"=~ {scaling}"))
@@ -67,6 +69,7 @@ def test_means_are_compared_in_standard_deviations(report, capsys, scaling):
     assert_the_code_gives_every_table(found, capsys)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("truth", "allowed", "worst", "size"),
     [
@@ -83,6 +86,7 @@ def test_a_biased_item_is_named_with_its_size(report, truth, allowed, worst, siz
     assert ("means" in found["groups"]) == (allowed == "means")
 
 
+@pytest.mark.slow
 def test_one_biased_item_among_many_is_not_hidden_by_the_cfi(report):
     model = "\n".join(f"f{j} =~ " + "+".join(f"x{12 * j + i}" for i in range(12)) for j in (0, 1))
     found = compared(report, two_groups(intercept=0.35, each=12), model=model)
@@ -90,12 +94,14 @@ def test_one_biased_item_among_many_is_not_hidden_by_the_cfi(report):
     assert found["groups"]["may_compare"] == "correlations"
 
 
+@pytest.mark.slow
 def test_three_items_fit_perfectly_within_the_groups_and_are_still_compared(report):
     found = compared(report, two_groups(), model="a =~ x0 + x1 + x2")
     assert found["groups"]["may_compare"] == "means"
     assert "nan" not in found["top"]
 
 
+@pytest.mark.slow
 def test_the_two_schools_with_a_second_order_factor(report, capsys):
     model = f"{PUPILS}\ng =~ visual + verbal + speed"
     found = compared(report, pcafa.datasets.load("pupils"), "--group", "school", model=model)
@@ -116,6 +122,7 @@ def test_a_factor_follows_its_first_item_in_scores_means_and_groups(report):
     assert found["groups"]["means"][0]["d"] > 0.3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [["--model", "model.txt"], []])
 def test_letter_case_makes_no_new_group(report, capsys, model):
     table = two_groups(200)
@@ -133,6 +140,7 @@ def test_genotypes_stay_apart(report):
     assert pd.read_csv("s.csv")["site"].nunique() == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -161,6 +169,7 @@ def test_without_a_model_the_scores_are_compared_with_a_proviso(report):
     assert "it takes a confirmatory model" in found["top"]
 
 
+@pytest.mark.slow
 def test_methods_names_both_estimators_for_ordered_categories(report):
     found = report(None, "--model", "model.txt", "--group", "Q2", "--estimator", "wlsmv")
     methods = found["page"].split("<h2>Methods")[1].split("<code>")[0]

@@ -44,6 +44,7 @@ def points(text, is_bold):
     return TextToPath().get_text_width_height_descent(text, font, False)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("k", [3, 6, 10])
 def test_no_figure_or_word_breaks_in_word(tmp_path, monkeypatch, k):
     monkeypatch.chdir(tmp_path)
@@ -129,6 +130,7 @@ def test_latex_has_every_figure_and_the_note(table):
         assert rf"{number + 1} = organisational\_commitment\_{number}" in text
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 @pytest.mark.parametrize("size", ["10pt", "12pt"])
 def test_latex_fits_its_page(table, tmp_path, size):

@@ -27,6 +27,7 @@ def test_the_answer_comes_first_in_the_items_own_words(report):
     assert not re.search(r"chi_square|>0\.000<|p = 0|<t[dh][^>]*></t[dh]>\s*<th", found["page"])
 
 
+@pytest.mark.slow
 def test_the_command_that_is_advised_runs_and_advises_nothing_more(report):
     advised = re.search(
         "pcafa report .*", report(None, "--exclude", "Q4_*", "--na", "Never")["top"]
@@ -37,6 +38,7 @@ def test_the_command_that_is_advised_runs_and_advises_nothing_more(report):
     assert ">UF1<" in found["page"]
 
 
+@pytest.mark.slow
 def test_background_goes_unless_it_is_asked_for(report):
     rng = np.random.default_rng(0)
     sliders = (NUMBERS.iloc[:, :3] * 20 - rng.integers(0, 20, (150, 3))).add_prefix("s")
@@ -56,6 +58,7 @@ def test_background_goes_unless_it_is_asked_for(report):
     assert list(pcafa.read_table("data.csv")) == list(table)
 
 
+@pytest.mark.slow
 def test_small_cases(report, rows):
     found = report(case("ordinal_and_continuous"), "--correlation", "polychoric")
     assert len(found["columns"]) == 4
@@ -73,6 +76,7 @@ def test_small_cases(report, rows):
         assert_close(names["fit"].loadings, pd.DataFrame(found["loadings"]).T)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -93,6 +97,7 @@ def test_weights(report, options):
     assert_close(names["fit"].loadings, pd.DataFrame(found["loadings"]).T)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [[], ["--estimator", "MLR", "--missing", "listwise"], ["--correlation", "polychoric"]],
@@ -131,6 +136,7 @@ def test_what_is_refused(capsys, options, said):
     assert said in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_word_file_has_real_tables_and_keeps_text_as_text(tmp_path):
     table = google_forms(WORDS)
     odd = "<w:b/> & {\\x} $5 \x07costs 100%"

@@ -32,6 +32,7 @@ def assert_the_code_repeats_it(page, figures):
     assert names["rules"].table["k"].to_dict() == figures["retention"]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::pcafa.HeywoodWarning")  # in the code, for one omega
 def test_the_bank_with_logs_a_group_and_scores():
     bank = pcafa.datasets.load("bank").assign(fee=5)
@@ -49,6 +50,7 @@ def test_the_bank_with_logs_a_group_and_scores():
     assert_the_code_repeats_it(page, figures)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "missing", "rotation"),
     [
@@ -77,6 +79,7 @@ def test_noise_stops_before_the_loadings():
     assert "<h2>Loadings" not in page
 
 
+@pytest.mark.slow
 def test_a_singular_table_and_a_single_component_still_get_a_report(rows):
     table = rows[["a", "b", "c"]].assign(total=rows.a + rows.b)
     page, figures = report(table, "--columns", "a,b,c,total")
@@ -85,6 +88,7 @@ def test_a_singular_table_and_a_single_component_still_get_a_report(rows):
     assert "linearly dependent" in page
 
 
+@pytest.mark.slow
 def test_a_matrix_needs_n(rows, capsys):
     rows.corr().where(np.tri(6, dtype=bool)).round(3).to_csv("data.csv")
     assert main(["report", "data.csv"]) == 1
@@ -94,6 +98,7 @@ def test_a_matrix_needs_n(rows, capsys):
     assert_the_code_repeats_it(page, figures)
 
 
+@pytest.mark.slow
 def test_names_and_values_stay_text(rows):
     odd = rows.set_axis(
         ["<script>alert(1)</script>", r"$\x{$", "=cmd()", "{{7*7}}", "it's", "名"], axis=1
@@ -134,6 +139,7 @@ def test_a_failure_is_one_line_and_writes_nothing(rows, capsys, arguments, cause
     assert [(path.name, path.read_bytes()) for path in Path().iterdir()] == [("data.csv", before)]
 
 
+@pytest.mark.slow
 def test_a_failed_write_leaves_the_old_outputs(rows, monkeypatch):
     def full_disk(path):
         path.write_text("half")
@@ -147,6 +153,7 @@ def test_a_failed_write_leaves_the_old_outputs(rows, monkeypatch):
     assert Path("s.csv").read_text() == "old"
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="the permissions are POSIX's")
 @pytest.mark.parametrize("mode", [0o600, 0o640, 0o444])
 def test_replacing_a_file_keeps_its_permissions(rows, mode):
@@ -166,6 +173,7 @@ def test_copying_the_notebooks_keeps_a_readers_changes():
     assert Path("mine/exercises/09-houses.ipynb").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("values", ["numbers", "text"])
 def test_a_column_may_be_named_self(rows, values):
     rows["self"] = rows.a + rows.b**2 if values == "numbers" else "me"

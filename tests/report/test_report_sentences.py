@@ -48,6 +48,7 @@ def noise():
     return simulated(np.random.default_rng(0), 200, 8, 0)
 
 
+@pytest.mark.slow
 def test_totals_are_set_aside_with_their_equations(report):
     found = report(case("subscale_totals"))
     assert "3 columns were set aside as following from others: A = q1 + q3 + q5;" in found.top
@@ -74,6 +75,7 @@ def test_more_components_than_beat_noise(report, rows):
     assert "noise" not in report(rows, "-k", "2").top
 
 
+@pytest.mark.slow
 def test_a_poor_fit_is_at_the_top(report, rows):
     assert "fits poorly: the RMSEA is 0.8" in report("yields", "--method", "minres", "-k", "2").top
     assert "poorly:" not in report(rows, "--method", "minres").top
@@ -139,6 +141,7 @@ def test_cells_to_check_are_quoted_from_the_file(report, rows):
     assert "may help 'a'" not in found.text
 
 
+@pytest.mark.slow
 def test_factor_methods_take_the_consensus_and_show_its_neighbours(report):
     bank = pcafa.datasets.bank_features(pcafa.datasets.load("bank"))
     assert report(bank).figures["k"] == 3
@@ -153,6 +156,7 @@ def test_a_wide_table_with_gaps_is_analysed_pair_by_pair(report):
     assert (found.figures["missing"], found.figures["k"]) == ("pairwise", 2)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::pcafa.PcafaWarning")
 @pytest.mark.parametrize("method", ["pca", "principal", "ml"])
 @pytest.mark.parametrize(
@@ -197,6 +201,7 @@ def test_a_poor_fit_is_named_without_a_test_too(report, items):
     assert "fits poorly: the RMSR is" in found.top
 
 
+@pytest.mark.slow
 def test_a_sparse_column_is_named_and_a_rare_yes_is_no_typing_error(report):
     assert "Few of the 600 rows have a value in 'q12' (30)" in report(case("optional_item")).top
     assert "typing errors" not in report(case("rare_items")).text

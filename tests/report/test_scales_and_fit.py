@@ -62,6 +62,7 @@ def test_omega_under_a_model_allows_for_its_correlated_residuals(report, items):
     assert_close(found["scales"]["n"]["omega"], common / (common + unique), 1e-6)
 
 
+@pytest.mark.slow
 def test_a_codebook_key_that_opposes_the_factor_is_obeyed_and_named(report):
     book = pcafa.codebook("data.csv").set_index("column")
     book.loc[["Q3_1", "Q3_3", "Q3_5", "Q3_7"], "scale"] = "neglect"
@@ -76,6 +77,7 @@ def test_a_codebook_key_that_opposes_the_factor_is_obeyed_and_named(report):
     exec(found["code"], {})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [["-k", "2"], ["--model", "model.txt"]])
 def test_who_answered_none_of_a_scale_has_no_score_on_it(report, rows, options):
     Path("model.txt").write_text("f =~ a + b + c; g =~ d + e + f0", encoding="utf-8")
@@ -125,6 +127,7 @@ def test_the_pasted_test_belongs_together_and_the_corrected_one_decides(report):
     assert "is not rejected" in found["top"]
 
 
+@pytest.mark.slow
 def test_a_good_fit_is_said_and_the_scaling_is_named(report):
     assert "the model fits well: χ²(33)" in report(None, "--method", "ml")["top"]
     Path("model.txt").write_text(MODEL.replace("=~ ", "=~ 1*"), encoding="utf-8")
@@ -134,6 +137,7 @@ def test_a_good_fit_is_said_and_the_scaling_is_named(report):
     assert report(None, "--model", "model.txt", "--std-lv")["fit"]["df"] == marked["fit"]["df"] + 3
 
 
+@pytest.mark.slow
 def test_ratings_get_no_advice_that_is_meant_for_measurements(report, items):
     found = report((items.head(500) - 2).clip(1, 4), "-k", "3")
     assert "Skewness is beyond" in found["page"]
@@ -146,6 +150,7 @@ def test_ratings_get_no_advice_that_is_meant_for_measurements(report, items):
     assert not re.search("Half|Explained|communality|stick|Cross", rules)
 
 
+@pytest.mark.slow
 def test_the_heat_maps_have_the_order_of_the_table(tmp_path, items, monkeypatch):
     def names_down_the_side(draw, caption):
         return [text.get_text() for text in draw().get_yticklabels()]

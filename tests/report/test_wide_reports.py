@@ -32,6 +32,7 @@ def report(*options):
     return page, json.loads(Path("r.json").read_text(encoding="utf-8")), scores
 
 
+@pytest.mark.slow
 def test_genes_in_rows_with_their_groups():
     Path("g.csv").write_text(
         "Samples\n\nName;Day;Arm\n"
@@ -71,6 +72,7 @@ def test_wavelengths_name_the_variables():
     assert_close(table, spectra.T)
 
 
+@pytest.mark.slow
 def test_thousands_of_columns_with_gaps_and_an_odd_row(capsys):
     rng = np.random.default_rng(0)
     rows = low_rank(rng, 2_500, 3)(30).round(3)
@@ -103,6 +105,7 @@ def test_wavelengths_are_a_header(axis):
     assert_close(pcafa.read_table("data.csv"), spectra)
 
 
+@pytest.mark.slow
 def test_a_line_may_be_longer_than_the_longest_cell():
     rows = np.random.default_rng(0).normal(size=(4, 8_000))
     pd.DataFrame(rows).add_prefix("g").to_csv("data.csv", index=False)
@@ -115,6 +118,7 @@ def test_groups_of_the_columns_suggest_transposing(capsys):
     assert "add --transpose" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_sample_that_was_entered_twice_is_named():
     pd.read_csv("data.csv").eval("again = trt2").to_csv("data.csv", index=False)
     assert "all were analysed: trt2 = again." in report(*GENES)[0]

@@ -41,6 +41,7 @@ def unexplained(figures):
     return paper.judged(figures).query("verdict == 'unexplained'").index.tolist()
 
 
+@pytest.mark.slow
 def test_every_figure_is_accounted_for():
     entries = pcafa.ledger()
     assert entries.query("verdict == 'unexplained'").to_dict("records") == []
@@ -95,6 +96,7 @@ def test_the_summary_adds_the_grades_to_the_verdicts():
     assert plain.loc["total"].sum() == len(entries)
 
 
+@pytest.mark.slow
 def test_one_unit_in_the_last_digit_lowers_the_grade(figures):
     row = place(figures, "Table 7", "x2, PC2")
     assert paper.judged(figures).loc[row, "grade"] == "to the digit"
@@ -142,6 +144,7 @@ def test_the_stalled_sweeps_reproduce_the_whole_of_each_rotated_table(figures):
     assert rotated["stalled_reach"].max() < 0.007
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("degrees", [12, 3, 1, 0.5])
 @pytest.mark.parametrize(("table", "k"), [("Table 19", 3), ("Table 23", 4)])
 def test_another_rotation_is_not_an_early_stop(figures, table, k, degrees):
@@ -150,6 +153,7 @@ def test_another_rotation_is_not_an_early_stop(figures, table, k, degrees):
             assert unexplained(turned(figures, table, plane, angle)), (plane, angle)
 
 
+@pytest.mark.slow
 def test_a_wrong_input_leaves_the_figures_that_follow_from_it_unexplained(weather):
     matrix = weather.matrix.to_numpy(copy=True)
     matrix[1, 2] = matrix[2, 1] = matrix[1, 2] + 0.002
@@ -207,10 +211,12 @@ def worst_miss_of_the_best_matrix(figures, weather):
     return np.abs(misses(steps)).max()
 
 
+@pytest.mark.slow
 def test_one_matrix_that_rounds_to_table_3_gives_every_weather_figure_as_printed(figures, weather):
     assert worst_miss_of_the_best_matrix(figures, weather) < 1
 
 
+@pytest.mark.slow
 def test_no_one_matrix_covers_an_error_that_the_tolerances_let_through(figures, weather):
     slip = changed(figures, place(figures, "Table 7", "x2, PC2"), "value", -0.001)
     for planted in (slip, turned(figures, "Table 19", (1, 2), 0.02)):

@@ -109,6 +109,7 @@ def peak_memory(work):
         tracemalloc.stop()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", ["rows", "columns", "frame", "mixed frame"])
 def test_tall_data_are_not_copied(layout):
     values = normal(400_000, 30) + 100

@@ -144,6 +144,7 @@ def test_only_a_two_by_two_table_gets_the_half_count():
     assert default.matrix.equals(plain.matrix)
 
 
+@pytest.mark.slow
 def test_the_mcd_is_consistent_for_normal_rows_in_every_scikit_learn():
     normal = np.random.default_rng(0).normal(size=(10_000, 3))
     assert_close(pcafa.correlation(normal, method="mcd").deviations / normal.std(axis=0), 1, 0.015)

@@ -58,6 +58,7 @@ def test_a_whole_weight_is_so_many_copies_of_its_row(method, missing):
         assert_close(found.matrix, copies.matrix, 1e-7)
 
 
+@pytest.mark.slow
 def test_parallel_analysis_allows_for_the_weights():
     rng, found, ignored = np.random.default_rng(0), [], []
     for _ in range(200):

@@ -28,6 +28,7 @@ def peak(work):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", [(300, 40), (60, 2500), (900, 2100)])
 @pytest.mark.parametrize("scale", [True, False])
 def test_a_sparse_matrix_gives_what_its_rows_give(shape, scale):
@@ -41,6 +42,7 @@ def test_a_sparse_matrix_gives_what_its_rows_give(shape, scale):
     assert (matrix.toarray() == dense).all()
 
 
+@pytest.mark.slow
 def test_a_large_sparse_matrix_is_not_filled_in_and_says_what_it_cannot_give():
     rng = np.random.default_rng(0)
     rows = rng.integers(0, 6000, 100_000)
@@ -85,6 +87,7 @@ def test_a_new_row_that_leaves_the_constant_is_far_from_the_fit(rows):
     assert_close(errors[1] - errors[0], 9, 1e-8)
 
 
+@pytest.mark.slow
 def test_single_precision_is_exact_and_is_not_copied_whole():
     rng = np.random.default_rng(0)
     rows = (rng.normal(size=(60_000, 220)).cumsum(axis=1) + 100).astype(np.float32)
