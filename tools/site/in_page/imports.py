@@ -3,17 +3,8 @@
 import ctypes
 import importlib
 import sys
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
-
-
-def _seaborn_is_loading() -> bool:
-    """It tries SciPy, 20 MB, and draws its heat maps as well without."""
-    return any(
-        frame.f_code.co_name == "<module>" and frame.f_globals.get("__package__") == "seaborn"
-        for frame, _ in traceback.walk_stack(None)
-    )
 
 
 @dataclass
@@ -24,7 +15,7 @@ class Fetcher:
     install: Callable[[str], None]
 
     def find_spec(self, name: str, *_: object) -> None:
-        if name not in self.packages or (name == "scipy" and _seaborn_is_loading()):
+        if name not in self.packages:
             return
         try:
             self.install(self.packages[name])
