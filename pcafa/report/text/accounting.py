@@ -182,7 +182,7 @@ def what_was_read(prepared: Prepared, settings: Settings) -> Section:
     if reading.is_matrix:
         opening = f"A matrix of {p} variables, from {settings.n:,} observations"
     else:
-        opening = f"{counted(n, 'row')} and {counted(p, 'column')} of measurements"
+        opening = f"{counted(n, 'row')} and {counted(p, 'column')}"
     if reading.sheet:
         opening += f", from the sheet '{reading.sheet}'"
     if reading.platform:
