@@ -27,7 +27,7 @@ from pcafa.numerics import Array
 from tools.reading.sweep import tables
 
 RUNS = 3
-OF_THE_BOOK = ("questionnaire", "houses", "istanbul", "pupils", "yacht")
+OF_THE_BOOK = ("questionnaire", "houses", "pupils", "yacht")
 
 
 def usable(table: pd.DataFrame) -> Array | None:
