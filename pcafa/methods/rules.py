@@ -80,6 +80,7 @@ RULES = {
 def by_rule(spectrum: Spectrum, name: str) -> tuple[int, list[Note]]:
     """The k that a rule gives, and the notes that go with it."""
     check_choice("k", name, RULES)
+    spectrum.correlation.require_spread()  # a rule would count a sparse matrix's constant columns
     choice = Panel(spectrum).ask(name)
     if choice.k == 0:
         raise InputError(f"The rule '{name}' keeps none: by it, there is nothing to reduce.")

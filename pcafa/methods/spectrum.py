@@ -218,9 +218,10 @@ def decompose(
     """What every analysis begins with."""
     scale = check_flag("scale", scale)
     if scale or isinstance(data, Correlation) or is_chunked(data) or is_sparse(data):
-        return spectrum_of(
-            correlate(data, correlation, missing, weights, keep_some=keep_some), scale
-        )
+        estimate = correlate(data, correlation, missing, weights, keep_some=keep_some)
+        if not keep_some:  # only a PCA allows for constant columns that were not set aside
+            estimate.require_spread()
+        return spectrum_of(estimate, scale)
     sample = Sample.of(data, missing, weights)
     if constants := constants_of(sample):
         sample = sample.selected(chosen(sample.names, ~constants.is_constant))

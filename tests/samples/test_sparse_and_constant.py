@@ -53,7 +53,8 @@ def test_a_large_sparse_matrix_is_not_filled_in_and_says_what_it_cannot_give():
     assert "PC3" in repr(fit)
     for work, said in (
         (lambda: fit.eigenvalues, "only the leading components"),
-        (lambda: pcafa.pca(matrix, "kaiser", scale=False), "only the leading components"),
+        (lambda: pcafa.pca(matrix, "kaiser", scale=False), "Constant column"),
+        (lambda: pcafa.retention(matrix, scale=False), "Constant column"),
         (lambda: pcafa.outliers(fit, matrix), "cannot work on a sparse matrix"),
         (lambda: pcafa.cfa(matrix, "f =~ x1 + x2 + x3"), "cannot work on a sparse matrix"),
         (lambda: pcafa.pca(matrix, 2, correlation="spearman"), "only Pearson"),
