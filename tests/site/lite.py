@@ -23,3 +23,14 @@ def upload(page, path):
         page.get_by_title("Upload Files").first.click()
     chooser.value.set_files(path)
     page.locator(".jp-DirListing-item", has_text=path.name).wait_for()
+
+
+def kernel_of(page, path):
+    """The id of a notebook's kernel, which it has before Python has started."""
+    return page.wait_for_function(
+        """(path) => [...jupyterapp.shell.widgets("main")]
+          .find((widget) => widget.context?.path === path)?.sessionContext.session?.kernel?.id""",
+        arg=path,
+        timeout=90_000,
+        polling=200,
+    ).json_value()

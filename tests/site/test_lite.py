@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.site.conftest import SITE
-from tests.site.lite import text_of, type_an_answer, upload, wait_for_notebook
+from tests.site.lite import kernel_of, text_of, type_an_answer, upload, wait_for_notebook
 
 EXERCISES = "exercises/09-houses.ipynb"
 SAVED = 3_000  # ms
@@ -136,3 +136,8 @@ def test_the_first_cell_of_the_exercises_installs_and_sets_up():
     opening, first = ("".join(cell["source"]) for cell in cells[:2])
     assert "Run the next cell first" in opening
     assert first.index("%pip install") < first.index("import pcafa")
+
+
+def test_the_bar_is_there_once(lab):
+    kernel_of(page := lab(), EXERCISES)
+    assert page.get_by_text("Your work is saved in this browser").count() == 1

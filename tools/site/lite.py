@@ -80,7 +80,8 @@ def add_reader(lab: Path) -> None:
     shutil.copytree(READER, lab, dirs_exist_ok=True)
     tags = (
         '<link rel="stylesheet" href="reader.css">'
-        f'<script src="reader.js" data-pyodide="{PYODIDE}" data-download="{DOWNLOAD}"></script>'
+        '<script type="module" id="book-reader" src="reader.js" '
+        f'data-pyodide="{PYODIDE}" data-download="{DOWNLOAD}"></script>'
     )
     page = (lab / "index.html").read_text(encoding="utf-8")
     (lab / "index.html").write_text(page.replace("<script", f"{tags}<script", 1), encoding="utf-8")

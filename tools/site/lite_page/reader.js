@@ -1,10 +1,10 @@
 // What the book adds to JupyterLite. tools/site/lite.py loads it before the application.
+// It is a module because the kernel's bundle would call a global named `start`.
 
 const SAVE_AFTER = 1000; // ms
 const PATIENCE = 60000;
 const NARROW = 760; // px
-const PYODIDE = document.currentScript.dataset.pyodide;
-const DOWNLOAD = document.currentScript.dataset.download;
+const { pyodide: PYODIDE, download: DOWNLOAD } = document.getElementById("book-reader").dataset;
 
 // Each change of address would otherwise be an entry in the history, and Back would never leave.
 history.pushState = history.replaceState;
@@ -170,4 +170,4 @@ async function start() {
   await adopt();
 }
 
-document.addEventListener("DOMContentLoaded", start, { once: true });
+start();
