@@ -99,3 +99,10 @@ def test_an_uploaded_table_is_read_with_its_accents(lab, tmp_path, encoding):
 def test_a_chapter_that_cannot_run_says_why_when_it_is_run(lab):
     (error,) = errors_in(run_all(lab("19-cross-checks.ipynb")))
     assert "which the browser lacks" in error.splitlines()[0]
+
+
+def test_a_table_is_written_as_latex(lab):
+    code = 'print(pcafa.pca(pcafa.datasets.load("houses"), 2).table().to_latex())'
+    replace(page := lab("welcome.ipynb"), "plt.show()", code)
+    assert errors_in(outputs := run_all(page)) == []
+    assert "toprule" in str([output for _, output in outputs])

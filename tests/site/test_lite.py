@@ -3,8 +3,11 @@
 import base64
 import json
 import re
+import zipfile
+from email import message_from_bytes
 
 import pytest
+from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
 from tests.site.conftest import SITE
@@ -141,3 +144,11 @@ def test_the_first_cell_of_the_exercises_installs_and_sets_up():
 def test_the_bar_is_there_once(lab):
     kernel_of(page := lab(), EXERCISES)
     assert page.get_by_text("Your work is saved in this browser").count() == 1
+
+
+def test_the_package_brings_jinja2_to_the_browser():
+    (path,) = (SITE / "lite" / "pypi").glob("pcafa-*.whl")
+    with zipfile.ZipFile(path) as wheel:
+        (name,) = (name for name in wheel.namelist() if name.endswith("/METADATA"))
+        needs = map(Requirement, message_from_bytes(wheel.read(name)).get_all("Requires-Dist"))
+    assert "jinja2" in [need.name for need in needs if not need.marker]
