@@ -1,5 +1,7 @@
 """Driving JupyterLite, with or without a copy of Pyodide."""
 
+from pcafa.course.setting import assign
+
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 CELLS = f"{NOTEBOOK}.content.model.toJSON().cells"
 
@@ -34,3 +36,20 @@ def kernel_of(page, path):
         timeout=90_000,
         polling=200,
     ).json_value()
+
+
+def open_beside(page, path):
+    page.evaluate("(path) => { jupyterapp.commands.execute('docmanager:open', {path}) }", path)
+    page.wait_for_function(f"(path) => {NOTEBOOK}?.context?.path === path", arg=path, polling=200)
+    wait_for_notebook(page)
+
+
+def open_an_assignment(page, folder):
+    """Sets one for the student ann, and uploads its files. Returns the notebook's name."""
+    (roster := folder / "roster.csv").write_text("id\nann\n")
+    assign(roster, folder / "week3")
+    data, notebook = sorted((folder / "week3" / "ann").iterdir())
+    upload(page, data)
+    upload(page, notebook)
+    open_beside(page, notebook.name)
+    return notebook.name

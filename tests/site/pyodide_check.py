@@ -3,6 +3,7 @@
 PYODIDE=/path/to/pyodide uv run pytest tests/site/pyodide_check.py --dist load
 """
 
+import json
 import os
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pytest
 
 from pcafa.datasets.files import notebooks
 from tests.helpers import ROOT
-from tests.site.lite import NOTEBOOK, upload
+from tests.site.lite import NOTEBOOK, open_an_assignment, upload
 from tools.notebooks.addresses import lacking_in_browser
 from tools.notebooks.reader_cells import OTHER_NUMBERS
 
@@ -106,3 +107,16 @@ def test_a_table_is_written_as_latex(lab):
     replace(page := lab("welcome.ipynb"), "plt.show()", code)
     assert errors_in(outputs := run_all(page)) == []
     assert "toprule" in str([output for _, output in outputs])
+
+
+def test_an_assignment_runs_at_once_and_its_answers_are_downloaded(lab, tmp_path):
+    open_an_assignment(page := lab("welcome.ipynb"), tmp_path)
+    page.wait_for_function(HAS_KERNEL, timeout=120_000, polling=500)
+    assert errors_in(run_all(page)) == []
+    replace(page, '"""\n\n"""', '"Größe, 2 €"')
+    page.evaluate("() => jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
+    assert errors_in(run_all(page)) == []
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download my answers").click()
+    saved = json.loads(download.value.path().read_text("utf-8"))
+    assert (saved["id"], saved["answers"]["interpretation"]) == ("ann", {"text": "Größe, 2 €"})

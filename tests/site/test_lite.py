@@ -11,7 +11,14 @@ from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
 from tests.site.conftest import SITE
-from tests.site.lite import kernel_of, text_of, type_an_answer, upload, wait_for_notebook
+from tests.site.lite import (
+    kernel_of,
+    open_an_assignment,
+    text_of,
+    type_an_answer,
+    upload,
+    wait_for_notebook,
+)
 
 EXERCISES = "exercises/09-houses.ipynb"
 SAVED = 3_000  # ms
@@ -152,3 +159,34 @@ def test_the_package_brings_jinja2_to_the_browser():
         (name,) = (name for name in wheel.namelist() if name.endswith("/METADATA"))
         needs = map(Requirement, message_from_bytes(wheel.read(name)).get_all("Requires-Dist"))
     assert "jinja2" in [need.name for need in needs if not need.marker]
+
+
+def test_an_assignment_has_a_kernel_and_installs_the_package_once(lab, tmp_path):
+    name = open_an_assignment(page := lab("welcome.ipynb"), tmp_path)
+    button = page.get_by_role("button", name="Download my answers")
+    button.wait_for()
+    assert kernel_of(page, name)
+    page.evaluate("() => jupyterapp.shell.currentWidget.context.save()")
+    page.reload()
+    button.wait_for(timeout=90_000)
+    before, _ = text_of(page).split('piplite.install("pcafa")')
+    assert "find_spec" not in before
+
+
+@pytest.mark.parametrize("draft", ["draft.part", "draft.json"])
+def test_an_assignment_has_a_button_for_its_answers(lab, tmp_path, draft):
+    name = open_an_assignment(page := lab("welcome.ipynb"), tmp_path)
+    button = page.get_by_role("button", name="Download my answers")
+    button.click()
+    page.get_by_text("There is no answers file yet").wait_for()
+    answers = name.replace(".ipynb", "-answers-ann.json")
+    content = {"answers": {"interpretation": {"text": "größe"}}}
+    (tmp_path / draft).write_text(json.dumps(content))
+    upload(page, tmp_path / draft)
+    page.evaluate(
+        "(paths) => jupyterapp.serviceManager.contents.rename(...paths)", [draft, answers]
+    )
+    with page.expect_download() as download:
+        button.click()
+    assert download.value.suggested_filename == answers
+    assert json.loads(download.value.path().read_text("utf-8")) == content

@@ -29,6 +29,8 @@ READER = Path(__file__).with_name("lite_page")
 KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 # Without this, a package that is missing here would be looked for on PyPI by name.
 SETTINGS = {"disablePyPIFallback": True, "pyodideUrl": PYODIDE}
+# An uploaded notebook names a kernel that is not here, and the reader would be asked to choose.
+OVERRIDES = {"@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True}}
 
 
 def locked_wheel(name: str) -> Path:
@@ -99,6 +101,7 @@ def build(output: Path) -> None:
             }
         }
         (folder / "jupyter-lite.json").write_text(json.dumps(config))
+        (folder / "overrides.json").write_text(json.dumps(OVERRIDES))
         shutil.rmtree(output, ignore_errors=True)
         command = [
             "build",

@@ -4,6 +4,15 @@
 const SAVE_AFTER = 1000; // ms
 const PATIENCE = 60000;
 const NARROW = 760; // px
+// The test keeps the notebook fit to run elsewhere, once it is downloaded.
+const INSTALL = `import sys
+
+if sys.platform == "emscripten":  # in the browser
+    import piplite
+
+    await piplite.install("pcafa")
+
+`;
 const { pyodide: PYODIDE, download: DOWNLOAD } = document.getElementById("book-reader").dataset;
 
 // Each change of address would otherwise be an entry in the history, and Back would never leave.
@@ -140,6 +149,41 @@ async function watchPython({ sessionContext }) {
   sessionContext.statusChanged.connect(() => hasStarted() && (clearTimeout(slow), notify("python")));
 }
 
+// An assignment does not install pcafa itself: on another site, that name would be sought on PyPI.
+function installInAssignment({ context }) {
+  const cell = [...context.model.cells].find(({ type }) => type === "code")?.sharedModel;
+  const source = cell?.getSource();
+  if (!source || source.includes("piplite.install")) return;
+  cell.setSource(INSTALL + source.replace(/^import sys\n/, ""));
+}
+
+// The file that an assignment's first cell says to hand in. Other notebooks have none.
+function answersFile({ context }) {
+  const opening = context.model.cells.length ? context.model.cells.get(0).sharedModel.getSource() : "";
+  return opening.match(/^# Assignment.*hand in `([^`]*answers-[^`]*\.json)`/s)?.[1];
+}
+
+// A file keeps the format of the name under which it was first written.
+function asStored({ format, content }) {
+  if (format === "base64") return Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
+  return format === "json" ? JSON.stringify(content, null, 1) : content;
+}
+
+function offerAnswers(contents, notebook) {
+  const name = answersFile(notebook);
+  if (!name) return notify("answers");
+  const download = async () => {
+    const path = notebook.context.path.replace(/[^/]*$/, () => name);
+    const file = await contents.get(path, { content: true }).catch(() => null);
+    if (!file) return say("There is no answers file yet. Run the notebook's last cell, and press again.");
+    const href = URL.createObjectURL(new Blob([asStored(file)], { type: "application/json" }));
+    make("a", "", { href, download: name }).click();
+    say("Hand in that file. If you change an answer, run the whole notebook and download it again.");
+  };
+  const say = (text) => notify("answers", make("button", "Download my answers", { onclick: download }), text);
+  say("Run the whole notebook first, so that the file has your latest answers.");
+}
+
 function makeRoom(shell) {
   shell.collapseLeft();
   if (shell.isSideTabBarVisible("right")) shell.toggleSideTabBarVisibility("right");
@@ -154,15 +198,17 @@ async function start() {
   await restored;
   const adopt = async () => {
     const notebook = shell.currentWidget;
-    if (!notebook?.sessionContext || !notebook.context) return;
+    if (!notebook?.sessionContext || !notebook.context) return notify("answers");
     followInAddress(notebook.context.path);
     if (innerWidth < NARROW) makeRoom(shell);
+    await notebook.context.ready;
+    if (notebook === shell.currentWidget) offerAnswers(serviceManager.contents, notebook);
     if (seen.has(notebook.context)) return;
     seen.add(notebook.context);
-    await notebook.context.ready;
     notebook.context.pathChanged.connect(adopt);
     followInAddress(notebook.context.path);
     saveOnChange(notebook);
+    if (answersFile(notebook)) installInAssignment(notebook);
     watchPython(notebook);
     await offerNewEdition(serviceManager.contents, notebook);
   };
