@@ -14,6 +14,7 @@ from tests.site.conftest import SITE
 from tests.site.lite import (
     kernel_of,
     open_an_assignment,
+    open_beside,
     text_of,
     type_an_answer,
     upload,
@@ -190,3 +191,10 @@ def test_an_assignment_has_a_button_for_its_answers(lab, tmp_path, draft):
         button.click()
     assert download.value.suggested_filename == answers
     assert json.loads(download.value.path().read_text("utf-8")) == content
+
+
+def test_two_notebooks_of_one_name_have_a_kernel_each(lab):
+    first = kernel_of(page := lab(), EXERCISES)
+    open_beside(page, "09-houses.ipynb")
+    assert kernel_of(page, "09-houses.ipynb") != first
+    assert kernel_of(page, EXERCISES) == first

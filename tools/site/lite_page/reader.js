@@ -133,6 +133,25 @@ function keepUploadsWhole(contents) {
   };
 }
 
+// JupyterLite gives a notebook the session of any other with its file name, in whatever folder.
+// The path that a session starts with is unique, and it gets its proper name afterwards.
+function keepSessionsApart(sessions) {
+  const startNew = sessions.startNew.bind(sessions);
+  sessions.startNew = (options, ...rest) => startNew({ ...options, name: options.path }, ...rest);
+}
+
+// Not by polling: the hooks must be in place before the notebooks of the last visit are reopened.
+function application() {
+  if (window.jupyterapp) return window.jupyterapp;
+  return new Promise((resolve) => {
+    const set = (value) => {
+      Object.defineProperty(window, "jupyterapp", { value });
+      resolve(value);
+    };
+    Object.defineProperty(window, "jupyterapp", { set, configurable: true });
+  });
+}
+
 async function watchPython({ sessionContext }) {
   const hasStarted = () => ["idle", "busy"].includes(sessionContext.session?.kernel?.status);
   const response = await fetch(PYODIDE).catch(() => null);
@@ -191,10 +210,10 @@ function makeRoom(shell) {
 
 async function start() {
   addBar();
-  while (!window.jupyterapp) await new Promise((resolve) => setTimeout(resolve, 50));
-  const { shell, serviceManager, restored } = window.jupyterapp;
+  const { shell, serviceManager, restored } = await application();
   const seen = new WeakSet();
   keepUploadsWhole(serviceManager.contents);
+  keepSessionsApart(serviceManager.sessions);
   await restored;
   const adopt = async () => {
     const notebook = shell.currentWidget;
