@@ -11,7 +11,7 @@ import pytest
 
 from pcafa.datasets.files import notebooks
 from tests.helpers import ROOT
-from tests.site.lite import NOTEBOOK, open_an_assignment, upload
+from tests.site.lite import NOTEBOOK, open_an_assignment, open_beside, upload, wait_for_notebook
 from tools.notebooks.addresses import lacking_in_browser
 from tools.notebooks.reader_cells import OTHER_NUMBERS
 
@@ -43,9 +43,12 @@ def lab(browser, served):
             outside.append(route.request.url)
             route.abort()
 
-    def open_notebook(notebook):
+    def open_notebook(notebook, then=None):
         page = context.new_page()
         page.goto(f"{served}/lite/lab/index.html?path={notebook}")
+        if then:
+            wait_for_notebook(page)
+            open_beside(page, then)
         page.wait_for_function(HAS_KERNEL, timeout=120_000, polling=500)
         return page
 
@@ -120,3 +123,14 @@ def test_an_assignment_runs_at_once_and_its_answers_are_downloaded(lab, tmp_path
         page.get_by_role("button", name="Download my answers").click()
     saved = json.loads(download.value.path().read_text("utf-8"))
     assert (saved["id"], saved["answers"]["interpretation"]) == ("ann", {"text": "Größe, 2 €"})
+
+
+def test_two_notebooks_of_one_name_start_together(lab):
+    page = lab("exercises/13-questionnaire.ipynb", then="13-questionnaire.ipynb")
+    page.wait_for_function(
+        """[...jupyterapp.shell.widgets("main")]
+          .filter((widget) => widget.sessionContext?.session?.kernel?.status == "idle")
+          .length == 2""",
+        timeout=120_000,
+        polling=500,
+    )

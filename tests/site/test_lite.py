@@ -198,3 +198,25 @@ def test_two_notebooks_of_one_name_have_a_kernel_each(lab):
     open_beside(page, "09-houses.ipynb")
     assert kernel_of(page, "09-houses.ipynb") != first
     assert kernel_of(page, EXERCISES) == first
+
+
+def test_kernels_that_ask_for_files_at_once_get_their_own_replies(browser, served):
+    """The test stands in for the kernels, and for the page that answers them."""
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{served}/lite/jupyter-lite.json")
+        page.evaluate("() => { navigator.serviceWorker.register('service-worker.js') }")
+        page.wait_for_function("navigator.serviceWorker.controller", polling=200)
+        replies = page.evaluate(
+            """() => {
+              const channel = new BroadcastChannel("/sw-api.v1");
+              channel.onmessage = ({data: {data, browsingContextId}}) =>
+                setTimeout(() => channel.postMessage({response: data, browsingContextId}), 50);
+              const ask = async (data) => {
+                const body = JSON.stringify({data, browsingContextId: "tab"});
+                return (await fetch("api/drive", {method: "POST", body})).json();
+              };
+              return Promise.all([0, 1, 2, 3].map(ask));
+            }"""
+        )
+    assert replies == [0, 1, 2, 3]

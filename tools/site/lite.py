@@ -26,6 +26,7 @@ OWN_WHEELS = ("comm", "et-xmlfile", "openpyxl", "seaborn", "tqdm")
 INSTALL = f"# The first run downloads Python and its libraries, {DOWNLOAD}.\n%pip install -q pcafa"
 PYODIDE = "https://cdn.jsdelivr.net/pyodide/v0.27.6/full/pyodide.js"
 READER = Path(__file__).with_name("lite_page")
+IN_TURN = READER / "in-turn.js"
 KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 # Without this, a package that is missing here would be looked for on PyPI by name.
 SETTINGS = {"disablePyPIFallback": True, "pyodideUrl": PYODIDE}
@@ -79,7 +80,7 @@ def gather_notebooks(folder: Path) -> None:
 
 def add_reader(lab: Path) -> None:
     """Give the page its link to the book, its saving and its messages."""
-    shutil.copytree(READER, lab, dirs_exist_ok=True)
+    shutil.copytree(READER, lab, dirs_exist_ok=True, ignore=shutil.ignore_patterns(IN_TURN.name))
     tags = (
         '<link rel="stylesheet" href="reader.css">'
         '<script type="module" id="book-reader" src="reader.js" '
@@ -116,6 +117,8 @@ def build(output: Path) -> None:
         if done.returncode:
             raise SystemExit(done.stdout + done.stderr)
     add_reader(output / "lab")
+    with (output / "service-worker.js").open("a", encoding="utf-8") as worker:
+        worker.write(f"\n{IN_TURN.read_text(encoding='utf-8')}")
 
 
 if __name__ == "__main__":
