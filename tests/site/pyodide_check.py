@@ -3,6 +3,7 @@
 PYODIDE=/path/to/pyodide uv run pytest tests/site/pyodide_check.py --dist load
 """
 
+import json
 import os
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pytest
 
 from pcafa.datasets.files import notebooks
 from tests.helpers import ROOT
-from tests.site.lite import NOTEBOOK, upload
+from tests.site.lite import NOTEBOOK, open_an_assignment, open_beside, upload, wait_for_notebook
 from tools.notebooks.addresses import lacking_in_browser
 from tools.notebooks.reader_cells import OTHER_NUMBERS
 
@@ -42,9 +43,12 @@ def lab(browser, served):
             outside.append(route.request.url)
             route.abort()
 
-    def open_notebook(notebook):
+    def open_notebook(notebook, then=None):
         page = context.new_page()
         page.goto(f"{served}/lite/lab/index.html?path={notebook}")
+        if then:
+            wait_for_notebook(page)
+            open_beside(page, then)
         page.wait_for_function(HAS_KERNEL, timeout=120_000, polling=500)
         return page
 
@@ -99,3 +103,34 @@ def test_an_uploaded_table_is_read_with_its_accents(lab, tmp_path, encoding):
 def test_a_chapter_that_cannot_run_says_why_when_it_is_run(lab):
     (error,) = errors_in(run_all(lab("19-cross-checks.ipynb")))
     assert "which the browser lacks" in error.splitlines()[0]
+
+
+def test_a_table_is_written_as_latex(lab):
+    code = 'print(pcafa.pca(pcafa.datasets.load("houses"), 2).table().to_latex())'
+    replace(page := lab("welcome.ipynb"), "plt.show()", code)
+    assert errors_in(outputs := run_all(page)) == []
+    assert "toprule" in str([output for _, output in outputs])
+
+
+def test_an_assignment_runs_at_once_and_its_answers_are_downloaded(lab, tmp_path):
+    open_an_assignment(page := lab("welcome.ipynb"), tmp_path)
+    page.wait_for_function(HAS_KERNEL, timeout=120_000, polling=500)
+    assert errors_in(run_all(page)) == []
+    replace(page, '"""\n\n"""', '"Größe, 2 €"')
+    page.evaluate("() => jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
+    assert errors_in(run_all(page)) == []
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download my answers").click()
+    saved = json.loads(download.value.path().read_text("utf-8"))
+    assert (saved["id"], saved["answers"]["interpretation"]) == ("ann", {"text": "Größe, 2 €"})
+
+
+def test_two_notebooks_of_one_name_start_together(lab):
+    page = lab("exercises/13-questionnaire.ipynb", then="13-questionnaire.ipynb")
+    page.wait_for_function(
+        """[...jupyterapp.shell.widgets("main")]
+          .filter((widget) => widget.sessionContext?.session?.kernel?.status == "idle")
+          .length == 2""",
+        timeout=120_000,
+        polling=500,
+    )

@@ -3,12 +3,23 @@
 import base64
 import json
 import re
+import zipfile
+from email import message_from_bytes
 
 import pytest
+from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
 from tests.site.conftest import SITE
-from tests.site.lite import text_of, type_an_answer, upload, wait_for_notebook
+from tests.site.lite import (
+    kernel_of,
+    open_an_assignment,
+    open_beside,
+    text_of,
+    type_an_answer,
+    upload,
+    wait_for_notebook,
+)
 
 EXERCISES = "exercises/09-houses.ipynb"
 SAVED = 3_000  # ms
@@ -136,3 +147,76 @@ def test_the_first_cell_of_the_exercises_installs_and_sets_up():
     opening, first = ("".join(cell["source"]) for cell in cells[:2])
     assert "Run the next cell first" in opening
     assert first.index("%pip install") < first.index("import pcafa")
+
+
+def test_the_bar_is_there_once(lab):
+    kernel_of(page := lab(), EXERCISES)
+    assert page.get_by_text("Your work is saved in this browser").count() == 1
+
+
+def test_the_package_brings_jinja2_to_the_browser():
+    (path,) = (SITE / "lite" / "pypi").glob("pcafa-*.whl")
+    with zipfile.ZipFile(path) as wheel:
+        (name,) = (name for name in wheel.namelist() if name.endswith("/METADATA"))
+        needs = map(Requirement, message_from_bytes(wheel.read(name)).get_all("Requires-Dist"))
+    assert "jinja2" in [need.name for need in needs if not need.marker]
+
+
+def test_an_assignment_has_a_kernel_and_installs_the_package_once(lab, tmp_path):
+    name = open_an_assignment(page := lab("welcome.ipynb"), tmp_path)
+    button = page.get_by_role("button", name="Download my answers")
+    button.wait_for()
+    assert kernel_of(page, name)
+    page.evaluate("() => jupyterapp.shell.currentWidget.context.save()")
+    page.reload()
+    button.wait_for(timeout=90_000)
+    before, _ = text_of(page).split('piplite.install("pcafa")')
+    assert "find_spec" not in before
+
+
+@pytest.mark.parametrize("draft", ["draft.part", "draft.json"])
+def test_an_assignment_has_a_button_for_its_answers(lab, tmp_path, draft):
+    name = open_an_assignment(page := lab("welcome.ipynb"), tmp_path)
+    button = page.get_by_role("button", name="Download my answers")
+    button.click()
+    page.get_by_text("There is no answers file yet").wait_for()
+    answers = name.replace(".ipynb", "-answers-ann.json")
+    content = {"answers": {"interpretation": {"text": "größe"}}}
+    (tmp_path / draft).write_text(json.dumps(content))
+    upload(page, tmp_path / draft)
+    page.evaluate(
+        "(paths) => jupyterapp.serviceManager.contents.rename(...paths)", [draft, answers]
+    )
+    with page.expect_download() as download:
+        button.click()
+    assert download.value.suggested_filename == answers
+    assert json.loads(download.value.path().read_text("utf-8")) == content
+
+
+def test_two_notebooks_of_one_name_have_a_kernel_each(lab):
+    first = kernel_of(page := lab(), EXERCISES)
+    open_beside(page, "09-houses.ipynb")
+    assert kernel_of(page, "09-houses.ipynb") != first
+    assert kernel_of(page, EXERCISES) == first
+
+
+def test_kernels_that_ask_for_files_at_once_get_their_own_replies(browser, served):
+    """The test stands in for the kernels, and for the page that answers them."""
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{served}/lite/jupyter-lite.json")
+        page.evaluate("() => { navigator.serviceWorker.register('service-worker.js') }")
+        page.wait_for_function("navigator.serviceWorker.controller", polling=200)
+        replies = page.evaluate(
+            """() => {
+              const channel = new BroadcastChannel("/sw-api.v1");
+              channel.onmessage = ({data: {data, browsingContextId}}) =>
+                setTimeout(() => channel.postMessage({response: data, browsingContextId}), 50);
+              const ask = async (data) => {
+                const body = JSON.stringify({data, browsingContextId: "tab"});
+                return (await fetch("api/drive", {method: "POST", body})).json();
+              };
+              return Promise.all([0, 1, 2, 3].map(ask));
+            }"""
+        )
+    assert replies == [0, 1, 2, 3]

@@ -26,9 +26,12 @@ OWN_WHEELS = ("comm", "et-xmlfile", "openpyxl", "seaborn", "tqdm")
 INSTALL = f"# The first run downloads Python and its libraries, {DOWNLOAD}.\n%pip install -q pcafa"
 PYODIDE = "https://cdn.jsdelivr.net/pyodide/v0.27.6/full/pyodide.js"
 READER = Path(__file__).with_name("lite_page")
+IN_TURN = READER / "in-turn.js"
 KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 # Without this, a package that is missing here would be looked for on PyPI by name.
 SETTINGS = {"disablePyPIFallback": True, "pyodideUrl": PYODIDE}
+# An uploaded notebook names a kernel that is not here, and the reader would be asked to choose.
+OVERRIDES = {"@jupyterlab/notebook-extension:tracker": {"autoStartDefaultKernel": True}}
 
 
 def locked_wheel(name: str) -> Path:
@@ -77,10 +80,11 @@ def gather_notebooks(folder: Path) -> None:
 
 def add_reader(lab: Path) -> None:
     """Give the page its link to the book, its saving and its messages."""
-    shutil.copytree(READER, lab, dirs_exist_ok=True)
+    shutil.copytree(READER, lab, dirs_exist_ok=True, ignore=shutil.ignore_patterns(IN_TURN.name))
     tags = (
         '<link rel="stylesheet" href="reader.css">'
-        f'<script src="reader.js" data-pyodide="{PYODIDE}" data-download="{DOWNLOAD}"></script>'
+        '<script type="module" id="book-reader" src="reader.js" '
+        f'data-pyodide="{PYODIDE}" data-download="{DOWNLOAD}"></script>'
     )
     page = (lab / "index.html").read_text(encoding="utf-8")
     (lab / "index.html").write_text(page.replace("<script", f"{tags}<script", 1), encoding="utf-8")
@@ -98,6 +102,7 @@ def build(output: Path) -> None:
             }
         }
         (folder / "jupyter-lite.json").write_text(json.dumps(config))
+        (folder / "overrides.json").write_text(json.dumps(OVERRIDES))
         shutil.rmtree(output, ignore_errors=True)
         command = [
             "build",
@@ -112,6 +117,8 @@ def build(output: Path) -> None:
         if done.returncode:
             raise SystemExit(done.stdout + done.stderr)
     add_reader(output / "lab")
+    with (output / "service-worker.js").open("a", encoding="utf-8") as worker:
+        worker.write(f"\n{IN_TURN.read_text(encoding='utf-8')}")
 
 
 if __name__ == "__main__":
