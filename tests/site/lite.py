@@ -24,7 +24,8 @@ def upload(page, path):
     with page.expect_file_chooser() as chooser:
         page.get_by_title("Upload Files").first.click()
     chooser.value.set_files(path)
-    page.locator(".jp-DirListing-item", has_text=path.name).wait_for()
+    # Exactly, since a file that is kept whole first passes under a longer name.
+    page.locator(".jp-DirListing-item").get_by_text(path.name, exact=True).wait_for()
 
 
 def kernel_of(page, path):

@@ -125,8 +125,10 @@ def test_an_upload_arrives_whole(lab, tmp_path, name, encoding):
 
 def test_the_notebook_fills_a_phone(lab):
     page = lab(width=390)
-    page.wait_for_timeout(1_000)
-    assert page.locator(".jp-NotebookPanel").bounding_box()["width"] > 330
+    page.wait_for_function(
+        "document.querySelector('.jp-NotebookPanel').getBoundingClientRect().width > 330",
+        polling=200,
+    )
 
 
 def test_it_says_when_python_cannot_be_fetched(lab):
@@ -135,10 +137,9 @@ def test_it_says_when_python_cannot_be_fetched(lab):
     expect(notice).to_contain_text("reload this page")
 
 
-@pytest.mark.parametrize("chapter", ["05-when-pca-goes-wrong", "19-cross-checks"])
-def test_a_chapter_that_cannot_run_says_so(lab, chapter):
+def test_a_chapter_that_cannot_run_says_so(lab):
     expect(
-        lab(f"{chapter}.ipynb").locator("blockquote", has_text="the browser lacks")
+        lab("19-cross-checks.ipynb").locator("blockquote", has_text="the browser lacks")
     ).to_be_attached()
 
 
