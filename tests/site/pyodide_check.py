@@ -4,8 +4,6 @@ PYODIDE=/path/to/pyodide uv run pytest tests/site/pyodide_check.py --dist load
 """
 
 import json
-import os
-from pathlib import Path
 
 import pytest
 
@@ -30,21 +28,11 @@ FINISHED = f"""{CELLS}.every((cell) => cell.execution_count)
 
 
 @pytest.fixture
-def lab(browser, served):
+def lab(with_pyodide, served):
     """Opens a notebook with its Python running, and fails the test on any outside request."""
-    pyodide, outside = Path(os.environ["PYODIDE"]), []
-
-    def from_the_folder(route):
-        """Stands in for Pyodide's servers. Nothing else may be asked for."""
-        file = pyodide / route.request.url.rsplit("/", 1)[1]
-        if "/pyodide/v0.27." in route.request.url and file.is_file():
-            route.fulfill(path=file, headers={"Access-Control-Allow-Origin": "*"})
-        else:
-            outside.append(route.request.url)
-            route.abort()
 
     def open_notebook(notebook, then=None):
-        page = context.new_page()
+        page = with_pyodide.new_page()
         page.goto(f"{served}/lite/lab/index.html?path={notebook}")
         if then:
             wait_for_notebook(page)
@@ -52,10 +40,7 @@ def lab(browser, served):
         page.wait_for_function(HAS_KERNEL, timeout=120_000, polling=500)
         return page
 
-    with browser.new_context() as context:
-        context.route(lambda url: url.startswith("https:"), from_the_folder)
-        yield open_notebook
-    assert outside == []
+    return open_notebook
 
 
 def run_all(page):
