@@ -14,11 +14,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from pcafa import __version__
+from pcafa.command.coursework import add_assign, add_grade
 from pcafa.command.drafting import write_codebook
 from pcafa.confirmatory.samples import ESTIMATORS as OF_MODELS
-from pcafa.course.grading import grade
-from pcafa.course.setting import assign
-from pcafa.course.topics import DEFAULT_TOPIC, TOPICS
 from pcafa.datasets.files import notebooks
 from pcafa.files.cells.matrices import DIAGONALS
 from pcafa.files.options import Options, Purpose, split_levels
@@ -163,28 +161,6 @@ def _codebook(given: argparse.Namespace) -> None:
     print(*write_codebook(given.file, _reading(given), Purpose(given.group), target), sep="\n")
 
 
-def _assign(given: argparse.Namespace) -> None:
-    done = assign(given.roster, given.output, given.key, given.encoding, given.id, given.topic)
-    print(f"Wrote {counted(len(done.written), 'folder')} in {given.output}.")
-    if done.unchanged:
-        print(f"Left {len(done.unchanged):,} as they were.")
-    print(f"The key is {done.key}. Keep it, and give each student only their own folder.")
-
-
-def _grade(given: argparse.Namespace) -> None:
-    output, entries = grade(given.folder, given.submissions, given.key, given.output)
-    statuses = Counter(entry.status for entry in entries)
-    print(", ".join(f"{status}: {count}" for status, count in statuses.items()))
-    for entry in entries:
-        if entry.status not in ("graded", "missing"):
-            print(f"  {entry.student or entry.status}: {entry.note}.")
-    for path in output.glob("gradebook-*.csv"):
-        print(f"Wrote {path}, for the platform to import.")
-    print(
-        f"Wrote {output / 'gradebook.csv'}, and a page for each student in {output / 'feedback'}."
-    )
-
-
 def _is_cut_short(copy: Path, original: Path) -> bool:
     start = copy.read_bytes()
     whole = original.read_bytes()
@@ -227,25 +203,8 @@ def parser() -> Parser:
     _add_reading(drafting)
     drafting.set_defaults(run=_codebook)
 
-    setting = command("assign", "write a notebook and different data for each student")
-    setting.add_argument("roster", type=Path, help="the class list, as CSV or xlsx")
-    setting.add_argument("--id", metavar="COLUMN", help="the column that identifies each student")
-    setting.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="DIR", help="where to write"
-    )
-    setting.add_argument(
-        "--topic", choices=list(TOPICS), help=f"default: the key's, or else {DEFAULT_TOPIC}"
-    )
-    setting.add_argument("--encoding", metavar="NAME", help="the roster's, if names come out wrong")
-    setting.set_defaults(run=_assign)
-
-    grading = command("grade", "mark the answers files, and write a gradebook and feedback")
-    grading.add_argument("folder", type=Path, metavar="DIR", help="the folder that assign wrote")
-    grading.add_argument("--submissions", type=Path, metavar="FOLDER", help="default: DIR")
-    grading.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="default: DIR/_grades")
-    grading.set_defaults(run=_grade)
-    for keyed in (setting, grading):
-        keyed.add_argument("--key", type=Path, metavar="FILE", help="default: DIR/key.jsonl")
+    add_assign(command("assign", "write a notebook and different data for each student"))
+    add_grade(command("grade", "mark the answers files, and write a gradebook and feedback"))
 
     copying = command("notebooks", "copy the chapters and exercises, to run them yourself")
     copying.add_argument("folder", type=Path, metavar="DIR", help="files already there are kept")
