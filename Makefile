@@ -4,7 +4,7 @@ UV_VERSION := 0.14.0
 UV := .tools/uv-$(UV_VERSION)/bin/uv
 RUN := $(UV) run --locked
 BUILD := $(RUN) jupyter-book build . --warningiserror --nitpick --keep-going
-PACKAGE := $(shell find pcafa data -type f -not -name '*.pyc') uv.lock
+PACKAGE := $(shell find pcafa data questions -type f -not -name '*.pyc') uv.lock
 OLDEST := .tools/oldest
 PORT ?= 8000
 
