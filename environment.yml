@@ -32,14 +32,17 @@ dependencies:
       - polars==2.2.0
       - prince==0.23.0
       - pyarrow==27.0.0
+      - pypandoc-binary==1.17
       - pypdf==7.4.2
       - pyreadstat==1.3.9
       - pytest==9.2.0
       - pytest-xdist==3.9.0
       - python-calamine==0.12.0
       - python-docx==1.2.0
+      - python-pptx==1.0.2
       - seaborn==0.13.2
       - sphinx-book-theme==1.2.0
       - sphinx-exercise==1.2.1
       - tqdm==4.70.2
+      - typst==0.15.2
       - -e .

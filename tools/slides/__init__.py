@@ -1,0 +1,1 @@
+"""The chapters' slides, as PowerPoint files: from slides/, questions/ and notebooks/."""
