@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 from pcafa import __version__
 from pcafa.command.coursework import add_assign, add_grade
 from pcafa.command.drafting import write_codebook
+from pcafa.command.quizzing import add_quiz
 from pcafa.confirmatory.samples import ESTIMATORS as OF_MODELS
 from pcafa.datasets.files import notebooks
 from pcafa.files.cells.matrices import DIAGONALS
@@ -205,6 +206,7 @@ def parser() -> Parser:
 
     add_assign(command("assign", "write a notebook and different data for each student"))
     add_grade(command("grade", "mark the answers files, and write a gradebook and feedback"))
+    add_quiz(command("quiz", "write the chapters' questions for Moodle, Canvas or a paper exam"))
 
     copying = command("notebooks", "copy the chapters and exercises, to run them yourself")
     copying.add_argument("folder", type=Path, metavar="DIR", help="files already there are kept")
