@@ -170,6 +170,7 @@ def where_equal_noise_pays() -> Ask:
 def the_missed_test(rng: Generator) -> Ask:
     taken, missed = rng.choice([0.5, 0.6, 0.7, 0.8, 0.9], size=2, replace=False)
     mark = rng.choice([-2.0, -1.5, 1.5, 2.0])
+    require(round(1000 * mark * taken * missed) % 10 != 5)  # no doubt about the rounding
     mistakes = [
         Answer(
             f"{mark / taken * missed:.2f}",

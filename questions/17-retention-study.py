@@ -9,7 +9,7 @@ from pcafa.quiz.writing import Answer, Ask, Sketch, after, require
 
 @after("The contestants")
 def the_most_deceptive_noise(rng: Generator) -> Ask:
-    names = rng.permutation(["Table P", "Table Q", "Table R"]).tolist()
+    names = rng.permutation(["P", "Q", "R"]).tolist()
     rows = 10 * rng.integers([8, 5, 150], [16, 8, 300])
     variables = 5 * rng.integers([8, 1, 16], [13, 2, 25])
     ratios = variables / rows
@@ -21,18 +21,18 @@ def the_most_deceptive_noise(rng: Generator) -> Ask:
 
         Which will have the largest first eigenvalue in its correlation matrix?""",
         right=Answer(
-            names[0],
+            f"Table {names[0]}",
             f"""With n rows and p variables, noise reaches about (1 + √(p/n))². This table has the
             most variables for each row, and its first eigenvalue will be near {largest[0]:.1f}.""",
         ),
         wrong=[
             Answer(
-                names[1],
+                f"Table {names[1]}",
                 """It has the fewest rows, and so the noisiest correlations. But it has very few of
                 them for a component to combine. What counts is the ratio of variables to rows.""",
             ),
             Answer(
-                names[2],
+                f"Table {names[2]}",
                 """It has the most variables, but so many rows that its chance correlations are
                 tiny. What counts is the ratio of variables to rows.""",
             ),
@@ -42,7 +42,9 @@ def the_most_deceptive_noise(rng: Generator) -> Ask:
                 the first component gathers up the chance correlations.""",
             ),
         ],
-        table=pd.DataFrame({"Rows": rows, "Variables": variables}, index=names).sort_index(),
+        table=pd.DataFrame(
+            {"Rows": rows, "Variables": variables}, index=pd.Index(names, name="Table")
+        ).sort_index(),
     )
 
 

@@ -44,6 +44,7 @@ def follow_the_arrows(rng: Generator) -> Ask:
     loadings = rng.integers(5, 10, size=6) / 10
     phi = rng.choice([-0.5, -0.4, -0.3, 0.3, 0.4, 0.5])
     i, j = rng.integers([0, 3], [3, 6])
+    require(round(1000 * loadings[i] * phi * loadings[j]) % 10 != 5)  # no doubt about the rounding
     mistakes = [
         Answer(
             f"{loadings[i] * loadings[j]:.2f}",

@@ -27,9 +27,9 @@ def a_scale_of_dice() -> Ask:
                 Someone who rolls a six on this item tends to have a higher total.""",
             ),
             Answer(
-                "About 0.25 with all four, and -0.33 with the other three",
-                """A quarter is the item's share of the variance, which is the squared correlation.
-                And the total is not fixed, so a high roll does not push the other three down.""",
+                "About 0 with all four, and -0.5 with the other three",
+                """Taking the item out of the total does not turn the rest against it. The total is
+                not fixed, so a high roll raises it, and leaves the other three dice alone.""",
             ),
             Answer(
                 "About 0.5 with all four, and 0.43 with the other three",
