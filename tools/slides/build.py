@@ -4,6 +4,7 @@ python -m tools.slides.build FOLDER [SOURCE ...] [--sheets]
 """
 
 import argparse
+import hashlib
 import sys
 import zipfile
 from pathlib import Path
@@ -14,7 +15,19 @@ from tools.slides.powerpoint import presentation
 from tools.slides.sheets import write_sheets
 from tools.slides.source import read_deck
 
-SLIDES = BOOK.parent / "slides"
+ROOT = BOOK.parent
+SLIDES = ROOT / "slides"
+ARCHIVE = "slides.zip"
+INPUTS = (
+    "book/[0-9]*.md",
+    "notebooks/[0-9]*.ipynb",
+    "questions/*.py",
+    "pcafa/**/*.py",  # with which questions compute their answers
+    "tools/slides/*.py",
+    "tools/slides/xml/*",
+    "_config.yml",
+    "uv.lock",
+)
 
 
 def sources() -> list[Path]:
@@ -29,12 +42,34 @@ def write_deck(source: Path, folder: Path) -> Path:
     return target
 
 
+def _digest() -> bytes:
+    """Of everything that a deck is made from."""
+    digest = hashlib.sha256()
+    made_from = [path for pattern in INPUTS for path in sorted(ROOT.glob(pattern))]
+    for path in [*sources(), *made_from]:
+        digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest().encode()
+
+
+def _is_current(folder: Path, digest: bytes) -> bool:
+    try:
+        with zipfile.ZipFile(folder / ARCHIVE) as archive:
+            is_whole = all((folder / name).exists() for name in archive.namelist())
+            return is_whole and archive.comment == digest
+    except (FileNotFoundError, zipfile.BadZipFile):
+        return False
+
+
 def write_decks(folder: Path) -> None:
-    """Every chapter's deck, and slides.zip, which holds them all."""
+    """Every chapter's deck, and slides.zip, which holds them all. Current ones are left alone."""
+    digest = _digest()
+    if _is_current(folder, digest):
+        return
     decks = [write_deck(source, folder) for source in sources()]
-    with zipfile.ZipFile(folder / "slides.zip", "w") as archive:
+    with zipfile.ZipFile(folder / ARCHIVE, "w") as archive:
         for deck in decks:
             archive.write(deck, deck.name)
+        archive.comment = digest
 
 
 def main() -> None:

@@ -25,6 +25,11 @@ def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
+def _plain(caption: str) -> str:
+    """Without the marks of Markdown and of mathematics."""
+    return re.sub(r"[$`*]", "", re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", caption))
+
+
 def _only(found: list[Found], kind: str, piece: str) -> Found:
     if len(found) != 1:
         raise DeckError(f"{len(found)} {kind} of the chapter match '{piece}', and one must")
@@ -96,7 +101,8 @@ def read_chapter(name: str) -> Chapter:
         if "figure" in options:
             png = base64.b64decode(_outputs(run, "image/png")[0])
             label = f"Figure {number}.{len(figures) + 1}"
-            figures[options["figure"]["name"]] = Picture(png, options["image"]["alt"], label)
+            figure, alt = options["figure"], options["image"]["alt"]
+            figures[figure["name"]] = Picture(png, alt, label, _plain(figure["caption"]))
         if "<table" in (html := "".join(_outputs(run, "text/html"))):
             tables.append((cell.source, html))
         for expression, value in run["metadata"].get("quoted", {}).items():

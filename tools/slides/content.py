@@ -22,6 +22,7 @@ class Picture:
     png: bytes
     alt: str
     label: str = ""
+    caption: str = ""
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from tools.slides.template import ASKED, INDENT, LEAD, OPTIONS, POLL_EXHIBIT
 SIZES = range(24, 17, -1)
 GAP = 14
 GUTTER = 28
-LEAST_LEGIBLE = 15
+LEAST_LEGIBLE = 15  # points
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,10 @@ def _legibility(poll: Poll, plan: PollPlan) -> float:
     """The smaller of the two sizes of type, in the words and in the exhibit."""
     if isinstance(poll.exhibit, Grid):
         table = plan_table(poll.exhibit, plan.exhibit, plan.size)
-        return table.size if table else 0
+        if table is None:
+            return 0
+        # A cell that wraps is harder to read than one in slightly smaller type.
+        return table.size - 2 * min(table.wrapped, 1) - table.wrapped / 100
     if isinstance(poll.exhibit, Picture):
         # A picture's labels are glanced at, so they may be a little smaller than the words.
         return min(plan.size, 1.25 * lettering(poll.exhibit, plan.exhibit))

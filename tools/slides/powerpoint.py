@@ -2,6 +2,7 @@
 
 import copy
 import io
+from datetime import UTC, datetime
 
 import pptx
 import yaml
@@ -13,7 +14,15 @@ from tools.slides.content import Deck, DeckError, Equation, Exhibit, Grid, Pictu
 from tools.slides.equations import Typeset, typeset
 from tools.slides.measure import Box, text_height
 from tools.slides.polls import show_poll
-from tools.slides.shapes import block_height, fitted, show_equation, show_picture, show_table, write
+from tools.slides.shapes import (
+    block_height,
+    equation_size,
+    fitted,
+    show_equation,
+    show_picture,
+    show_table,
+    write,
+)
 from tools.slides.tables import plan_table
 from tools.slides.template import (
     BULLET_INDENT,
@@ -33,6 +42,7 @@ TERMS = (
     f"By {CONFIG['author']}. You may change and share these slides, with credit, under CC BY 4.0: "
     "creativecommons.org/licenses/by/4.0"
 )
+AMPLE = 30  # points, at which an equation gains nothing from more room
 BESIDE, BELOW = "Exhibit with lines beside", "Exhibit with lines below"
 
 
@@ -61,8 +71,7 @@ def _size_in(exhibit: Exhibit, box: Box, equations: dict[str, Typeset]) -> float
     if isinstance(exhibit, Grid):
         plan = plan_table(exhibit, box)
         return plan.size if plan else 0
-    drawn = equations[exhibit.latex]
-    return min(32, box.width / drawn.width, box.height / drawn.height)
+    return min(AMPLE, equation_size(equations[exhibit.latex], box))
 
 
 def _layout_for(point: Point, equations: dict[str, Typeset]) -> str:
@@ -92,7 +101,7 @@ def _show_point(slide: Slide, point: Point, equations: dict[str, Typeset]) -> No
     elif isinstance(point.exhibit, Grid):
         show_table(slide, place, point.exhibit, place.box)
     else:
-        show_equation(slide, place, point.exhibit, equations[point.exhibit.latex], place.box)
+        show_equation(slide, place, point.exhibit, equations[point.exhibit.latex])
     fits = text_height(point.exhibit.label, SOURCE.size, SOURCE.box.width) <= SOURCE.box.height
     write(slide, SOURCE, [point.exhibit.label if fits else ""])
 
@@ -103,6 +112,7 @@ def presentation(deck: Deck) -> Presentation:
     about.title = deck.title
     about.author = about.last_modified_by = CONFIG["author"]
     about.comments = TERMS
+    about.created = about.modified = datetime.now(UTC)
     about.language = "en-GB"
 
     cover = _new_slide(file, "Title Slide", deck.talk)

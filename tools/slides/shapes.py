@@ -15,9 +15,9 @@ from tools.slides.content import DeckError, Equation, Grid, Picture
 from tools.slides.equations import Typeset
 from tools.slides.measure import LEADING, Box, text_height
 from tools.slides.tables import add_table
-from tools.slides.template import SPACING, Place
+from tools.slides.template import SPACING, Place, element
 
-EQUATION_SIZES = (20, 40)  # the least and the most, in points
+SMALLEST_EQUATION, LARGEST_EQUATION = 20, 40  # points
 
 
 def block_height(paragraphs: Sequence[str], size: int, width: float, bold: bool = False) -> float:
@@ -72,10 +72,11 @@ def lettering(picture: Picture, box: Box) -> float:
     return float(LOOK["font.size"] * fitted(picture, box).width / drawn_width)
 
 
-def show_picture(slide: Slide, place: Place, picture: Picture, box: Box) -> None:
+def show_picture(slide: Slide, place: Place, picture: Picture, box: Box) -> BaseShape:
     shape = slide.shapes.add_picture(io.BytesIO(picture.png), *fitted(picture, box).emu())
     _describe(shape, picture.label or "Picture", picture.alt)
     _take_place(slide, place, shape)
+    return shape
 
 
 def show_table(slide: Slide, place: Place, grid: Grid, box: Box, largest: int = 24) -> None:
@@ -85,10 +86,28 @@ def show_table(slide: Slide, place: Place, grid: Grid, box: Box, largest: int = 
     _take_place(slide, place, shape)
 
 
-def show_equation(slide: Slide, place: Place, equation: Equation, drawn: Typeset, box: Box) -> None:
-    least, most = EQUATION_SIZES
-    size = int(min(most, 0.92 * box.width / drawn.width, 0.92 * box.height / drawn.height))
-    if size < least:
-        raise DeckError(f"{equation.label} does not fit in type of {least} points")
-    frame = box.centred(size * drawn.width, size * drawn.height)
-    show_picture(slide, place, Picture(drawn.png, equation.latex, equation.label), frame)
+def equation_size(drawn: Typeset, box: Box) -> int:
+    """In points. There is room to spare, since PowerPoint sets it afresh in another font."""
+    room = min(box.width / drawn.width, box.height / drawn.height)
+    return int(min(LARGEST_EQUATION, 0.88 * room))
+
+
+def show_equation(slide: Slide, place: Place, equation: Equation, drawn: Typeset) -> None:
+    size = equation_size(drawn, place.box)
+    if size < SMALLEST_EQUATION:
+        raise DeckError(f"{equation.label} does not fit in type of {SMALLEST_EQUATION} points")
+    frame = place.box.centred(size * drawn.width, size * drawn.height)
+    picture = show_picture(slide, place, Picture(drawn.png, equation.latex, equation.label), frame)
+    if drawn.office is None:
+        return
+    both = element(
+        "equation.xml",
+        id=picture.shape_id,
+        equation=equation,
+        place=place,
+        size=size,
+        office=drawn.office,
+    )
+    picture.element.addprevious(both)
+    _, fallback = both
+    fallback.append(picture.element)

@@ -79,11 +79,14 @@ def _point(item: dict[str, Any], chapter: Chapter, is_last: bool) -> Point:
     most = MOST_LINES if exhibit else MOST_CLOSING_LINES
     if not isinstance(lines, list) or len(lines) > most:
         raise DeckError(f"`lines` must be a list of at most {most}")
+    talk = _talk(item["talk"], chapter)
+    if isinstance(exhibit, Picture):  # a caption may hold a credit
+        talk += f"\n\n{exhibit.label} in the book: {exhibit.caption}"
     return Point(
         _short(item["point"], chapter, LONGEST_POINT),
         exhibit,
         [_short(line, chapter, LONGEST_LINE) for line in lines],
-        _talk(item["talk"], chapter),
+        talk,
     )
 
 

@@ -11,7 +11,7 @@ from pptx.table import _Cell
 from pptx.util import Pt
 
 from tools.slides.content import DeckError, Grid
-from tools.slides.measure import Box, text_height, text_width
+from tools.slides.measure import LEADING, Box, text_height, text_width
 
 SIZES = range(24, 15, -1)
 SIDE, ABOVE = 0.45, 0.18  # a cell's margins, in ems
@@ -24,6 +24,12 @@ class TablePlan:
     size: int
     widths: list[float]
     heights: list[float]
+
+    @property
+    def wrapped(self) -> int:
+        """How many lines the wrapping of cells has added."""
+        one_line = (LEADING + 2 * ABOVE) * self.size
+        return round(sum(height - one_line for height in self.heights) / (LEADING * self.size))
 
 
 def _is_bold(grid: Grid, i: int, j: int) -> bool:

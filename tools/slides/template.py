@@ -106,8 +106,9 @@ def _replace(parent: BaseOxmlElement, made: BaseOxmlElement) -> None:
 
 
 def _drop_leftovers(owner: Any) -> None:
-    """The settings of a printer, and a thumbnail of some other slide."""
-    for kind in (RELATIONSHIP_TYPE.PRINTER_SETTINGS, RELATIONSHIP_TYPE.THUMBNAIL):
+    """The settings of a printer, and the thumbnail and statistics of some other deck."""
+    kinds = RELATIONSHIP_TYPE
+    for kind in (kinds.PRINTER_SETTINGS, kinds.THUMBNAIL, kinds.EXTENDED_PROPERTIES):
         with suppress(KeyError):
             owner.drop_rel(owner.relate_to(owner.part_related_by(kind), kind))
 
@@ -120,6 +121,10 @@ def template() -> bytes:
     del deck.element.sldSz.attrib["type"]  # which said 4:3
     for owner in (deck.part, deck.part.package):
         _drop_leftovers(owner)
+
+    # python-pptx makes a master for the notes, but does not list it as the format expects.
+    notes = deck.part.relate_to(deck.notes_master.part, RELATIONSHIP_TYPE.NOTES_MASTER)
+    deck.element.sldMasterIdLst.addnext(element("notes.xml", relationship=notes))
 
     master = deck.slide_master
     look = master.part.part_related_by(RELATIONSHIP_TYPE.THEME)

@@ -39,7 +39,7 @@
   <p:nvSpPr>
     <p:cNvPr id="{{ place.index + 10 }}" name="{{ place.name }}"/>
     <p:cNvSpPr><a:spLocks noGrp="1"/></p:cNvSpPr>
-    <p:nvPr><p:ph type="{{ place.kind }}" idx="{{ place.index }}"/></p:nvPr>
+    <p:nvPr><p:ph {% if place.kind != "obj" %}type="{{ place.kind }}" {% endif %}idx="{{ place.index }}"/></p:nvPr>
   </p:nvSpPr>
   <p:spPr>{% if not inherits %}{{ frame(place.box) }}{% endif %}</p:spPr>
   <p:txBody>
