@@ -161,7 +161,7 @@ def what_an_arrow_shows() -> Ask:
 
         Which of these further sentences is false?""",
         right=Answer(
-            "Comparing the fit with the arrow reversed could test its direction.",
+            "We could test the arrow by reversing it and comparing the fits.",
             """Either arrow just reproduces the correlation of the two factors, so the two models
             imply the same covariances and fit exactly alike. The fit cannot say which is the
             cause.""",

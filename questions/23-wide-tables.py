@@ -73,7 +73,7 @@ def which_study_beats_noise(rng: Generator) -> Ask:
                 "Columns": [f"{count:,}" for count in columns],
                 "First eigenvalue": [f"{value:.1f}" for value in first],
             },
-            names,
+            pd.RangeIndex(1, 5, name="Study"),
         ),
     )
 
@@ -113,14 +113,14 @@ def planning_the_batches(rng: Generator) -> Ask:
     ]
     numbers = rng.permutation(4) + 1
     answers = []
-    table = pd.DataFrame(columns=["Day 1", "Day 2"])
+    headings = [f"Day {day} {group}" for day in (1, 2) for group in ("patients", "controls")]
+    table = pd.DataFrame(columns=headings).rename_axis("Plan")
     for number, (ill, well, why) in zip(numbers, plans, strict=True):
         answers.append(Answer(f"Plan {number}", why))
-        table.loc[f"Plan {number}"] = [f"{ill} + {well}", f"{patients - ill} + {controls - well}"]
+        table.loc[number] = [ill, well, patients - ill, controls - well]
     return Ask(
         f"""A laboratory will measure the genes of {patients} patients and {controls} controls over
         two days. To remove any batch effect, it will centre each day's samples on their own means.
-        Each cell of the table gives patients + controls.
 
         Which plan keeps the whole difference between patients and controls?""",
         right=answers[0],

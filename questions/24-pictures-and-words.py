@@ -7,7 +7,7 @@ from pcafa.quiz.writing import Answer, Ask, Sketch, after, require
 
 @after("Texts as a table")
 def nearest_word(rng: Generator) -> Ask:
-    words = rng.permutation(["harbour", "ledger", "signal", "timber", "voyage"]).tolist()
+    words = rng.permutation(["button", "glacier", "ledger", "pepper", "violin"]).tolist()
     # The given word, then one at a small angle, a near one, a long one, and one as long as it.
     lengths = np.array([2, rng.uniform(4.2, 5), 1.6, 6.5, 2])
     degrees = np.array([0, 5, -30, rng.uniform(24, 32), -65]) + rng.uniform(0, 20)
@@ -185,21 +185,22 @@ def axes_of_independence(rng: Generator) -> Ask:
     corners = (sides + 45) % 90
     cosine, sine = np.cos(np.radians(sides)), np.sin(np.radians(sides))
     turn = np.array([[cosine, sine], [-sine, cosine]])
+    length = 100 * rng.integers(10, 26)
     if rng.random() < 0.25:
         kind = "normal"
-        sources = rng.standard_normal((1500, 2))
+        sources = rng.standard_normal((length, 2))
         seen = "A round cloud of points, densest at the centre and thinning out on every side."
         right, *wrong = axes_for_normal_signals(sides, corners)
     else:
         kind = "uniform"
-        sources = rng.uniform(-np.sqrt(3), np.sqrt(3), size=(1500, 2))
+        sources = rng.uniform(-np.sqrt(3), np.sqrt(3), size=(length, 2))
         seen = f"""Points fill a tilted square. Its sides run at {sides}° and {sides + 90}°, and its
             diagonals at {corners}° and {corners + 90}°."""
         right, *wrong = axes_for_uniform_signals(sides, corners)
     return Ask(
-        f"""Two independent {kind} signals were simulated and mixed. These are the mixtures'
-        principal component scores, scaled to variance 1. Angles are measured anticlockwise from the
-        horizontal.
+        f"""Two independent {kind} signals of {length:,} readings each were simulated and mixed.
+        These are the mixtures' principal component scores, scaled to variance 1. Angles are
+        measured anticlockwise from the horizontal.
 
         Where will independent component analysis put its two axes?""",
         right=right,

@@ -44,7 +44,11 @@ def where_two_tables_differ(rng: Generator) -> Ask:
         On which item do their solutions really disagree most?""",
         right=answers.pop(worst),
         wrong=answers,
-        table=pd.DataFrame(np.hstack([first, second]), names, ["X: F1", "X: F2", "Y: F1", "Y: F2"]),
+        table=pd.DataFrame(
+            np.hstack([first, second]),
+            pd.RangeIndex(1, 5, name="Item"),
+            ["X: F1", "X: F2", "Y: F1", "Y: F2"],
+        ),
     )
 
 
@@ -94,6 +98,7 @@ def where_a_search_stops(rng: Generator) -> Ask:
     require(np.abs(start - np.array([left, peak, right])).min() >= 7)
     end, other = (left, right) if start < peak else (right, left)
     if geomin[end] < geomin[other]:
+        require(rng.random() < 0.35)  # so that picking the lowest point does no better than chance
         outcome = "This time it is also the best of all, though the search cannot know that."
         missed = "That is a local optimum, but it lies over the hill from this start."
     else:
@@ -195,9 +200,7 @@ def communality_after_promax(rng: Generator) -> Ask:
             program.""",
         ),
         wrong=[Answer(f"{value:.2f}", why) for value, why in slips.items()],
-        table=pd.DataFrame(
-            [unrotated, pattern], ["Unrotated", "Promax pattern"], ["Factor 1", "Factor 2"]
-        ),
+        table=pd.DataFrame([unrotated, pattern], ["Unrotated", "Promax pattern"], ["F1", "F2"]),
     )
 
 

@@ -214,7 +214,7 @@ def one_persons_scale_score(rng: Generator) -> Ask:
                 "Loading": np.where(is_reversed, -1, 1) * rng.integers(50, 80, size=5) / 100,
                 "Answer": np.where(is_answered, ratings.astype(str), "skipped"),
             },
-            [f"Item {number}" for number in range(1, 6)],
+            pd.RangeIndex(1, 6, name="Item"),
         ),
     )
 
