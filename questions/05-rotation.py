@@ -141,26 +141,26 @@ def from_pattern_to_structure(rng: Generator) -> Ask:
     require(main**2 + cross**2 + 2 * main * cross * phi < 0.95)
     structure = cross + main * phi
     mistakes = {
-        cross: """That is its weight, which holds anxiety fixed. Weights equal correlations only
+        cross: """That is its weight, which holds drive fixed. Weights equal correlations only
             when the axes are at right angles.""",
-        main * phi: """That is the link by way of anxiety alone. The item also has a weight of its
-            own on fatigue, which must be added.""",
-        main + cross * phi: """That is its correlation with anxiety. For fatigue, start from the
-            weight on fatigue, and add what comes by way of the other component.""",
+        main * phi: """That is the link by way of drive alone. The item also has a weight of its
+            own on caution, which must be added.""",
+        main + cross * phi: """That is its correlation with drive. For caution, start from the
+            weight on caution, and add what comes by way of the other component.""",
         cross * phi: """That multiplies the wrong weight by the correlation. The indirect link runs
-            through anxiety, so it uses the weight on anxiety.""",
+            through drive, so it uses the weight on drive.""",
     }
     chosen = rng.choice(list(mistakes), size=3, replace=False)
     require(np.diff(np.sort([structure, *chosen])).min() > 0.035)
     return Ask(
-        f"""Suppose that an oblique rotation gives two components, anxiety and fatigue, which
-        correlate {phi}. In the pattern, the item "I cannot relax" has a weight of {main} on anxiety
-        and of {cross} on fatigue.
+        f"""Suppose that an oblique rotation gives two components, drive and caution, which
+        correlate {phi}. In the pattern, the item "I like to win" has a weight of {main} on drive
+        and of {cross} on caution.
 
-        What is the item's correlation with fatigue?""",
+        What is the item's correlation with caution?""",
         right=Answer(
             f"{structure:z.2f}",
-            f"""The structure is the direct weight, {cross}, plus the link by way of anxiety, which
+            f"""The structure is the direct weight, {cross}, plus the link by way of drive, which
             is {main} × {phi}.""",
         ),
         wrong=[Answer(f"{value:z.2f}", mistakes[value]) for value in chosen],

@@ -99,6 +99,7 @@ def gower_by_hand(rng: Generator) -> Ask:
     homes = rng.choice(["rents", "owns"], size=2)
     gap = int(np.ptp(ages))
     differing = int(jobs[0] != jobs[1]) + int(homes[0] != homes[1])
+    require(differing > 0)
     distance = (gap / 50 + differing) / 3
     mistakes = {
         gap / 50 + differing: """That is the sum of the three parts. Gower's distance is their

@@ -50,7 +50,7 @@
   equation: '\det\begin{pmatrix}1 & r \\ r & 1\end{pmatrix}'
   lines:
     - r is the correlation of two variables
-    - 'For the bank''s thirteen: {eval}`f"{determinant:.5f}"`'
+    - 'The bank''s determinant, for all thirteen: {eval}`f"{determinant:.5f}"`'
   talk: >-
     Even unrelated columns correlate a little by chance, so we want one number that sums up the whole
     matrix. Try this one on two variables. What is it when r is zero? One. And when r is one, or minus
@@ -73,7 +73,7 @@
 
 - question: same_correlations_more_rows
 
-- point: Some links vanish when the rest is held fixed, and some are private
+- point: Holding the rest fixed tells shared links from private ones
   table: 'pairs = [("log_savings", "log_invest")'
   lines:
     - A partial correlation holds all other columns fixed

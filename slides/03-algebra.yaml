@@ -27,7 +27,7 @@
     and a part across it. Average over the clients, and the left side is two, one for each variable.
     Whatever the line gains, the leftover must lose.
 
-- point: Turn the line, and the two variances trade places
+- point: The best line keeps the most, and leaves the least
   figure: algebra-angle
   lines:
     - Along the line, the variance is 1 + r sin 2θ
@@ -109,7 +109,7 @@
     programs print the weights and call them loadings. To tell, square a column and add it up: weights
     give one.
 
-- point: The singular value decomposition reaches the same components
+- point: Singular values are another road to the same components
   equation: 'R = \frac{UDP^\top PDU^\top}{n - 1}'
   lines:
     - Z = PDUᵀ, where D holds the singular values d
@@ -162,7 +162,7 @@
 
 - question: what_two_components_promise
 
-- point: The best weights are eigenvectors, and their variances eigenvalues
+- point: The weights that lose the least are eigenvectors
   lines:
     - Keeping every component only turns the axes
     - Keeping k loses the other eigenvalues

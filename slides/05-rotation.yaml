@@ -13,12 +13,12 @@
     the rotated circle. The bundles are much the same, but each has an axis beside it, and we can name
     that axis after it. That is simple structure: plenty of loadings near zero.
 
-- point: A rotation gives each arrow new coordinates, and moves nothing
+- point: A rotation changes the coordinates, and not the arrows
   equation: 'x\cos\theta + y\sin\theta'
   lines:
     - x and y are a variable's two loadings
     - Both axes turn anticlockwise through θ
-    - For the whole table, L becomes LT
+    - x′ and y′ are its loadings on the new axes
   talk: >-
     Draw one arrow on the board, and lay two rulers across it as axes. Turn the rulers, and leave the
     arrow alone. Its new coordinates are its shadows on the two rulers, and these are their formulas.
@@ -53,9 +53,10 @@
 
 - question: the_false_sentence
 
-- point: When the bundles are distinct, the choice of criterion hardly matters
+- point: For these bundles, the choice of criterion hardly matters
   table: 'names = ["quartimax", "varimax", "equamax", "parsimax"]'
   lines:
+    - All four keep the axes at right angles
     - Complexity counts the columns that a variable needs
   talk: >-
     Varimax has relatives, which differ in how evenly they spread the variance. Here the step that
@@ -108,6 +109,7 @@
   table: 'recovery = pd.DataFrame()'
   lines:
     - Each trait's correlation with its best column
+    - Promax lets the axes lean, as do oblimin and geomin
   talk: >-
     Promax places the leaning axes for us, by exaggerating the varimax loadings and aiming at the
     result. Since the bank is simulated, we can mark all three attempts against the truth. Follow life

@@ -29,7 +29,7 @@
 
 - question: a_code_taken_for_a_number
 
-- point: A robust estimate puts savings and investments back with income
+- point: A robust estimate reunites the sums of money
   table: 'wealth = robust.loadings.loc'
   lines:
     - The MCD finds the tightest three quarters of the rows
@@ -56,7 +56,7 @@
 
 - question: rebuilt_worst
 
-- point: With gaps that fall by chance, EM comes closest to the truth
+- point: With gaps that fall by chance, EM gives the best correlations
   table: 'def judged(estimate):'
   lines:
     - A tenth of the cells are blank
@@ -81,7 +81,7 @@
     variance comes out negative. In a PCA it shows up as a negative eigenvalue. This is no curiosity:
     with a hundred of our clients and three cells in ten blank, it is the usual result.
 
-- point: When gaps have a reason, EM helps as far as the reason was recorded
+- point: EM repairs gaps whose reason is recorded in the table
   table: 'for cause in ("log_limit", "log_income")'
   lines:
     - The correlation of income with credit limit
@@ -96,7 +96,7 @@
 
 - question: gaps_that_follow_age
 
-- point: This bank needs about ten rows for each variable, but yours may not
+- point: Small samples often get at least one component wrong
   figure: wrong-sample-size
   talk: >-
     Each dot is a simulated bank, scored by its worst-matched component. Above the dashed line we
@@ -129,8 +129,10 @@
     - Record each thing once, and keep categories aside
     - Learn everything from the training rows alone
   talk: >-
-    We could see every fault today because we had planted it. With a real table, an odd row may be a
-    slip of the finger or your most interesting case, and only the original record can say which.
-    Every defence also changes the question a little. So say what you did, and whether the conclusion
-    survives without it. Ask everybody to think of a table of their own, and to write down which of
-    today's faults it is most likely to have.
+    One fault we have not shown: a category coded as columns of zeros and ones makes components out
+    of nothing, so leave it out, and use it to check your names. We could see the others because we
+    had planted them. With a real table, an odd row may be a slip of the finger or your most
+    interesting case, and only the original record can say which. Every defence also changes the
+    question a little. So say what you did, and whether the conclusion survives without it. Ask
+    everybody to think of a table of their own, and to write down which of today's faults it is most
+    likely to have.

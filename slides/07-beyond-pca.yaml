@@ -14,7 +14,7 @@
     turn it so that north is up. Why could the method not do that? Because turning a map, or holding
     it up to a mirror, changes no distance.
 
-- point: Classical scaling turns distances into products, and those into scores
+- point: Distances give products, and products give the scores
   equation: 'd_{ij}^2 &= (z_i - z_j)'
   lines:
     - d is the distance between two centred rows, z
@@ -54,11 +54,12 @@
     no association. Here chi-square is {eval}`f"{len(bank) * inertia.sum():.0f}"`, where chance would
     give about six.
 
-- point: Gower's distance can make islands out of a category that we put in
+- point: Gower's distance can turn our own category into islands
   figure: beyond-gower
   lines:
     - A number costs its difference over its range
     - A different category costs a full 1
+    - The distance is the average cost
   talk: >-
     For a mixture of numbers and categories we can make a distance, and map that. Look at the right
     panel, and ask how many kinds of client this bank has. It looks like two. But we simulated one
@@ -102,7 +103,7 @@
 
 - question: what_a_map_of_neighbours_shows
 
-- point: A curved autoencoder gains a little with many rows, and loses with few
+- point: A curved autoencoder needs many rows to beat PCA
   table: 'fresh = pcafa.datasets.bank_features(pcafa.datasets.bank(3_000'
   lines:
     - The share of the variance lost, with four numbers kept
@@ -113,7 +114,7 @@
     forty clients it looks wonderful. Ask who would choose it, and then read the fourth. It had
     learnt the noise in those forty. Always judge a flexible method on rows that it has not seen.
 
-- point: In a large table, a few random vectors find the leading components
+- point: A few random vectors find the leading components
   table: 'found = pd.DataFrame({"exact"'
   lines:
     - Eigenvalues of 2,000 simulated variables
