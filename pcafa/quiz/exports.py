@@ -48,7 +48,7 @@ def write_quiz(target: Path, options: QuizOptions) -> list[str]:
         writers = {target: moodle_writer(quiz)}
         use = (
             f"Import it into Moodle's question bank as Moodle XML. Under '{title_of(quiz)}', "
-            "give your quiz one random question from each numbered category."
+            "give your quiz one random question from each numbered category, and all of any other."
         )
     else:
         writers = {target: canvas_writer(quiz)}
@@ -119,7 +119,7 @@ def _privacy(quiz: Quiz) -> list[str]:
     public = sum(not slot.question.is_template for slot in quiz.slots)
     said = []
     if private := len(quiz.slots) - public:
-        said.append(f"Private, with numbers that are not in the book: {private}.")
+        said.append(f"Private, as variants that are not in the book: {private}.")
     if public:
         said.append(
             f"Public, in the book with their answers: {public}. --templates-only leaves them out."

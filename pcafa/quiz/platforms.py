@@ -24,7 +24,7 @@ MAY_BEGIN_CODE = re.compile(r"[\\$@{]|\[(?=tex)")
 
 
 @dataclass(frozen=True)
-class Choice:
+class PlatformOption:
     html: str
     feedback: str
     is_right: bool
@@ -34,7 +34,7 @@ class Choice:
 class PlatformItem:
     name: str  # by number alone, since a platform may show it
     html: str
-    choices: list[Choice]
+    choices: list[PlatformOption]
     png: bytes
     png_name: str
 
@@ -97,7 +97,7 @@ def _item(variant: Variant, name: str, folder: str) -> PlatformItem:
     for start, style in STYLES.items():
         html = html.replace(start, f'{start} style="{style}"')
     choices = [
-        Choice(_phrase(option.text), _phrase(option.why), place == drawn.right)
+        PlatformOption(_phrase(option.text), _phrase(option.why), place == drawn.right)
         for place, option in enumerate(drawn.options)
     ]
     return PlatformItem(name, html, choices, variant.png, png_name)

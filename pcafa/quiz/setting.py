@@ -53,10 +53,7 @@ class Quiz:
 
 
 def read_chapters(typed: str | None) -> list[int]:
-    """
-    >>> read_chapters("01")
-    [1]
-    """
+    """Numbers and ranges, with any dash, between commas or spaces. None stands for all."""
     known = list(chapter_files())
     if typed is None:
         return known

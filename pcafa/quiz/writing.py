@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import matplotlib as mpl
 import pandas as pd
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from pcafa.plot.theme import LOOK
@@ -47,7 +48,8 @@ class Sketch:
         with mpl.rc_context(LOOK):
             figure = Figure(figsize=self.inches)
             self.draw(*figure.subplots(*self.panels, squeeze=False).flat)
-            figure.savefig(saved, format="png", metadata={"Software": None})
+            # savefig would draw it twice.
+            FigureCanvasAgg(figure).print_png(saved, metadata={"Software": None})
         return saved.getvalue()
 
 

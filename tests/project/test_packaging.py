@@ -8,6 +8,8 @@ from hatchling.builders.wheel import WheelBuilder
 from tests.helpers import ROOT
 from tools import environment
 
+QUIZZES = ("quiz.xml", "quiz.zip", "quiz.docx")
+
 
 def test_conda_has_the_same_pins_as_the_lock_file():
     written = (ROOT / "environment.yml").read_text(encoding="utf-8")
@@ -26,7 +28,8 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     )
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
     assert printed.splitlines() == [str(tmp_path / "pcafa" / "data"), "72", "Correct."]
-    for command in (["notebooks", "mine"], ["report", "pcafa/data/yacht.csv"]):
+    quizzes = [["quiz", "-o", name, "--chapters", "1", "--variants", "1"] for name in QUIZZES]
+    for command in (["notebooks", "mine"], ["report", "pcafa/data/yacht.csv"], *quizzes):
         subprocess.run([sys.executable, "-m", "pcafa", *command], cwd=tmp_path, check=True)
     copied, ours = (
         sorted(p.name for p in folder.rglob("*.ipynb"))
@@ -34,6 +37,12 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     )
     assert set(copied) == {name for name in ours if "checkpoint" not in name}
     assert (tmp_path / "yacht-report.html").exists()
+    assert all((tmp_path / name).exists() for name in (*QUIZZES, "quiz-key.docx"))
+    shipped, written = (
+        sorted(path.name for path in (folder / "questions").glob("*.py"))
+        for folder in (tmp_path / "pcafa", ROOT)
+    )
+    assert shipped == written
 
 
 @pytest.mark.slow
@@ -43,3 +52,10 @@ def test_importing_loads_the_mathematics_and_nothing_else():
     ours = {name.split(".")[1] for name in loaded if name.startswith("pcafa.")}
     assert ours == {"further", "confirmatory", "methods", "samples", "support", "numerics"}
     assert not {"matplotlib", "scipy", "jinja2", "openpyxl", "sklearn"} & set(loaded)
+
+
+@pytest.mark.slow
+def test_no_other_command_waits_for_the_quizs_libraries():
+    code = "import sys, pcafa.command.main as m; m.parser(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"pcafa.quiz", "docx"} & set(loaded)
