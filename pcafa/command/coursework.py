@@ -1,17 +1,61 @@
 """`pcafa assign` and `pcafa grade`."""
 
 import argparse
+import csv
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from pcafa.course.grading import grade
 from pcafa.course.setting import assign
 from pcafa.course.topics import DEFAULT_TOPIC, TOPICS
+from pcafa.course.topics.own.pool import DataFile
+from pcafa.files.options import Options, split_levels
+from pcafa.support.errors import InputError
+from pcafa.support.messages import Option
 from pcafa.support.wording import counted
 
 
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True)) if name]
+
+
+NAMES: dict[str, Any] = {"type": _names, "action": "extend", "metavar": "A,B"}
+READING: dict[str, dict[str, Any]] = {
+    "codebook": {"type": Path, "metavar": "FILE", "help": "as 'pcafa codebook' drafts it"},
+    "columns": {**NAMES, "help": "give students only these: names, ranges or patterns"},
+    "exclude": {**NAMES, "help": "leave these columns out"},
+    "sheet": {"metavar": "NAME"},
+    "header": {"choices": ["yes", "no"]},
+    "sep": {"metavar": "CHARACTER"},
+    "decimal": {"choices": [".", ","], "metavar": "MARK"},
+    "data_encoding": {"metavar": "NAME"},
+    "na": {"action": "append", "metavar": "WORD"},
+    "levels": {"action": "append", "type": split_levels, "metavar": "LOW,...,HIGH"},
+    "below_limit": {"type": float, "metavar": "SHARE"},
+    "keep_codes": {"action": "store_true", "default": None},
+    "keep_rows": NAMES,
+}
+
+
+def _data_file(given: argparse.Namespace) -> DataFile | None:
+    options = {name: value for name in READING if (value := getattr(given, name)) is not None}
+    if not given.data:
+        if options:
+            raise InputError(Option(next(iter(options))), " needs ", Option("data"), ".")
+        return None
+    options["encoding"] = options.pop("data_encoding", None)
+    options["header"] = {"yes": True, "no": False}.get(given.header)
+    return DataFile(given.data, Options(**options))
+
+
 def _assign(given: argparse.Namespace) -> None:
-    done = assign(given.roster, given.output, given.key, given.encoding, given.id, given.topic)
+    data = _data_file(given)
+    done = assign(
+        given.roster, given.output, given.key, given.encoding, given.id, given.topic, data
+    )
+    for note in done.notes:
+        print(note)
     print(f"Wrote {counted(len(done.written), 'folder')} in {given.output}.")
     if done.unchanged:
         print(f"Left {len(done.unchanged):,} as they were.")
@@ -19,7 +63,9 @@ def _assign(given: argparse.Namespace) -> None:
 
 
 def _grade(given: argparse.Namespace) -> None:
-    output, entries = grade(given.folder, given.submissions, given.key, given.output)
+    output, entries, why_not_imported = grade(
+        given.folder, given.submissions, given.key, given.output
+    )
     statuses = Counter(entry.status for entry in entries)
     print(", ".join(f"{status}: {count}" for status, count in statuses.items()))
     for entry in entries:
@@ -30,6 +76,8 @@ def _grade(given: argparse.Namespace) -> None:
     print(
         f"Wrote {output / 'gradebook.csv'}, and a page for each student in {output / 'feedback'}."
     )
+    if why_not_imported:
+        print(why_not_imported)
 
 
 def add_assign(setting: argparse.ArgumentParser) -> None:
@@ -43,12 +91,23 @@ def add_assign(setting: argparse.ArgumentParser) -> None:
     )
     setting.add_argument("--encoding", metavar="NAME", help="the roster's, if names come out wrong")
     setting.add_argument("--key", type=Path, metavar="FILE", help="default: DIR/key.jsonl")
+    own = setting.add_argument_group("your own table, read as 'pcafa report' reads it")
+    own.add_argument(
+        "--data", type=Path, metavar="FILE", help="give each student a sample of this table's rows"
+    )
+    for name, settings in READING.items():
+        own.add_argument(f"--{name.replace('_', '-')}", **settings)
     setting.set_defaults(run=_assign)
 
 
 def add_grade(grading: argparse.ArgumentParser) -> None:
     grading.add_argument("folder", type=Path, metavar="DIR", help="the folder that assign wrote")
-    grading.add_argument("--submissions", type=Path, metavar="FOLDER", help="default: DIR")
+    grading.add_argument(
+        "--submissions",
+        type=Path,
+        metavar="PATH",
+        help="a folder, or the zip file from Canvas or Moodle (default: DIR)",
+    )
     grading.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="default: DIR/_grades")
     grading.add_argument("--key", type=Path, metavar="FILE", help="default: DIR/key.jsonl")
     grading.set_defaults(run=_grade)

@@ -1,6 +1,5 @@
 """What an assignment is made of: its topic's questions, and a case for each student."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -9,20 +8,29 @@ import numpy as np
 import pandas as pd
 
 from pcafa.course.answers import Encoded, encode
+from pcafa.course.judging import USUAL_MISTAKES
 
 Expected: TypeAlias = dict[str, Any]
-MOST_COLUMNS = 8  # with every component, each communality would be a free 1
+Answers: TypeAlias = dict[str, Encoded]
+# For each set of slips, the answers that come of making them all.
+Slips: TypeAlias = dict[tuple[str, ...], dict[str, object]]
+# For each question, the answers that follow from a student's earlier ones, or why none counts.
+Follows: TypeAlias = dict[str, list[Any] | str]
 
 
 @dataclass(frozen=True)
 class MarkedQuestion:
-    """`rests_on` names the earlier questions whose answers this one uses."""
+    """`rests_on` names the earlier questions whose answers this one uses.
+
+    The `hint` is added to the feedback on any wrong answer.
+    """
 
     name: str
     title: str
     marks: int
     text: str
     rests_on: tuple[str, ...] = ()
+    hint: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,7 @@ class Case:
 class Topic:
     """`own_results` gives each question's right answers, given a student's own earlier ones.
 
+    `own_slips` gives what the usual slips, alone and together, would make of those.
     Every topic asks for three "eigenvalues", which tell whose data an answers file came from.
     """
 
@@ -45,33 +54,26 @@ class Topic:
     questions: tuple[MarkedQuestion, ...]
     essay: str
     make_case: Callable[[np.random.Generator], Case]
-    own_results: Callable[[pd.DataFrame, dict[str, Encoded], Expected], Mapping[str, list[Any]]]
+    own_results: Callable[[pd.DataFrame, Answers, Expected], Follows]
+    own_slips: Callable[[pd.DataFrame, Answers, Expected], Slips] = lambda *_: {}
 
     @property
     def possible(self) -> int:
         return sum(question.marks for question in self.questions)
 
 
-def with_mistakes(
-    answers: Mapping[str, object], slips: Mapping[str, Mapping[str, object]]
-) -> Expected:
-    """`slips` has, for each message, the answers that its mistake gives."""
+def mistakes_in(slips: Slips, question: str) -> list[tuple[str, Any]]:
+    """Each message with its wrong answer. The fewest slips come first, and so get the blame."""
+    found = (
+        (" ".join(USUAL_MISTAKES.get(slip, slip) for slip in made), encode(wrong[question], 6))
+        for made, wrong in sorted(slips.items(), key=lambda pair: len(pair[0]))
+        if made and question in wrong
+    )
+    return [(message, wrong) for message, wrong in found if wrong and "values" in wrong]
+
+
+def with_mistakes(answers: Mapping[str, object], slips: Slips) -> Expected:
     return {
-        name: {
-            "answer": encode(answer, digits=6),
-            "mistakes": [
-                [message, encode(wrong[name], digits=6)]
-                for message, wrong in slips.items()
-                if name in wrong
-            ],
-        }
+        name: {"answer": encode(answer, digits=6), "mistakes": mistakes_in(slips, name)}
         for name, answer in answers.items()
     }
-
-
-def own_count(answer: Encoded) -> int | None:
-    """The number of components or factors that a student gave, if later answers can follow it."""
-    given = answer or {}
-    text = given.get("text", "").strip()
-    values = np.ravel(int(text) if re.fullmatch(r"\d", text) else given.get("values", []))
-    return int(values[0]) if len(values) == 1 and values[0] in range(1, MOST_COLUMNS + 1) else None

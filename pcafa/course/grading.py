@@ -5,13 +5,19 @@ import tempfile
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
-from pcafa.course.collecting import Handed, collect
+from pcafa.course.handing.collecting import Handed, collect, may_hold_answers
+from pcafa.course.handing.platforms import (
+    LearningPlatform,
+    import_table,
+    platform_of,
+    why_not_imported,
+)
 from pcafa.course.key import DEFAULT_NAME, Key, open_key
 from pcafa.course.marking import Mark, mark, other_author
-from pcafa.course.platforms import LearningPlatform, import_table, platform_of
 from pcafa.course.submissions import Submission, merged
 from pcafa.files.cells.layout import distinct
 from pcafa.output.pages import render
@@ -25,6 +31,8 @@ FOR_THE_STUDENT = {
     "missing": "No answers file was found for you.",
     "damaged": "What you handed in could not be read as this assignment's answers file. Run the "
     "notebook, and hand in the file that its last cell writes.",
+    "other_assignment": "What you handed in is the answers file of another assignment. Hand in the "
+    "one that this assignment's notebook writes.",
     "duplicated": "More than one answers file was found for you, and the newest answers count.",
     "outdated": "Your newest file could not be used, so an older one was marked. Please hand in "
     "your answers again, or see your teacher.",
@@ -42,10 +50,17 @@ class GradebookRow:
     note: str = ""
     marks: list[Mark] = field(default_factory=list)
     interpretation: str = ""
+    own_files: str = ""  # what was wrong with them, which the student may be told
 
     @property
     def total(self) -> int | None:
         return sum(mark.earned for mark in self.marks) if self.marks else None
+
+
+class Graded(NamedTuple):
+    output: Path
+    entries: list[GradebookRow]
+    why_not_imported: str
 
 
 def grade(
@@ -53,12 +68,9 @@ def grade(
     submissions: Path | None = None,
     key_path: Path | None = None,
     output: Path | None = None,
-) -> tuple[Path, list[GradebookRow]]:
-    """Grade every answers file under `submissions`, into a new folder."""
+) -> Graded:
+    """Grade every answers file in `submissions`, a folder or a zip file, into a new folder."""
     key = open_key(key_path or folder / DEFAULT_NAME)
-    source = submissions or folder
-    if not source.is_dir():
-        raise InputError(f"There is no folder {source}.")
     if output is None:
         names = (folder / ("_grades" if i == 1 else f"_grades-{i}") for i in count(1))
         output = next(name for name in names if not name.exists())
@@ -66,7 +78,7 @@ def grade(
         raise InputError(f"{output} is not empty, and earlier grades are never overwritten.")
     if any(output.resolve().is_relative_to((folder / s).resolve()) for s in key.students):
         raise InputError(f"{output} is in a student's folder, where they could read all the marks.")
-    files = collect(key, source)
+    files = collect(key, submissions or folder)
     entries = [
         _entry(key, student, files.own[student], files.misplaced[student], folder)
         for student in tracked(key.students, "Grading")
@@ -79,7 +91,7 @@ def grade(
     entries += [GradebookRow("", "unknown", _why_unknown(file)) for file in files.unknown]
     with naming(output):
         _write(key, entries, output, key.assignment if key.title else folder.resolve().name)
-    return output, entries
+    return Graded(output, entries, why_not_imported(key.details))
 
 
 def _id_in(content: Submission) -> str:
@@ -104,20 +116,26 @@ def _entry(
     key: Key, student: str, files: list[Handed], strays: list[Handed], folder: Path
 ) -> GradebookRow:
     notes = [_why_misplaced(file, student) for file in strays]
-    if len({file.uploader[1] for file in files if file.uploader}) > 1:
+    if len({file.uploader.number for file in files if file.uploader}) > 1:
         where = listing(file.name for file in files)
         return GradebookRow(
             student, "disputed", f"{where} have this id, but came from different people"
         )
     usable: list[tuple[str, Submission]] = []
+    unusable = []
     for name, content, *_ in sorted(files, key=lambda file: file.rank, reverse=True):
-        if isinstance(content, Submission) and key.owns(content.assignment):
+        if isinstance(content, str):
+            unusable.append(f"{name}: {content}")
+        elif key.owns(content.assignment):
             usable.append((name, content))
         else:
-            why = content if isinstance(content, str) else "it is for another assignment"
-            notes.append(f"{name}: {why}")
+            other = repr(content.assignment[:60])
+            unusable.append(f"{name}: it is for another assignment, {other}, not {key.assignment}")
+    notes += unusable
     if not usable:
-        return GradebookRow(student, "damaged" if files else "missing", "; ".join(notes))
+        return GradebookRow(
+            student, _why_unmarked(files), "; ".join(notes), own_files="; ".join(unusable)
+        )
     status = "graded"
     chosen, submission = usable[0]
     if len(usable) > 1:
@@ -128,7 +146,7 @@ def _entry(
         notes.append(f"{where} {'are the same' if same else how}")
         submission = merged([other for _, other in usable])
     marked = next(file for file in files if file.name == chosen)
-    if any(_may_be_newer(file, marked) for file in files):
+    if any(_may_be_newer(key, file, marked) for file in files):
         status = "outdated"
         notes.append(f"{chosen} was marked, but it may be an older draft")
     marks, note = mark(key, student, submission, folder)
@@ -139,12 +157,19 @@ def _entry(
     return GradebookRow(student, status, "; ".join(filter(None, [*notes, note])), marks, words)
 
 
-def _may_be_newer(file: Handed, marked: Handed) -> bool:
+def _why_unmarked(files: list[Handed]) -> str:
+    if any(isinstance(file.content, Submission) for file in files):
+        return "other_assignment"
+    return "damaged" if files else "missing"
+
+
+def _may_be_newer(key: Key, file: Handed, marked: Handed) -> bool:
     """Unpacking a download may give all its files one time, so a damaged one wins a tie."""
     if isinstance(file.content, Submission):
-        return file.time > marked.time and file.content != marked.content
-    # A notebook that is handed in too is saved after its answers, and is no draft of them.
-    return file.time >= marked.time and not file.name.endswith(".ipynb")
+        is_other_draft = key.owns(file.content.assignment) and file.content != marked.content
+        return is_other_draft and file.time > marked.time
+    # A notebook or an essay that is handed in too is no draft of the answers.
+    return file.time >= marked.time and may_hold_answers(file.name)
 
 
 def _gradebook(key: Key, entries: list[GradebookRow]) -> pd.DataFrame:
@@ -185,6 +210,7 @@ def _write(key: Key, entries: list[GradebookRow], output: Path, title: str) -> N
                 "feedback.html",
                 title=f"Feedback for {entry.student}",
                 message=FOR_THE_STUDENT.get(entry.status),
+                own_files=entry.own_files,
                 marks=entry.marks,
                 total=entry.total,
                 possible=key.topic.possible,

@@ -25,7 +25,9 @@ USUAL_MISTAKES = {
     "pattern": "That is the pattern. The question asks for the structure.",
     "structure": "That is the structure. The question asks for the pattern.",
     "unrotated": "That is the solution before the rotation.",
+    "not_normalised": "It looks as if Kaiser normalisation was off.",
 }
+UNEXPLAINED = "That is not right, and it is none of the usual mistakes."
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,7 +63,7 @@ def judge(
     if "text" in expected:
         if "text" not in given and np.size(given["values"]) > 1:
             return Feedback(False, "Give one name, in quotes.")
-        same = named(given, [expected["text"]]) is not None
+        same = named(given, expected.get("among", [expected["text"]])) == expected["text"]
         return Feedback(same, "Correct." if same else "That is not the one.")
     if "text" in given and NUMBER.fullmatch(text := str(given["text"]).strip()):
         given = {"values": float(text)}
@@ -76,7 +78,13 @@ def named(given: Encoded, names: Sequence[str]) -> str | None:
     if given is None or "problem" in given or np.size(given.get("values", 0)) > 1:
         return None
     text = str(given["text"]).strip() if "text" in given else f"{np.ravel(given['values'])[0]:g}"
-    if short := re.fullmatch(r"([a-z]?)0*(\d+)", text.casefold()):  # with fewer zeros or no letter
+    if text in names:
+        return text
+    if same := [name for name in names if name.casefold() == text.casefold()]:
+        fits = same
+    elif short := re.fullmatch(
+        r"([a-z]?)0*(\d+)", text.casefold()
+    ):  # with fewer zeros or no letter
         pattern = rf"{short[1] or '[a-z]?'}0*{short[2]}"
         fits = [name for name in names if re.fullmatch(pattern, name.casefold())]
     else:  # a list of guesses names nothing
@@ -137,18 +145,25 @@ def _judge_numbers(
         return Feedback(True, "Correct.")
     if made := next((message for message, wrong in mistakes if how.agrees(*against(wrong))), None):
         return Feedback(False, USUAL_MISTAKES.get(made, made))
+    if not (fault := _fault_of_form(values, target, how)):
+        for made, wrong in mistakes:
+            if np.size(wrong["values"]) > 2 and (also := _fault_of_form(*against(wrong), how)):
+                return Feedback(False, f"{USUAL_MISTAKES.get(made, made)} {also}")
     if strangers := arranged(given, expected, free_columns=how.axes).strangers:
         # In an assignment, to say which would tell which column should have been dropped.
         which = f": {quoted(name[:40] for name in strangers)}" if how.decimals is None else ""
         return Feedback(False, f"Some of your labels are not among the expected ones{which}.")
-    return Feedback(False, _diagnosis(values, target, how))
+    if not fault and values.shape != target.shape:
+        return Feedback(False, _wrong_shape(values, target, how))
+    return Feedback(False, fault or UNEXPLAINED)
 
 
-def _diagnosis(values: Array, target: Array, how: Tolerance) -> str:
+def _fault_of_form(values: Array, target: Array, how: Tolerance) -> str:
+    """What is amiss if these are the target's numbers in another form, or else nothing."""
     if values.ndim == 2 and how.agrees(values.T, target):
         return "Your table is transposed. Swap its rows and columns."
     if values.shape != target.shape:
-        return _wrong_shape(values, target, how)
+        return ""
     if values.ndim == 1 and how.agrees(values[::-1], target):
         return "Those are in reverse order. (NumPy's eigh puts the smallest first.)"
     if values.ndim == 1 and how.agrees(np.sort(values), np.sort(target)):
@@ -168,7 +183,7 @@ def _diagnosis(values: Array, target: Array, how: Tolerance) -> str:
             "Give more digits" if how.decimals is None else f"Give {WORDS[how.decimals]} decimals"
         )
         return f"That is close, but rounded too far. {wanted}."
-    return "That is not right, and it is none of the usual mistakes."
+    return ""
 
 
 def _is_cut_off(values: Array, target: Array, how: Tolerance) -> bool:

@@ -1,8 +1,8 @@
 """The teacher's private key file.
 
-It is JSON Lines: a heading with the format, its version, a topic, a title and a secret, and then
-one line for each student. Lines are only ever added. Each holds that student's answers, so grading
-never depends on drawing the same random numbers again.
+It is JSON Lines: a heading with the format, its version, a topic, a title, a secret and any table
+of the teacher's own, and then one line for each student. Lines are only ever added. Each holds that
+student's answers, so grading never depends on drawing the same random numbers again.
 """
 
 import hashlib
@@ -10,7 +10,8 @@ import hmac
 import json
 import re
 import secrets
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +19,13 @@ import numpy as np
 
 from pcafa.course.cases import Topic
 from pcafa.course.topics import TOPICS
+from pcafa.course.topics.own import OWN_TOPICS
+from pcafa.course.topics.own.pool import Pool
 from pcafa.output.writing import naming, write_all
 from pcafa.support.errors import InputError
 
 FORMAT = "pcafa-key"
-VERSION = 3
+VERSION = 4
 DEFAULT_NAME = "key.jsonl"
 
 
@@ -33,13 +36,16 @@ class Key:
     topic_name: str
     title: str  # empty before version 3
     students: dict[str, dict[str, Any]]
+    pool: Pool | None = None  # the teacher's own table, so that their file is never needed again
 
     def _digest(self, purpose: str) -> str:
         return hmac.new(self.secret.encode(), purpose.encode(), hashlib.sha256).hexdigest()
 
-    @property
+    @cached_property
     def topic(self) -> Topic:
-        return TOPICS[self.topic_name]
+        return (
+            OWN_TOPICS[self.topic_name].topic(self.pool) if self.pool else TOPICS[self.topic_name]
+        )
 
     @property
     def details(self) -> dict[str, dict[str, str]]:
@@ -73,7 +79,7 @@ class Key:
         self.students.setdefault(record["id"], {}).update(record)
 
 
-def create_key(path: Path, topic: str, title: str) -> Key:
+def create_key(path: Path, topic: str, title: str, pool: Pool | None = None) -> Key:
     secret = secrets.token_hex(32)
     path.parent.mkdir(parents=True, exist_ok=True)
     heading = {
@@ -82,6 +88,7 @@ def create_key(path: Path, topic: str, title: str) -> Key:
         "topic": topic,
         "title": title,
         "secret": secret,
+        "table": asdict(pool) if pool else None,
     }
 
     def write(draft: Path) -> None:
@@ -89,7 +96,7 @@ def create_key(path: Path, topic: str, title: str) -> Key:
         draft.write_text(json.dumps(heading), encoding="utf-8")
 
     write_all({path: write})
-    return Key(path, secret, topic, title, {})
+    return Key(path, secret, topic, title, {}, pool)
 
 
 def open_key(path: Path) -> Key:
@@ -102,9 +109,13 @@ def open_key(path: Path) -> Key:
     if heading.get("version") not in range(1, VERSION + 1):
         raise InputError(f"{path} has format version {heading.get('version')}. Upgrade pcafa.")
     topic = "components" if heading["version"] == 1 else str(heading.get("topic"))
-    if topic not in TOPICS:
+    try:
+        pool = Pool(**heading["table"]) if heading.get("table") else None
+    except TypeError:
+        raise InputError(f"The table in {path} is damaged. Restore the key from a copy.") from None
+    if topic not in (OWN_TOPICS if pool else TOPICS):
         raise InputError(f"{path} is for the topic '{topic}', which is not known. Upgrade pcafa.")
-    key = Key(path, heading["secret"], topic, str(heading.get("title", "")), {})
+    key = Key(path, heading["secret"], topic, str(heading.get("title", "")), {}, pool)
     for record in map(_record, lines):
         # A damaged line is passed over: `assign` makes it again from the secret.
         if "expected" in record or record.get("id") in key.students:

@@ -4,14 +4,17 @@ import hashlib
 import json
 import re
 from pathlib import Path
+from pprint import pformat
 from typing import Any, NamedTuple
 
 from pcafa.course.cases import Topic
+from pcafa.course.handing.platforms import with_known_ids
+from pcafa.course.handing.roster import folded, read_roster
 from pcafa.course.key import DEFAULT_NAME, Key, create_key, open_key
-from pcafa.course.platforms import with_known_ids
-from pcafa.course.roster import folded, read_roster
 from pcafa.course.submissions import file_name
 from pcafa.course.topics import DEFAULT_TOPIC
+from pcafa.course.topics.own import chosen_pool
+from pcafa.course.topics.own.pool import DataFile, compared_with_copy
 from pcafa.output.writing import text_writer, write_all
 from pcafa.support.errors import InputError
 from pcafa.support.messages import quoted
@@ -39,6 +42,7 @@ class Assigned(NamedTuple):
     key: Path
     written: list[str]
     unchanged: list[str]
+    notes: list[str]
 
 
 class Files(NamedTuple):
@@ -63,6 +67,7 @@ def assign(
     encoding: str | None = None,
     id_column: str | None = None,
     topic: str | None = None,
+    data: DataFile | None = None,
 ) -> Assigned:
     """Write what each student on the roster lacks. Nothing that exists is ever replaced."""
     students = read_roster(roster, encoding, id_column)
@@ -82,21 +87,33 @@ def assign(
             "key with --key, or choose another folder."
         )
     if has_key:
-        key = open_key(key_path)
+        key, notes = _continued(key_path, topic, data)
     else:
-        key = create_key(key_path, topic or DEFAULT_TOPIC, folder.resolve().name)
-    if topic not in (None, key.topic_name):
-        raise InputError(
-            f"{key_path} is the key of an assignment on {key.topic_name}. For one on {topic}, "
-            "choose another folder and another key."
-        )
+        topic = topic or DEFAULT_TOPIC
+        pool, notes = chosen_pool(data, topic) if data else (None, [])
+        key = create_key(key_path, topic, folder.resolve().name, pool)
     students = with_known_ids(students, key.details)
     _check_belongs(key, students, folder)
-    result = Assigned(key_path, [], [])
+    result = Assigned(key_path, [], [], notes)
     for student in tracked(students, "Writing assignments"):
         wrote = _provide(key, student, students[student], folder / student)
         (result.written if wrote else result.unchanged).append(student)
     return result
+
+
+def _continued(path: Path, topic: str | None, data: DataFile | None) -> tuple[Key, list[str]]:
+    key = open_key(path)
+    if topic not in (None, key.topic_name):
+        raise InputError(
+            f"{path} is the key of an assignment on {key.topic_name}. For one on {topic}, "
+            "choose another folder and another key."
+        )
+    if data and not key.pool:
+        raise InputError(
+            f"{path} is the key of an assignment on simulated data. For one on "
+            f"{data.path.name}, choose another folder and another key."
+        )
+    return key, [compared_with_copy(data, key.pool)] if key.pool else []
 
 
 def _check_belongs(key: Key, students: dict[str, dict[str, str]], folder: Path) -> None:
@@ -138,24 +155,29 @@ def _provide(key: Key, student: str, details: dict[str, str], place: Path) -> bo
         texts[files.data] = case.csv
     if record is not None and record["details"] != details:
         key.add({"id": student, "details": details})
-    texts[files.notebook] = json.dumps(_notebook(student, files, key.topic), indent=1)
+    texts[files.notebook] = json.dumps(
+        _notebook(student, files, key.topic, key.pool.wording if key.pool else {}), indent=1
+    )
     place.mkdir(parents=True, exist_ok=True)
     lacking = {path: text_writer(text) for path, text in texts.items() if not path.exists()}
     write_all(lacking)
     return bool(lacking)
 
 
-def _notebook(student: str, files: Files, topic: Topic) -> dict[str, Any]:
+def _notebook(student: str, files: Files, topic: Topic, wording: dict[str, str]) -> dict[str, Any]:
     answers_file = file_name(student, files.assignment)
     cells = [
         (
             "markdown",
             f"# Assignment: {topic.title}\n\nThis notebook is for `{student}`. The file "
-            f"`{files.data.name}` holds {topic.data} that nobody else has, so another student's "
-            "answers will not fit it.\n\nReplace each `None` by your answer: a name in quotes, a "
+            f"`{files.data.name}` holds {topic.data}. Nobody else has the same file, so another "
+            "student's answers will not fit it.\n\n"
+            "Replace each `None` by your answer: a name in quotes, a "
             "number, a list or a table. Leave numbers unrounded, or give three decimals at least. "
             f"Then run the whole notebook, and hand in `{answers_file}`. If an answer is "
-            "wrong, later ones that rightly follow from it still get their marks.",
+            "wrong, later ones that rightly follow from it still get their marks, unless it "
+            "defeats the task, as keeping only one dimension would, or more than one for every two "
+            "variables.",
         ),
         (
             "code",
@@ -163,6 +185,8 @@ def _notebook(student: str, files: Files, topic: Topic) -> dict[str, Any]:
             f'data = pd.read_csv("{files.data.name}", index_col="id")\nanswers = {{}}\ndata.head()',
         ),
     ]
+    if wording:  # as code, in which the teacher's words can only be text
+        cells.append(("code", f"wording = {pformat(wording, sort_dicts=False, width=200)}"))
     for number, question in enumerate(topic.questions, start=1):
         marks = "1 mark" if question.marks == 1 else f"{question.marks} marks"
         cells.append(("markdown", f"## {number}. {question.title} ({marks})\n\n{question.text}"))

@@ -79,7 +79,8 @@ def _saved_before(path: Path, student: str, assignment: str) -> dict[str, Encode
     if not path.exists():
         return {}
     with suppress(InputError):
-        saved = read_submission(path)
+        check_size(path.stat().st_size)
+        saved = parse_submission(path.read_bytes())
         if (saved.student, saved.assignment) == (student, assignment):
             return saved.answers
     names = (path.with_suffix(f".old{number}") for number in count(1))
@@ -88,16 +89,16 @@ def _saved_before(path: Path, student: str, assignment: str) -> dict[str, Encode
     return {}
 
 
-def read_submission(path: Path) -> Submission:
-    if path.stat().st_size > MOST_BYTES:
+def check_size(size: int) -> None:
+    if size > MOST_BYTES:
         raise InputError("it is far too large to be an answers file")
+
+
+def parse_submission(text: bytes) -> Submission:
     try:
-        content = json.loads(path.read_bytes())
+        content = json.loads(text)
     except (ValueError, RecursionError):
-        is_zip = path.suffix.lower() == ".zip"
-        raise InputError(
-            "it must be unpacked" if is_zip else "it is not complete, valid JSON"
-        ) from None
+        raise InputError("it is not complete, valid JSON") from None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise InputError("it is not a pcafa answers file")
     if content.get("version") != VERSION:

@@ -5,6 +5,7 @@ Nothing is imported from pcafa.course: the careful analyst uses what the chapter
 
 import re
 import warnings
+from functools import cache
 
 import numpy as np
 
@@ -184,8 +185,9 @@ def _by_rule(desk, k):
     return k, grouped(desk.table, k, "components", "varimax")
 
 
+@cache
 def our_defaults(desk):
-    """As `pcafa report` does: components, parallel analysis and varimax."""
+    """The report's defaults, on the table as it came: components, parallel analysis, varimax."""
     k, groups = _by_rule(desk, pcafa.parallel_analysis(desk.table, progress=False).k)
     return desk.answers("components", "none", "none", k, 100, "clear" if k else "noise", groups)
 

@@ -15,8 +15,8 @@ import pytest
 import pcafa
 from pcafa.command.main import main
 from pcafa.course.answers import encode
+from pcafa.course.handing.roster import read_roster
 from pcafa.course.judging import judge
-from pcafa.course.roster import read_roster
 from pcafa.course.topics.components import make_case
 from tests.helpers import ROOT
 
@@ -320,8 +320,8 @@ def test_wrong_working_gets_no_follow_through_and_no_hint_of_k(course):
     def spoil(answers):
         loadings = answers["loadings"]
         return answers | {
-            "k": 1,
-            "loadings": loadings.iloc[:, :1],
+            "k": answers["k"] + 1,
+            "loadings": loadings.assign(extra=0.1),
             "kmo": round(answers["kmo"] + 1e-9, 1),
         }
 
@@ -458,7 +458,10 @@ def test_a_damaged_newest_file_is_told_to_both(course, capsys, age, status):
     os.utime(final, (draft.stat().st_mtime + age,) * 2)
     assert main(["grade", "class"]) == 0
     assert gradebook(course / "_grades")["ann"]["status"] == status
-    told = "an older one was marked" in page_of(course, "ann"), "older" in capsys.readouterr().out
+    told = (
+        "an older one was marked" in page_of(course, "ann"),
+        "an older" in capsys.readouterr().out,
+    )
     assert told == (age > 0, age > 0)
 
 

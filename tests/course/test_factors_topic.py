@@ -77,11 +77,8 @@ def test_from_roster_to_gradebook(tmp_path, monkeypatch, capsys):
     hand_in(tmp_path / "class/di", data_of=tmp_path / "class/ann")
     assert main(["grade", "class"]) == 0
     book = gradebook(tmp_path / "class/_grades")
-    assert [book[student]["total"] for student in ("ann", "bo", "cy")] == [
-        "10",
-        "8",
-        "7",
-    ]  # one factor has no q9
+    # One factor leaves nothing to rotate and no scales, so nothing follows from it.
+    assert [book[student]["total"] for student in ("ann", "bo", "cy")] == ["10", "3", "7"]
     assert book["di"]["note"].endswith("fit the data of ann")
     assert "treated as numbers" in Path("class/_grades/feedback/cy.html").read_text(
         encoding="utf-8"

@@ -20,6 +20,7 @@ from tests.course.test_assignments import (
     hand_in,
     notebook_in,
     page_of,
+    solve,
 )
 
 
@@ -165,6 +166,7 @@ def test_a_newer_file_outside_the_students_folder_is_told_of():
 def test_a_wrong_count_in_quotes_is_followed_through():
     assign("class")
     folder = Path("class/ann").resolve()
-    answers = after_a_slip(pd.read_csv(data_in(folder), index_col="id"), k=6)
-    hand_in(folder, lambda _: answers | {"k": "6"})
+    data = pd.read_csv(data_in(folder), index_col="id")
+    k = solve(data)["k"] + 1
+    hand_in(folder, lambda _: after_a_slip(data, k=k) | {"k": str(k)})
     assert graded("class") == {"ann": ("graded", "9")}

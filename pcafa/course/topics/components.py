@@ -2,14 +2,32 @@
 
 import io
 import warnings
-from typing import Any
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import combinations, product
 
 import numpy as np
 import pandas as pd
 
-from pcafa.course.answers import Encoded
-from pcafa.course.cases import Case, Expected, MarkedQuestion, Topic, own_count, with_mistakes
+from pcafa.course.cases import (
+    Answers,
+    Case,
+    Expected,
+    Follows,
+    MarkedQuestion,
+    Slips,
+    Topic,
+    with_mistakes,
+)
 from pcafa.course.judging import named
+from pcafa.course.topics.following import (
+    HINT_FOR_K,
+    ONE_ONLY,
+    TOO_MANY,
+    is_too_many,
+    own_count,
+    slips_in_k,
+)
 from pcafa.methods.adequacy import kmo
 from pcafa.methods.components import Components, pca
 from pcafa.methods.parallel import parallel_analysis
@@ -17,7 +35,12 @@ from pcafa.samples.correlation import Correlation, correlation
 from pcafa.support.errors import InputError, PcafaWarning
 
 ROWS = 400
-CLEANING = ("redundant", "outlier", "skewed")
+SKIPPED = {
+    "redundant": "It looks as if the redundant column is still in the table.",
+    "outlier": "It looks as if the mistyped row is still in the table.",
+    "skewed": "It looks as if the logarithm was not taken.",
+}
+CLEANING = tuple(SKIPPED)
 
 QUESTIONS = (
     MarkedQuestion(
@@ -55,6 +78,7 @@ QUESTIONS = (
         1,
         "How many components does parallel analysis keep? Use that many below.",
         CLEANING,
+        HINT_FOR_K,
     ),
     MarkedQuestion(
         "communalities",
@@ -115,23 +139,22 @@ def _draw(rng: np.random.Generator, k: int) -> tuple[pd.DataFrame, dict[str, str
     return table.sort_index(axis=1), planted
 
 
-def cleaned(table: pd.DataFrame, planted: dict[str, str], skip: str = "") -> pd.DataFrame:
-    if skip != "redundant":
+def cleaned(table: pd.DataFrame, planted: dict[str, str], *skip: str) -> pd.DataFrame:
+    if "skewed" not in skip:
+        with np.errstate(all="ignore"):  # a row that is about to go may have no logarithm
+            table = table.assign(**{planted["skewed"]: np.log(table[planted["skewed"]])})
+    if "redundant" not in skip:
         table = table.drop(columns=planted["redundant"])
-    if skip != "outlier":
+    if "outlier" not in skip:
         table = table.drop(index=planted["outlier"])
-    return (
-        table
-        if skip == "skewed"
-        else table.assign(**{planted["skewed"]: np.log(table[planted["skewed"]])})
-    )
+    return table
 
 
 def _is_clear(table: pd.DataFrame, planted: dict[str, str], fit: Components) -> bool:
     second, largest = np.sort(((table - table.mean()) / table.std()).abs().to_numpy(), axis=None)[
         -2:
     ]
-    skewness = cleaned(table, planted, skip="skewed").skew().abs()
+    skewness = cleaned(table, planted, "skewed").skew().abs()
     k = fit.k
     noise_at_most = (1 + np.sqrt(len(skewness) / ROWS)) ** 2
     return bool(
@@ -148,62 +171,100 @@ def computed(table: Correlation, k: int, scale: bool = True) -> dict[str, object
     fit = pca(table, k, scale=scale)
     return {
         "eigenvalues": fit.eigenvalues[:3],
+        "explained": fit.eigenvalues[:k].sum() / fit.eigenvalues.sum(),
         "communalities": fit.communalities,
         "loadings": fit.rotate("varimax", starts=3).loadings,
     }
 
 
-def _expected(
-    table: pd.DataFrame, planted: dict[str, str], clean: Correlation, k: int
-) -> dict[str, Any]:
+def slips_in_analysis(tables: Mapping[tuple[str, ...], Correlation], k: int, most: int) -> Slips:
+    """Up to `most` slips at once. Each of the `tables` is listed under the slips that led to it."""
+    slips: Slips = {}
+    for (skipped, table), scale in product(tables.items(), (True, False)):
+        made = skipped if scale else (*skipped, "not_scaled")
+        if len(made) > most:
+            continue
+        slips[made] = computed(table, k, scale)
+        if scale and SKIPPED["redundant"] not in skipped:  # with which there is no inverse
+            with suppress(InputError):
+                slips[made]["kmo"] = kmo(table).overall
+        if len(made) < most:
+            fit = pca(table, k, scale=scale)
+            unnormalised = fit.rotate("varimax", normalize=False, starts=3)
+            slips[*made, "unrotated"] = {"loadings": fit.loadings}
+            slips[*made, "not_normalised"] = {"loadings": unnormalised.loadings}
+    return slips
+
+
+def _half_cleaned(
+    table: pd.DataFrame, steps: dict[str, str], most: int
+) -> dict[tuple[str, ...], Correlation]:
+    tables = {}
+    for count in range(1, most + 1):
+        for skip in combinations(CLEANING, count):
+            with suppress(InputError):
+                made = tuple(SKIPPED[step] for step in skip)
+                tables[made] = correlation(cleaned(table, steps, *skip))
+    return tables
+
+
+def _expected(table: pd.DataFrame, planted: dict[str, str], clean: Correlation, k: int) -> Expected:
     answers = {**planted, "kmo": kmo(clean).overall, "k": k, **computed(clean, k)}
-    fit = pca(clean, k)
-    slips: dict[str, dict[str, object]] = {
-        "not_scaled": computed(clean, k, scale=False),
-        "unrotated": {"loadings": fit.loadings},
-        "It looks as if Kaiser normalisation was off.": {
-            "loadings": fit.rotate("varimax", normalize=False, starts=3).loadings
-        },
-    }
-    for step, message in (
-        ("redundant", "It looks as if the redundant column is still in the table."),
-        ("outlier", "It looks as if the mistyped row is still in the table."),
-        ("skewed", "It looks as if the logarithm was not taken."),
-    ):
-        dirty = correlation(cleaned(table, planted, skip=step))
-        slips[message] = computed(dirty, k) | (
-            {} if step == "redundant" else {"kmo": kmo(dirty).overall}
-        )
-    return with_mistakes(answers, slips)
+    del answers["explained"]  # which is asked only of a teacher's own table
+    tables = {(): clean} | _half_cleaned(table, planted, most=1)
+    return with_mistakes(answers, slips_in_analysis(tables, k, most=1))
 
 
-def own_results(
-    table: pd.DataFrame, answers: dict[str, Encoded], expected: Expected
-) -> dict[str, list[Any]]:
-    """For each question, the answers that follow. A step with no answer is taken as right."""
+def _own_steps(table: pd.DataFrame, answers: Answers, expected: Expected) -> dict[str, str] | None:
+    """A step with no answer is taken as right. None if nobody can have taken these steps."""
     steps = {}
     for step in CLEANING:
         names = table.index if step == "outlier" else table.columns
         steps[step] = named(answers.get(step), list(names)) or expected[step]["answer"]["text"]
-    if (
-        steps["skewed"] == steps["redundant"]
-        or table[steps["skewed"]].drop(steps["outlier"]).min() <= 0
-    ):
-        return {}  # nobody can have done that
-    skewness = cleaned(table, steps, skip="skewed").skew()
-    found: dict[str, list[Any]] = {"skewed": list(skewness.index[skewness > 1])}
-    own = correlation(cleaned(table, steps))
+    has_logarithm = table[steps["skewed"]].drop(steps["outlier"]).min() > 0
+    return steps if has_logarithm and steps["skewed"] != steps["redundant"] else None
+
+
+def following(own: Correlation, answers: Answers, expected: Expected) -> Follows:
+    """What follows from a student's own table and their own number of components."""
+    found: Follows = {}
     with warnings.catch_warnings(action="ignore", category=PcafaWarning):
-        found["k"] = [parallel_analysis(own, progress=False).k]
-        k = own_count(answers.get("k")) or found["k"][0] or 1
+        by_the_rule = parallel_analysis(own, progress=False).k
+        found["k"] = [by_the_rule]
+        found["eigenvalues"] = [pca(own).eigenvalues[:3]]
+        with suppress(InputError):  # a sum may still be there, with both its parts
+            found["kmo"] = [kmo(own).overall]
+        k = own_count(answers) or by_the_rule or 1
+        if is_too_many(k, len(own.names), expected):
+            return found | dict.fromkeys(("explained", "communalities", "loadings"), TOO_MANY)
         found |= {name: [value] for name, value in computed(own, k).items()}
         # With the wrong k, varimax can have several optima.
-        found["loadings"] += [pca(own, k).rotate("varimax", starts=n).loadings for n in (1, 20)]
-    try:
-        found["kmo"] = [kmo(own).overall]
-    except InputError:  # the sum is still there, with both its parts
-        found["kmo"] = []
-    return found
+        optima = [pca(own, k).rotate("varimax", starts=n).loadings for n in (3, 1, 20)]
+    return found | {"loadings": optima if k > 1 else ONE_ONLY}
+
+
+def all_slips(
+    tables: Mapping[tuple[str, ...], Correlation], answers: Answers, expected: Expected
+) -> Slips:
+    """Every mixture of slips, with the student's own number of components."""
+    k = min(own_count(answers) or int(expected["k"]["answer"]["values"]), len(tables[()].names))
+    with warnings.catch_warnings(action="ignore", category=PcafaWarning):
+        return slips_in_analysis(tables, k, most=len(SKIPPED) + 2) | slips_in_k(tables[()])
+
+
+def own_results(table: pd.DataFrame, answers: Answers, expected: Expected) -> Follows:
+    if not (steps := _own_steps(table, answers, expected)):
+        return {}
+    skewness = cleaned(table, steps, "skewed").skew()
+    found = following(correlation(cleaned(table, steps)), answers, expected)
+    return found | {"skewed": list(skewness.index[skewness > 1])}
+
+
+def own_slips(table: pd.DataFrame, answers: Answers, expected: Expected) -> Slips:
+    if not (steps := _own_steps(table, answers, expected)):
+        return {}
+    tables = {(): correlation(cleaned(table, steps))} | _half_cleaned(table, steps, len(CLEANING))
+    return all_slips(tables, answers, expected)
 
 
 TOPIC = Topic(
@@ -214,4 +275,5 @@ TOPIC = Topic(
     "which variables go together, and what should a reader be careful about?",
     make_case,
     own_results,
+    own_slips,
 )

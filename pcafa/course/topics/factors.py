@@ -2,26 +2,29 @@
 
 import warnings
 from contextlib import suppress
-from typing import Any
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from pcafa.confirmatory.fitting import cfa
-from pcafa.course.answers import Encoded
-from pcafa.course.cases import Case, Expected, MarkedQuestion, Topic, own_count, with_mistakes
+from pcafa.course.cases import (
+    Answers,
+    Case,
+    Expected,
+    Follows,
+    MarkedQuestion,
+    Slips,
+    Topic,
+    with_mistakes,
+)
 from pcafa.course.judging import named
+from pcafa.course.topics import ratings
+from pcafa.course.topics.following import HINT_FOR_K
 from pcafa.methods.components import pca
-from pcafa.methods.factors import fa
-from pcafa.methods.parallel import parallel_analysis
-from pcafa.methods.reliability import reliability
-from pcafa.samples.correlation import Correlation, correlation
 from pcafa.support.errors import InputError, PcafaWarning
-from pcafa.support.structure import strongest
 
 ROWS = 500  # in each sample
 CHOSEN = ("stray", "k")
-NOT_ORDINAL = "It looks as if the ratings were treated as numbers. Use the polychoric correlations."
 
 QUESTIONS = (
     MarkedQuestion(
@@ -45,6 +48,7 @@ QUESTIONS = (
         1,
         "How many dimensions does parallel analysis find? Use that many factors below.",
         CHOSEN[:1],
+        HINT_FOR_K,
     ),
     MarkedQuestion(
         "loadings",
@@ -134,47 +138,21 @@ def _draw(rng: np.random.Generator, k: int) -> tuple[pd.DataFrame, dict[str, str
     return table, {"stray": names[p], "reversed": names[backwards], "crossed": names[crossed]}
 
 
-def _samples(table: pd.DataFrame, *dropped: str) -> list[pd.DataFrame]:
-    return [table[table["sample"] == i].drop(columns=["sample", *dropped]) for i in (1, 2)]
-
-
-def _explored(matrix: Correlation, k: int) -> dict[str, Any]:
-    return {
-        "eigenvalues": pca(matrix).eigenvalues[:3],
-        "loadings": fa(matrix, k).rotate("oblimin", starts=5).loadings,
-    }
-
-
-def _scales(loadings: pd.DataFrame) -> dict[str, list[str]]:
-    own = strongest(loadings)
-    return {factor: list(own.index[own == factor]) for factor in own.unique()}
-
-
 def _reversed(loadings: pd.DataFrame) -> list[str]:
-    columns = (loadings.loc[items, factor] for factor, items in _scales(loadings).items())
+    columns = (loadings.loc[items, factor] for factor, items in ratings.scales(loadings).items())
     return [item for column in columns for item in column.index[column * column.sum() < 0]]
 
 
-def _reliability(rows: pd.DataFrame, loadings: pd.DataFrame, item: str, **options: Any) -> Any:
-    (items,) = (items for items in _scales(loadings).values() if item in items)
-    return reliability(rows[items], **{"reverse": [item], **options})
-
-
-def _confirmed(rows: pd.DataFrame, loadings: pd.DataFrame) -> tuple[float, "pd.Series[float]"]:
-    """The chi-square, and each item's largest modification index for a loading."""
-    fit = cfa(rows, _scales(loadings), estimator="wlsmv")
-    indices = fit.modification_indices.query("op == '=~'").drop_duplicates("rhs")
-    return fit.fit_statistics.chi_square, indices.set_index("rhs")["mi"]
+def _scale_with(item: str, loadings: pd.DataFrame) -> ratings.KeyedScale:
+    return ratings.KeyedScale(list(ratings.loadings_beside(item, loadings).index), [item])
 
 
 def _expected(table: pd.DataFrame, planted: dict[str, str], k: int) -> Expected | None:
-    whole = correlation(_samples(table)[0], method="polychoric")
-    strongest = (whole.matrix - np.eye(len(whole.names))).abs().max()
-    first, second = _samples(table, planted["stray"])
-    matrix = Correlation(whole.matrix.loc[first.columns, first.columns])
-    answers = _explored(matrix, k)
+    study = ratings.Study(table, planted["stray"])
+    strongest = study.strongest_correlations
+    answers = ratings.explored(study.matrix, k)
     loadings = answers["loadings"]
-    values = pca(matrix).eigenvalues
+    values = pca(study.matrix).eigenvalues
     runner_up, largest = np.sort(loadings.abs().to_numpy())[:, -2:].T
     if not (
         strongest[planted["stray"]] < 0.2 < 0.33 < strongest.drop(planted["stray"]).min()
@@ -184,84 +162,33 @@ def _expected(table: pd.DataFrame, planted: dict[str, str], k: int) -> Expected 
         and _reversed(loadings) == [planted["reversed"]]
     ):
         return None
-    statistic, indices = _confirmed(second, loadings)
+    statistic, indices = ratings.confirmed(study.second, loadings)
     if indices.index[0] != planted["crossed"] or indices.iloc[0] < 1.5 * indices.iloc[1]:
         return None
-    scale = _reliability(second, loadings, planted["reversed"])
-    answers |= planted | {"k": k, "chi_square": statistic}
-    answers |= {"alpha": scale.alpha, "omega": scale.omega_total}
-    with warnings.catch_warnings(action="ignore", category=PcafaWarning):
-        return with_mistakes(answers, _slips(table, planted, whole, matrix, loadings))
+    scale = _scale_with(planted["reversed"], loadings)
+    answers |= planted | {"k": k, "chi_square": statistic} | scale.figures(study.second)
+    return with_mistakes(answers, ratings.slips(study, loadings, scale, most=1))
 
 
-def _slips(
-    table: pd.DataFrame,
-    planted: dict[str, str],
-    whole: Correlation,
-    matrix: Correlation,
-    loadings: pd.DataFrame,
-) -> dict[str, dict[str, object]]:
-    (first, second) = _samples(table, planted["stray"])
-    k = loadings.shape[1]
-    unrotated = fa(matrix, k)
-    model = _scales(loadings)
-
-    def figures(rows: pd.DataFrame, **options: Any) -> dict[str, object]:
-        scale = _reliability(rows, loadings, planted["reversed"], **options)
-        return {"alpha": scale.alpha, "omega": scale.omega_total}
-
-    scale = _reliability(second, loadings, planted["reversed"])
-    return {
-        NOT_ORDINAL: _explored(correlation(first), k),
-        "It looks as if the stray item is still in the table.": _explored(whole, k),
-        "Those are components, and not common factors.": {
-            "loadings": pca(matrix, k).rotate("oblimin", starts=5).loadings
-        },
-        "unrotated": {"loadings": unrotated.loadings},
-        "structure": {"loadings": unrotated.rotate("oblimin", starts=5).structure},
-        "It looks as if Kaiser normalisation was off.": {
-            "loadings": unrotated.rotate("oblimin", normalize=False, starts=5).loadings
-        },
-        "It looks as if the reversed item was not scored backwards.": figures(second, reverse=[]),
-        "That is the standardised alpha. Give Cronbach's, of the plain sum.": {
-            "alpha": scale.alpha_standardised
-        },
-        "That comes from the first sample. Use the second.": figures(first)
-        | {"chi_square": cfa(first, model, estimator="wlsmv").fit_statistics.chi_square},
-        "That is the statistic before it was adjusted.": {
-            "chi_square": cfa(second, model, estimator="wlsmv").fit_statistics.unscaled
-        },
-        "That is the chi-square of maximum likelihood. Use wlsmv.": {
-            "chi_square": cfa(second, model).fit_statistics.chi_square
-        },
-    }
-
-
-def own_results(
-    table: pd.DataFrame, answers: dict[str, Encoded], expected: Expected
-) -> dict[str, list[Any]]:
-    """A step with no answer is taken as right. What cannot be computed is left out."""
-    items = list(table.columns.drop("sample"))
+def _own_work(table: pd.DataFrame, answers: Answers, expected: Expected) -> ratings.OwnWork:
+    """A step with no answer is taken as right."""
     stray, backwards = (
-        named(answers.get(step), items) or expected[step]["answer"]["text"]
+        named(answers.get(step), list(table.columns.drop("sample")))
+        or expected[step]["answer"]["text"]
         for step in ("stray", "reversed")
     )
-    first, second = _samples(table, stray)
-    matrix = correlation(first, method="polychoric")
-    found: dict[str, list[Any]] = {"eigenvalues": [pca(matrix).eigenvalues[:3]]}
-    with warnings.catch_warnings(action="ignore", category=PcafaWarning), suppress(InputError):
-        found["k"] = [parallel_analysis(first, progress=False).k]
-        unrotated = fa(matrix, own_count(answers.get("k")) or found["k"][0] or 1)
-        # With the wrong k, oblimin can have several optima.
-        found["loadings"] = [unrotated.rotate("oblimin", starts=n).loadings for n in (20, 1)]
-        found["reversed"] = _reversed(loadings := found["loadings"][0])
-        with suppress(InputError):
-            if backwards != stray:
-                scale = _reliability(second, loadings, backwards)
-                found |= {"alpha": [scale.alpha], "omega": [scale.omega_total]}
-        statistic, indices = _confirmed(second, loadings)
-        found |= {"chi_square": [statistic], "crossed": list(indices.index[:1])}
-    return found
+    study = ratings.Study(table, stray)
+    return ratings.OwnWork(
+        study, answers, expected, "reversed", _reversed, partial(_scale_with, backwards)
+    )
+
+
+def own_results(table: pd.DataFrame, answers: Answers, expected: Expected) -> Follows:
+    return _own_work(table, answers, expected).results()
+
+
+def own_slips(table: pd.DataFrame, answers: Answers, expected: Expected) -> Slips:
+    return _own_work(table, answers, expected).slips()
 
 
 TOPIC = Topic(
@@ -273,4 +200,5 @@ TOPIC = Topic(
     "would you do about the item with two factors?",
     make_case,
     own_results,
+    own_slips,
 )

@@ -5,8 +5,8 @@ import unicodedata
 from collections import defaultdict
 from pathlib import Path
 
+from pcafa.course.handing.platforms import LearningPlatform, platform_of
 from pcafa.course.key import DEFAULT_NAME
-from pcafa.course.platforms import LearningPlatform, platform_of
 from pcafa.files.cells import grids, workbooks
 from pcafa.files.cells.layout import distinct
 from pcafa.files.cells.values import as_text

@@ -5,10 +5,20 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping
 from itertools import permutations
-from pathlib import Path
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import pandas as pd
+
+from pcafa.support.messages import quoted
+
+# As each platform names what it puts in a download. Moodle's is a folder, or the start of a name.
+CANVAS_FILE = re.compile(
+    r"(?P<name>\w+?)(?:_LATE)?_(?P<number>\d+)_"
+    r"(?:(?P<serial>\d{1,18})_(?=.)|(?=(text|link)\.html$))"
+)
+CANVAS_ANONYMOUS = re.compile(r"(?P<name>(?:LATE_)?anon)_(?P<number>[^_]+)_(?P<serial>\d{1,18})_")
+MOODLE_PART = re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_(?:file_)?")
 
 
 class LearningPlatform(NamedTuple):
@@ -56,15 +66,26 @@ def platform_of(headings: Collection[str]) -> LearningPlatform | None:
     return next(fitting, None)
 
 
-def uploader(file: Path) -> tuple[str, str] | None:
-    """The name and the number that a platform's download puts on a file, or on its folder."""
+class Uploader(NamedTuple):
+    """Who sent a `file`. Canvas also gives each file a `serial` number, in the order of arrival."""
+
+    name: str
+    number: str
+    file: str
+    serial: int
+
+
+def uploader(path: PurePosixPath) -> Uploader | None:
+    """What a platform's download says of a file, in its name or in that of its folder."""
+    found = next(filter(None, map(MOODLE_PART.match, path.parts[:-1])), None)
+    if found:
+        return Uploader(found["name"], found["number"], path.name, 0)
     # The student chooses what follows the platform's part, so the match that ends first counts.
-    found = [re.match(r"(.+?)_(\d+)_assignsubmission_", part) for part in file.parts]
-    if not any(found[:-1]):
-        found.append(re.match(r"(\w+?)(?:_LATE)?_(\d+)_\d+_.", file.name))
-        found.sort(key=lambda match: match.end(2) if match else 0)
-    first = next(filter(None, found), None)
-    return (first[1], first[2]) if first else None
+    matches = (form.match(path.name) for form in (MOODLE_PART, CANVAS_ANONYMOUS, CANVAS_FILE))
+    if not (found := min(filter(None, matches), key=lambda m: m.end("number"), default=None)):
+        return None
+    serial = int(found.groupdict().get("serial") or 0)
+    return Uploader(found["name"], found["number"], path.name[found.end() :], serial)
 
 
 def with_known_ids(
@@ -87,26 +108,45 @@ def _spare_id(row: Mapping[str, str]) -> str:
     return fields[platform.spare_id] if platform and platform.spare_id else ""
 
 
-def students_called(name: str, number: str, details: Mapping[str, Mapping[str, str]]) -> list[str]:
+def students_called(sender: Uploader, details: Mapping[str, Mapping[str, str]]) -> list[str]:
     """Canvas's number is the id in its class list. Moodle's is in no list, so there names count."""
     numbered = []
     named = []
     for student, row in details.items():
         fields = {heading.casefold(): cell for heading, cell in row.items()}
-        if (platform := platform_of(row)) and platform.has_points_row and fields["id"] == number:
+        platform = platform_of(row)
+        if platform and platform.has_points_row and fields["id"] == sender.number:
             numbered.append(student)
         names = [
             cell for heading, cell in fields.items() if "name" in heading or heading == "student"
         ]
         spellings = [*names, *map("".join, permutations(names, 2))]
         spellings += ["".join(cell.split()[::-1]) for cell in names]
-        if _letters(name) in map(_letters, spellings):
+        if _letters(sender.name) in map(_letters, spellings):
             named.append(student)
     return numbered or named
 
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+def why_not_imported(details: Mapping[str, Mapping[str, str]]) -> str:
+    """Empty if every student has a place in some platform's gradebook."""
+    others = [student for student, row in details.items() if not platform_of(row)]
+    if not others:
+        return ""
+    if len(others) < len(details):
+        return (
+            f"The platform's gradebook leaves out {quoted(others)}, who came from a class list "
+            "without its columns. Enter those marks by hand."
+        )
+    return (
+        "No gradebook for Canvas or Moodle was written, because the class list lacks their "
+        "columns: Student, ID and Section for Canvas, or First name and Email address for Moodle. "
+        "For one, run pcafa assign again on this folder with the platform's own list, naming with "
+        "--id its column that has the same ids, and then grade again."
+    )
 
 
 def import_table(

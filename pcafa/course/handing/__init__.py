@@ -1,0 +1,1 @@
+"""Class lists, and the files that students hand in, as learning platforms give them."""
