@@ -197,10 +197,10 @@ def one_noise_for_two(rng: Generator) -> Ask:
     require(np.diff(np.sort([common + shared, common, shared, common + shared**2])).min() > 0.06)
     require(abs(common + shared) < 0.97)
     return Ask(
-        f"""A student simulates two variables of variance 1 from one factor f, as
-        x = {a:.2f}f + {noise_a:.2f}e and y = {b:.2f}f + {noise_b:.2f}e. Both f and e are standard
-        normal, and they are independent. By mistake, each row uses the same draw of the noise e
-        for both variables.
+        f"""A student simulates two variables of variance 1 from a factor f and noise e, which are
+        independent and standard normal. By mistake, each row uses the same draw of e for both:
+
+        x = {a:.2f}f + {noise_a:.2f}e, and y = {b:.2f}f + {noise_b:.2f}e.
 
         What is the correlation of x with y?""",
         right=Answer(

@@ -184,7 +184,7 @@ def which_theme_comes_first(rng: Generator) -> Ask:
     first, second = eigenvalue.nlargest(2).index
     require(eigenvalue[first] - eigenvalue[second] > 0.25)
     require(m.idxmax() != r.idxmax())
-    require(first != rng.choice([m.idxmax(), r.idxmax()]))  # neither short cut is safe
+    require(first != (m if rng.random() < 0.5 else r).idxmax())  # neither short cut is safe
 
     def worked(theme: str) -> str:
         return f"1 + {m[theme] - 1} × {r[theme]:.1f} = {eigenvalue[theme]:.1f}"
@@ -235,8 +235,8 @@ def reading_a_low_communality() -> Ask:
                 communalities. A good average can go with one poor variable.""",
             ),
             Answer(
-                "The width of the mouth correlates about 0.35 with that component.",
-                """That is supported, apart from the arbitrary sign. With one component a
+                "The width of the mouth correlates about ±0.35 with that component.",
+                """That is supported. With one component a
                 communality is a squared loading, and √0.12 is about 0.35.""",
             ),
             Answer(

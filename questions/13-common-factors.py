@@ -89,9 +89,9 @@ def the_specific_share(rng: Generator) -> Ask:
 @after("Common, specific and error variance")
 def new_company_for_a_test() -> Ask:
     return Ask(
-        """Among five tests of reading, a test of mental arithmetic has a communality of 0.15 and a
-        reliability of 0.90. The same pupils also take three other tests of arithmetic. All nine
-        are analysed together, with a second factor.
+        """A test of mental arithmetic has a reliability of 0.90. Analysed with five tests of
+        reading, it has a communality of 0.15. The same pupils then take three other tests of
+        arithmetic, and all nine are analysed together, with a second factor.
 
         What should you expect for the test of mental arithmetic?""",
         right=Answer(
@@ -226,7 +226,7 @@ def a_factor_with_two_items() -> Ask:
 
         What do they tell you about the loadings of those two items?""",
         right=Answer(
-            "Their product is 0.36, and that is all we know.",
+            "Their product is 0.36, but neither is fixed.",
             """The two loadings appear in just one correlation. Both 0.6 with 0.6 and 0.9 with 0.4
             fit it exactly, and it would take a third item to choose.""",
         ),
