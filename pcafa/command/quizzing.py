@@ -3,6 +3,8 @@
 import argparse
 from pathlib import Path
 
+from pcafa import __version__
+
 
 def _quiz(given: argparse.Namespace) -> None:
     from pcafa.quiz.exports import QuizOptions, write_quiz  # which no other command should wait for
@@ -11,7 +13,7 @@ def _quiz(given: argparse.Namespace) -> None:
     options = QuizOptions(
         chapters, given.seed, given.questions, given.variants, given.templates_only
     )
-    print(*write_quiz(given.output, options), sep="\n")
+    print(*write_quiz(given.output, options, __version__), sep="\n")
 
 
 def add_quiz(quiz: argparse.ArgumentParser) -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import ascii_uppercase
 
-from pcafa import __version__
 from pcafa.output.flags import as_flag
 from pcafa.output.writing import Writer, check_targets, write_all
 from pcafa.quiz.bank import FOLDER
@@ -34,13 +33,16 @@ class QuizOptions:
     templates_only: bool = False
 
 
-def write_quiz(target: Path, options: QuizOptions) -> list[str]:
-    """Gives the lines that say what was written."""
+def write_quiz(target: Path, options: QuizOptions, release: str) -> list[str]:
+    """Gives the lines that say what was written. Another `release` may have other questions."""
     kind = target.suffix.lower()
     _check(target, options)
     seed = options.seed or secrets.token_hex(8)
     quiz = _set_quiz(options, seed, kind == PAPER)
-    repeat = _how_to_repeat(quiz, options, seed, kind)
+    repeat = (
+        f"Keep the seed from students. With pcafa {release}, this gives the same again:\n"
+        f"pcafa quiz -o again{kind} {_flags(quiz, options, seed)}"
+    )
     if kind == PAPER:
         writers = _papers(quiz, target, options.variants or 1, repeat)
         use = "Give students no file whose name ends in -key."
@@ -127,7 +129,7 @@ def _privacy(quiz: Quiz) -> list[str]:
     return said
 
 
-def _how_to_repeat(quiz: Quiz, options: QuizOptions, seed: str, kind: str) -> str:
+def _flags(quiz: Quiz, options: QuizOptions, seed: str) -> str:
     given = {
         "chapters": as_ranges(quiz.chapters),
         "questions": options.questions,
@@ -137,7 +139,4 @@ def _how_to_repeat(quiz: Quiz, options: QuizOptions, seed: str, kind: str) -> st
     flags = [as_flag(Option(name, value)) for name, value in given.items() if value]
     if options.templates_only:
         flags.append(as_flag(Option("templates_only")))
-    return (
-        f"Keep the seed from students. With pcafa {__version__}, this gives the same again:\n"
-        f"pcafa quiz -o again{kind} {' '.join(flags)}"
-    )
+    return " ".join(flags)

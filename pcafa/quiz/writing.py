@@ -49,7 +49,7 @@ class Sketch:
             figure = Figure(figsize=self.inches)
             self.draw(*figure.subplots(*self.panels, squeeze=False).flat)
             # savefig would draw it twice.
-            FigureCanvasAgg(figure).print_png(saved, metadata={"Software": None})
+            FigureCanvasAgg(figure).print_png(saved, metadata={"Software": None})  # type: ignore[no-untyped-call]
         return saved.getvalue()
 
 
