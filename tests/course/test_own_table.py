@@ -122,6 +122,15 @@ def test_students_get_rows_of_the_analysed_columns_and_nothing_else(capsys):
     assert not any(re.search(rb"private|\.0625", text) for text in contents(Path("class")).values())
 
 
+@pytest.mark.parametrize(("name", "people"), [("caseid", 100), ("badge", 300)])
+def test_numbers_that_may_be_ids_are_not_handed_out_unasked(capsys, name, people):
+    numbers = np.resize(np.random.default_rng(0).choice(10**6, people, replace=False), 300)
+    table = simulated().assign(**{name: numbers})
+    assert set_on(table) == 1
+    assert f"'{name}' may be ids" in capsys.readouterr().err
+    assert set_on(table, "--exclude", name) == 0
+
+
 def test_the_wording_reaches_the_notebook_as_text():
     wording = 'I "worry"\'); <b>1/0</b>'
     book = pd.DataFrame({"column": simulated().columns, "wording": [wording, *[""] * 5]})
@@ -156,7 +165,7 @@ def test_the_teachers_file_may_move_or_change(capsys, change, said):
 
 
 def test_where_k_is_marginal_each_student_still_has_one_right_k():
-    simulated(400, (4, 4, 2), np.repeat([0.8, 0.8, 0.4], [4, 4, 2])).to_csv("t.csv", index=False)
+    simulated(400, (4, 4, 2), np.repeat([0.8, 0.8, 0.47], [4, 4, 2])).to_csv("t.csv", index=False)
     assert assign("class", "id\n" + "\n".join("abcdefgh"), "--data", "t.csv") == 0
     for name, record in open_key(Path("class/key.jsonl")).students.items():
         rows = student(name)[1].drop(record["expected"]["outlier"]["answer"]["text"])

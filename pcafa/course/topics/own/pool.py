@@ -1,6 +1,7 @@
 """A teacher's own table, as the pool of rows from which each student's sample is drawn."""
 
 import io
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +22,7 @@ from pcafa.support.wording import counted
 MOST_ROWS = 10_000  # the key holds them all
 MOST_VARIABLES = 50
 OUR_COLUMNS = ["id", "sample"]
+NAME_OF_AN_ID = re.compile(r"(?i)(^|[\W_])id(no|nr|num|number)?($|[\W_\d])|id$|zip|postcode|phone")
 
 
 class DataFile(NamedTuple):
@@ -95,6 +97,27 @@ def read_pool(data: DataFile) -> tuple[Pool, Reading]:
     names = dict(zip(rows.columns, _safe_names(list(rows.columns)), strict=True))
     wording = {names[name]: text for name, text in reading.wording.items() if name in names}
     return Pool(data.path.name, as_csv(rows.rename(columns=names), False), wording), reading
+
+
+def check_anonymous(pool: Pool, options: Options) -> None:
+    """An id that is taken for a measurement spoils a report, but here it would be handed out."""
+    if options.columns or options.codebook is not None:
+        return
+    whole = pool.rows.loc[:, (pool.rows % 1 == 0).all()]
+    doubtful = [
+        name
+        for name, count in whole.nunique().items()
+        if count > 0.98 * len(whole) or (count > 11 and NAME_OF_AN_ID.search(str(name)))
+    ]
+    if doubtful:
+        raise InputError(
+            f"The whole numbers in {quoted(doubtful)} may be ids, which students must not see. "
+            "Leave them out with ",
+            Option("exclude"),
+            ", or if they are measurements, name all the columns to use with ",
+            Option("columns"),
+            ".",
+        )
 
 
 def account_of(pool: Pool, reading: Reading, samples: int) -> list[str]:
