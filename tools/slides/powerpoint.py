@@ -2,6 +2,7 @@
 
 import copy
 import io
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pptx
@@ -18,11 +19,13 @@ from tools.slides.shapes import (
     block_height,
     equation_size,
     fitted,
+    lettering,
     show_equation,
     show_picture,
     show_table,
     write,
 )
+from tools.slides.source import MOST_LINES
 from tools.slides.tables import plan_table
 from tools.slides.template import (
     BULLET_INDENT,
@@ -34,6 +37,7 @@ from tools.slides.template import (
     SOURCE,
     SUBTITLE,
     TITLE,
+    Place,
     template,
 )
 
@@ -43,7 +47,9 @@ TERMS = (
     "creativecommons.org/licenses/by/4.0"
 )
 AMPLE = 30  # points, at which an equation gains nothing from more room
+SMALL_LABELS = 12  # points
 BESIDE, BELOW = "Exhibit with lines beside", "Exhibit with lines below"
+TALL = "Tall exhibit"
 
 
 def _new_slide(file: Presentation, layout: str, talk: str) -> Slide:
@@ -64,6 +70,17 @@ def _add_foot(slide: Slide, footer: str, number: int) -> None:
         slide.shapes.element.append(shape)
 
 
+def _places(layout: str, point: Point) -> dict[str, Place]:
+    """Fewer than three lines below a figure or a table leave it their room."""
+    places = {place.name: place for place in LAYOUTS[layout]}
+    if layout == BELOW and not isinstance(point.exhibit, Equation):
+        exhibit, lines = places["Exhibit"], places["Lines"]
+        spare = lines.box.height * (1 - len(point.lines) / MOST_LINES)
+        places["Exhibit"] = replace(exhibit, box=exhibit.box.cut_to(exhibit.box.height + spare))
+        places["Lines"] = replace(lines, box=lines.box.below(lines.box.top + spare))
+    return places
+
+
 def _size_in(exhibit: Exhibit, box: Box, equations: dict[str, Typeset]) -> float:
     """For comparing boxes: the larger, the better."""
     if isinstance(exhibit, Picture):
@@ -78,21 +95,26 @@ def _layout_for(point: Point, equations: dict[str, Typeset]) -> str:
     exhibit = point.exhibit
     if exhibit is None:
         return "Lines"
-    if not point.lines:
-        return "Exhibit"
-    return max(BELOW, BESIDE, key=lambda name: _size_in(exhibit, LAYOUTS[name][1].box, equations))
+    boxes = {name: _places(name, point)["Exhibit"].box for name in ("Exhibit", BELOW, BESIDE, TALL)}
+    names = [BELOW, BESIDE] if point.lines else ["Exhibit"]
+    if isinstance(exhibit, Picture):
+        is_small = all(lettering(exhibit, boxes[name]) < SMALL_LABELS for name in names)
+        if is_small:  # worth moving the title for
+            names.append(TALL)
+    return max(names, key=lambda name: _size_in(exhibit, boxes[name], equations))
 
 
 def _show_point(slide: Slide, point: Point, equations: dict[str, Typeset]) -> None:
-    places = {place.name: place for place in LAYOUTS[slide.slide_layout.name]}
-    if point.lines:
-        lines = places["Lines"]
-        if (
-            block_height(point.lines, lines.size, lines.box.width - BULLET_INDENT)
-            > lines.box.height
-        ):
+    places = _places(slide.slide_layout.name, point)
+    title = places["Title"]
+    if text_height(point.title, title.size, title.box.width, bold=True) > title.box.height:
+        raise DeckError("its point does not fit")
+    if lines := places.get("Lines"):
+        width = lines.box.width - BULLET_INDENT
+        if block_height(point.lines, lines.size, width) > lines.box.height:
             raise DeckError("its lines do not fit")
-        write(slide, lines, point.lines)
+        is_moved = lines not in LAYOUTS[slide.slide_layout.name]
+        write(slide, lines, point.lines, lines.box if is_moved else None)
     if point.exhibit is None:
         return
     place = places["Exhibit"]

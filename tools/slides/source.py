@@ -11,6 +11,7 @@ from pcafa.quiz.bank import LETTERS, chapter_files, questions_of
 from tools.slides.chapter import Chapter, read_chapter
 from tools.slides.content import Deck, DeckError, Exhibit, Grid, Picture, Point, Poll, located
 from tools.slides.grids import grid_from_text
+from tools.slides.panels import side_by_side
 
 LONGEST_POINT = 75  # characters
 LONGEST_LINE = 60
@@ -71,8 +72,12 @@ def _exhibit(item: dict[str, Any], chapter: Chapter) -> Exhibit | None:
 
 
 def _point(item: dict[str, Any], chapter: Chapter, is_last: bool) -> Point:
-    _check_fields(item, {"point", "talk"}, {"lines", *EXHIBITS})
+    _check_fields(item, {"point", "talk"}, {"lines", "unstack", *EXHIBITS})
     exhibit = _exhibit(item, chapter)
+    if "unstack" in item:
+        if not isinstance(exhibit, Picture):
+            raise DeckError("only a figure can be unstacked")
+        exhibit = side_by_side(exhibit, item["unstack"])
     lines = item.get("lines", [])
     if exhibit is None and not (is_last and lines):
         raise DeckError("it needs a figure, an equation or a table. Only the last has lines alone")

@@ -1,6 +1,7 @@
 """A table that PowerPoint can edit, in the largest type at which it fits."""
 
 import re
+from bisect import bisect
 from dataclasses import dataclass
 
 from pptx.enum.dml import MSO_THEME_COLOR
@@ -58,16 +59,20 @@ def _heights(grid: Grid, size: int, widths: list[float]) -> list[float]:
     return [max(height(i, j) for j in range(len(widths))) for i in range(len(grid.rows))]
 
 
+def _plan_at(grid: Grid, box: Box, size: int) -> TablePlan | None:
+    """Wrap as little as the width allows."""
+    limits = range(0, round(box.width), 10)
+    fitting = bisect(limits, box.width, key=lambda longest: sum(_widths(grid, size, longest)))
+    if not fitting:
+        return None
+    widths = _widths(grid, size, limits[fitting - 1])
+    heights = _heights(grid, size, widths)
+    return TablePlan(size, widths, heights) if sum(heights) <= box.height else None
+
+
 def plan_table(grid: Grid, box: Box, largest: int = SIZES[0]) -> TablePlan | None:
-    for size in SIZES[SIZES.index(largest) :]:
-        for longest in range(round(box.width), 0, -10):
-            widths = _widths(grid, size, longest)
-            if sum(widths) <= box.width:
-                heights = _heights(grid, size, widths)
-                if sum(heights) <= box.height:
-                    return TablePlan(size, widths, heights)
-                break
-    return None
+    plans = (_plan_at(grid, box, size) for size in SIZES if size <= largest)
+    return next(filter(None, plans), None)
 
 
 def _shade(cell: _Cell, colour: MSO_THEME_COLOR) -> None:

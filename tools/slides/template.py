@@ -2,7 +2,7 @@
 
 import io
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -56,8 +56,11 @@ SOURCE = Place("Source", 13, "body", Box(452, 508, 416, 20), 12, "ctr", colour="
 EXHIBIT = Place("Exhibit", 14, "obj", BODY.box)
 EXHIBIT_LEFT = Place("Exhibit", 14, "obj", Box(48, 100, 580, 396))
 LINES_RIGHT = Place("Lines", 1, "body", Box(644, 100, 268, 396), 22, "ctr", "bullet")
-EXHIBIT_ABOVE = Place("Exhibit", 14, "obj", Box(48, 100, 864, 264))
-LINES_BELOW = Place("Lines", 1, "body", Box(110, 372, 802, 128), 24, "t", "bullet")
+EXHIBIT_ABOVE = Place("Exhibit", 14, "obj", Box(48, 96, 864, 264))
+LINES_BELOW = Place("Lines", 1, "body", Box(110, 374, 802, 128), 24, "t", "bullet")
+TITLE_LEFT = replace(TITLE, box=Box(48, 38, 350, 180), anchor="t")
+LINES_LEFT = Place("Lines", 1, "body", Box(48, 226, 350, 270), 22, "t", "bullet")
+EXHIBIT_TALL = Place("Exhibit", 14, "obj", Box(412, 20, 520, 484))
 LEAD = Place("Setting", 15, "body", Box(48, 92, 864, 110))
 ASKED = Place("Question", 16, "body", Box(48, 210, 864, 60), bold=True)
 OPTIONS = Place("Options", 1, "body", Box(48, 278, 864, 222), marker="letter")
@@ -76,6 +79,7 @@ LAYOUTS = {
     "Exhibit": (TITLE, EXHIBIT, SOURCE, *FOOT),
     "Exhibit with lines beside": (TITLE, EXHIBIT_LEFT, LINES_RIGHT, SOURCE, *FOOT),
     "Exhibit with lines below": (TITLE, EXHIBIT_ABOVE, LINES_BELOW, SOURCE, *FOOT),
+    "Tall exhibit": (TITLE_LEFT, EXHIBIT_TALL, LINES_LEFT, SOURCE, *FOOT),
     "Question": (TITLE, LEAD, ASKED, OPTIONS, *FOOT),
     "Question with exhibit": (TITLE, LEAD, POLL_EXHIBIT, ASKED_RIGHT, OPTIONS_RIGHT, *FOOT),
 }
