@@ -43,7 +43,7 @@ def share_of_the_first(rng: Generator) -> Ask:
             Answer(
                 names["rising"],
                 f"""A line that rises along the diagonal has no advantage. What counts is how
-                closely the pupils hug it, and this one keeps {kept["rising"]:.0%}.""",
+                close the pupils lie to it, and this one keeps {kept["rising"]:.0%}.""",
             ),
             Answer(
                 names["small"],
@@ -88,7 +88,7 @@ def nothing_moves_together() -> Ask:
         right=Answer(
             "A first component that keeps about half of the variance.",
             """The cloud is round, so every line keeps about half. Chance makes one of them the
-            best by a hair, and PCA reports that one.""",
+            best, very narrowly, and PCA reports that one.""",
         ),
         wrong=[
             Answer(
@@ -154,8 +154,9 @@ def shape_from_shares(rng: Generator) -> Ask:
 def potholes_in_a_road() -> Ask:
     return Ask(
         """A scanner records, in metres, the positions in space of a million points on a straight
-        road, two kilometres long. The first component keeps more than 99.9% of the spread, so an
-        engineer stores only each point's first score.
+        road. The road is two kilometres long, and has some potholes (holes in its surface). The
+        first component keeps more than 99.9% of the spread, so an engineer stores only each
+        point's first score.
 
         What can the engineer learn from the stored scores?""",
         right=Answer(
@@ -199,12 +200,12 @@ def rebuild_a_pixel(rng: Generator) -> Ask:
         How much ink does the pixel have in the copy of that picture?""",
         table=pd.DataFrame(
             {"Change in ink": [f"{change:+.1f}" for change in patterns], "Score": scores},
-            index=["Pattern 1", "Pattern 2"],
+            index=["Component 1", "Component 2"],
         ),
         right=Answer(
             f"{rebuilt:.1f}",
-            f"""Start from the average, {average}, and add each pattern as many times as its score
-            says. The first changes the ink by {first:+.0f}, and the second by {second:+.0f}.""",
+            f"""Start from the average, {average}, and add each change as many times as its score
+            says. The first component gives {first:+.0f}, and the second {second:+.0f}.""",
         ),
         wrong=[
             Answer(
@@ -214,13 +215,13 @@ def rebuild_a_pixel(rng: Generator) -> Ask:
             ),
             Answer(
                 f"{average + patterns.sum():.1f}",
-                """That adds each pattern once, which would give every picture the same copy. The
-                patterns are shared, and it is the amounts that differ.""",
+                """That adds each change once, which would give every picture the same copy. The
+                components are shared, and it is the scores that differ.""",
             ),
             Answer(
                 f"{average + first:.1f}",
                 """That is the copy from one component. A picture is not matched to a single
-                pattern: it takes some of each.""",
+                component: it takes some of each.""",
             ),
         ],
     )
@@ -234,15 +235,15 @@ def overlap_in_a_shadow() -> Ask:
 
         Which conclusion is safe?""",
         right=Answer(
-            "The eastern wines differ from the rest in their measurements.",
-            """A shadow can bring distant points together, but it can never pull close points
-            apart. A gap in the shadow is a gap in the cloud.""",
+            "With all 30 measurements, the eastern wines are still far from the rest.",
+            """The plot is a shadow of the cloud. A shadow can bring distant points together, but
+            it can never pull close points apart.""",
         ),
         wrong=[
             Answer(
-                "The northern and southern wines have very similar measurements.",
+                "With all 30 measurements, the northern and southern wines still overlap.",
                 """They are alike in two directions. They may be far apart in any of the 28 that
-                the shadow loses.""",
+                the plot leaves out.""",
             ),
             Answer(
                 "No other pair of axes would separate the three valleys better.",

@@ -41,10 +41,10 @@ def what_a_clinic_saves() -> Ask:
 @after("Skewness, and why we take logarithms")
 def which_needs_a_logarithm(rng: Generator) -> Ask:
     columns = {
-        "right tail": rng.lognormal(rng.uniform(2.5, 4), 1, 300),
+        "right tail": rng.lognormal(rng.uniform(2.5, 9.5), 1, 300),
         "large": rng.normal(rng.uniform(40_000, 70_000), 8_000, 300),
-        "left tail": 100 - rng.gamma(1.2, 11, 300),
-        "wide": rng.uniform(1, rng.uniform(400, 900), 300),
+        "left tail": rng.choice([50, 100, 1000]) * (1 - rng.gamma(1.2, 0.11, 300)),
+        "wide": rng.uniform(1, rng.choice([90, 900, 9000, 30_000]), 300),
     }
     summary = pd.DataFrame(columns).agg(["min", "median", "mean", "max"]).T.round()
     ratio = summary["mean"] / summary["median"]
@@ -85,10 +85,10 @@ def which_needs_a_logarithm(rng: Generator) -> Ask:
 @after("Blocks of correlation")
 def count_the_blends(rng: Generator) -> Ask:
     blocks = rng.integers(2, 5, size=rng.integers(1, 4))
-    alone = int(rng.integers(0, 3))
+    alone = int(rng.integers(0, 4))
     sizes = rng.permutation([*blocks, *[1] * alone])
     p = int(sizes.sum())
-    require(6 <= p <= 8 and len(sizes) <= 4)
+    require(6 <= p <= 8 and len(sizes) <= 5)
     theme = np.repeat(np.arange(len(sizes)), sizes)
     strength = rng.uniform(0.88, 0.96, p)
     strength[rng.choice(np.flatnonzero(sizes[theme] > 1))] *= -1
@@ -99,9 +99,9 @@ def count_the_blends(rng: Generator) -> Ask:
     ]
     mistakes = [
         Answer(
-            f"{len(links)}",
-            """That counts the strong correlations. A blend is not limited to a pair of columns,
-            and one can serve a whole block.""",
+            f"{len(blocks) + min(alone, 1)}",
+            """That puts all the lone columns into one blend. They are unrelated to one another
+            too, so each needs its own.""",
         ),
         Answer(
             f"{len(sizes) + 1}",
@@ -128,9 +128,9 @@ def count_the_blends(rng: Generator) -> Ask:
     require(len(distinct) >= 3)
     return Ask(
         f"""Suppose that {p} columns have these correlations. You want to replace them by a few
-        blends, from which at least 80% of each column's variance can be recovered.
+        blends (weighted sums), from which at least 80% of each column's variance can be recovered.
 
-        What is the fewest that will do?""",
+        What is the smallest number of blends that is enough?""",
         right=Answer(
             f"{len(sizes)}",
             f"""Each block needs one blend, whatever its signs, and so does any column that stands
@@ -193,9 +193,9 @@ def same_correlations_more_rows() -> Ask:
 @after("Is the correlation shared? The KMO measure")
 def shared_or_private(rng: Generator) -> Ask:
     ranges = {  # of the plain correlation, and of the partial one
-        "shared": [(0.55, 0.7), (0.05, 0.15)],
-        "private": [(0.75, 0.88), (0.7, 0.8)],
-        "absent": [(0.02, 0.08), (0.01, 0.05)],
+        "shared": [(0.6, 0.85), (0.02, 0.12)],
+        "private": [(0.68, 0.82), (0.62, 0.7)],
+        "absent": [(0.06, 0.12), (0.03, 0.1)],
         "hidden": [(0.05, 0.15), (0.45, 0.6)],
     }
     names = {kind: f"Pair {n}" for kind, n in zip(ranges, rng.permutation(4) + 1, strict=True)}
@@ -217,12 +217,12 @@ def shared_or_private(rng: Generator) -> Ask:
         wrong=[
             Answer(
                 names["private"],
-                """Its correlation is the strongest, but it survives when the others are held
+                """Its correlation is strong, but it survives when the others are held
                 fixed. Such a private link pulls the KMO towards one half.""",
             ),
             Answer(
                 names["absent"],
-                """Its partial correlation is tiny, but there was hardly any correlation to share.
+                """Its partial correlation is small, but there was little correlation to share.
                 It adds almost nothing to either of the KMO's sums.""",
             ),
             Answer(
@@ -248,17 +248,17 @@ def a_pair_apart() -> Ask:
         ),
         wrong=[
             Answer(
-                "About 0.9, as they have the strongest correlation in the table.",
-                """The MSA asks whether a correlation is widely shared, and not whether it is
-                strong. An isolated pair gets the same score at 0.3 as at 0.9.""",
+                "About 0.9, as their partial correlation is the largest of all.",
+                """The MSA asks whether a correlation is widely shared, and a large partial one
+                counts against that. An isolated pair gets the same score at 0.3 as at 0.9.""",
             ),
             Answer(
-                "About 0, as they have nothing in common with the other eight.",
+                "About 0, as their correlations with the other eight are zero.",
                 """An MSA near 0 needs partial correlations that are far larger than the plain
                 ones. Correlations of zero add nothing to either sum.""",
             ),
             Answer(
-                "About 1, as so many respondents make a more than adequate sample.",
+                "About 1, as their correlation comes from a very large sample.",
                 """Despite its name, the MSA does not say whether a sample is large enough. It is
                 computed from the correlations alone.""",
             ),

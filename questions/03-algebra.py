@@ -46,7 +46,7 @@ def read_the_wave(rng: Generator) -> Ask:
     angles = np.arange(181)
     turn = np.radians(angles - best)
     variance = first * np.cos(turn) ** 2 + second * np.sin(turn) ** 2
-    is_first = rng.random() < 0.4
+    is_first = rng.random() < 0.5
     wanted, other = (first, second) if is_first else (second, first)
     on_axis, on_diagonal = variance[[0, 45]] if is_first else variance[[90, 135]]
     mistakes = {
@@ -93,14 +93,25 @@ def draw_wave(ax: Axes, variance: np.ndarray) -> None:
 @after("Any number of variables")
 def possible_eigenvalues(rng: Generator) -> Ask:
     p = 4
-    possible, of_one, extra = rng.dirichlet(np.full(p, 1.5), size=3)
+    possible, of_one, of_hundred, extra = rng.dirichlet(np.full(p, 1.5), size=4)
     possible = with_total(p * possible, p)
     of_one = with_total(of_one, 1)
-    too_large = with_total(1 + 2 * extra, p + 2)
     negative = with_total(np.append((p + 0.3) * rng.dirichlet(np.full(p - 1, 2)), -0.3), p)
     require(min(possible.min(), of_one.min(), negative[-2]) > 0.05 and possible.max() > 1.5)
+    mistakes = {
+        """These add up to 1, as shares do. An eigenvalue is a variance, and each standardised
+        variable brings a variance of 1 to the total.""": of_one,
+        """These add up to 100, as percentages do. An eigenvalue is a variance, and becomes a share
+        only when it is divided by the total.""": with_total(100 * of_hundred, 100),
+        f"""These add up to {p + 2}. New axes cannot create variance, so if one component holds more
+        than a variable does, another must hold less.""": with_total(1 + 2 * extra, p + 2),
+        """The total is right, but an eigenvalue is the variance of a component's scores. It cannot
+        be negative, even when some of the correlations are.""": negative,
+    }
+    reasons = rng.choice(list(mistakes), 3, replace=False, p=[0.15, 0.25, 0.3, 0.3]).tolist()
     names = [f"List {n}" for n in rng.permutation(4) + 1]
-    lists = pd.DataFrame([possible, of_one, too_large, negative], names, ["λ₁", "λ₂", "λ₃", "λ₄"])
+    rows = [possible, *(mistakes[why] for why in reasons)]
+    lists = pd.DataFrame(rows, names, ["λ₁", "λ₂", "λ₃", "λ₄"])
     return Ask(
         """A PCA is run on the correlation matrix of four variables, from a table with no gaps.
 
@@ -111,23 +122,7 @@ def possible_eigenvalues(rng: Generator) -> Ask:
             f"""Each is a variance, so it cannot be negative. Together they share out the variance
             of {p} standardised variables, so they add up to {p}.""",
         ),
-        wrong=[
-            Answer(
-                names[1],
-                """These add up to 1, as shares do. An eigenvalue is a variance, and each
-                standardised variable brings a variance of 1 to the total.""",
-            ),
-            Answer(
-                names[2],
-                f"""These add up to {p + 2}. New axes cannot create variance, so if one component
-                holds more than a variable does, another must hold less.""",
-            ),
-            Answer(
-                names[3],
-                """The total is right, but an eigenvalue is the variance of a component's scores.
-                It cannot be negative, even when some of the correlations are.""",
-            ),
-        ],
+        wrong=[Answer(name, why) for name, why in zip(names[1:], reasons, strict=True)],
     )
 
 
@@ -142,12 +137,12 @@ def with_total(values: np.ndarray, total: int) -> np.ndarray:
 def two_programs_disagree() -> Ask:
     return Ask(
         """Two programs analyse the same table of towns. In the first component, one gives income a
-        weight of 0.6 and unemployment -0.5. The other gives -0.6 and 0.5, and reverses every other
-        weight too.
+        weight of 0.6 and unemployment -0.5. The other gives -0.6 and 0.5, and reverses the signs
+        of all the remaining weights too.
 
         What else will differ between their results?""",
         right=Answer(
-            "The town that comes top on that component in one comes last in the other.",
+            "The town with the top score in one has the lowest in the other.",
             """Both have found the same line, and measure along it in opposite directions. Every
             score changes sign, so "high" and "low" change places, and nothing else does.""",
         ),
@@ -158,7 +153,7 @@ def two_programs_disagree() -> Ask:
                 them exactly as spread out as before.""",
             ),
             Answer(
-                "Income rises with unemployment according to one, and falls in the other.",
+                "Income rises with unemployment in one, and falls with it in the other.",
                 """The two weights have opposite signs in both programs. Only the signs of weights
                 relative to one another say anything about the towns.""",
             ),
@@ -186,9 +181,13 @@ def from_weight_to_correlation(rng: Generator) -> Ask:
             more variance a component holds, the more closely the variable follows it.""",
         loading**2: """That is the square of the correlation: the weight squared, times the
             eigenvalue. The correlation is its root.""",
+        np.sqrt(weight * eigenvalue): """That takes the root of the weight as well. The root
+            belongs to the eigenvalue alone, which it turns into a standard deviation.""",
     }
-    chosen = rng.choice(list(mistakes), size=3, replace=False)
-    require(max(chosen) < 1 and np.diff(np.sort([loading, *chosen])).min() > 0.04)
+    # Three neighbours in size, so that the right number is not always in the middle.
+    chosen = sorted(mistakes)[rng.integers(3) :][:3]
+    require(len(chosen) == 3 and max(loading, *chosen) < 0.98)
+    require(np.diff(np.sort([loading, *chosen])).min() > 0.04)
     return Ask(
         f"""In a PCA of ten standardised variables, one component has the eigenvalue
         {eigenvalue:.2f}. In its eigenvector, which has length 1, rainfall has the weight
@@ -243,7 +242,7 @@ def what_two_components_promise() -> Ask:
         """Five standardised variables have the eigenvalues 2.5, 1.5, 0.5, 0.3 and 0.2. An analyst
         keeps two components, and rebuilds the table from their scores.
 
-        Which of the analyst's claims does not follow?""",
+        Three of these claims must be true. Which one could be false?""",
         right=Answer(
             "Each of the five variables has 80% of its variance rebuilt.",
             """The two components keep 4 out of 5, or 80%, of the total. That is an average over
@@ -252,17 +251,17 @@ def what_two_components_promise() -> Ask:
         wrong=[
             Answer(
                 "Keeping a third component would halve the total squared error.",
-                """This follows. The error is proportional to the sum of the dropped eigenvalues,
+                """This is true. The error is proportional to the sum of the dropped eigenvalues,
                 which would fall from 1.0 to 0.5.""",
             ),
             Answer(
-                "Weighted sums of two original columns could never rebuild it better.",
-                """This follows. A table rebuilt in that way has rank 2 at most, and no such table
+                "Regression on two of the variables would not rebuild the table better.",
+                """This is true. A table rebuilt in that way has rank 2 at most, and no such table
                 has a smaller squared error than the one from two components.""",
             ),
             Answer(
                 "Keeping a third component would leave the first two scores as they are.",
-                """This follows. The eigenvectors belong to the correlation matrix, and do not
+                """This is true. The eigenvectors belong to the correlation matrix, and do not
                 depend on how many of them we keep.""",
             ),
         ],

@@ -14,7 +14,7 @@ def read_the_scree(rng: Generator) -> Ask:
     table = rng.normal(0, 0.8, (n, traits))[:, trait_of] + rng.normal(size=(n, p))
     values = eigenvalues(table)
     kaiser = int(np.sum(values >= 1))
-    require(traits + 1 < kaiser < 10)
+    require(traits + 1 < kaiser < 10 and values[:12].sum() > 0.8 * p)
     noise = np.quantile([eigenvalues(rng.normal(size=(n, p))) for _ in range(40)], 0.95, axis=0)
     k = int(np.argmax(values < noise))
     require(k > 0 and np.abs(values - noise)[: k + 1].min() > 0.2)
@@ -31,7 +31,7 @@ def read_the_scree(rng: Generator) -> Ask:
             of chance, and can be met by adding components of pure noise.""",
         )
     return Ask(
-        f"""The plot shows the first ten eigenvalues of a simulated table of {n} rows and {p}
+        f"""The plot shows the first 12 eigenvalues of a simulated table of {n} rows and {p}
         standardised columns. The dashed line is the 95% cut-off from tables of noise of that size.
 
         How many components does parallel analysis keep?""",
@@ -55,7 +55,7 @@ def read_the_scree(rng: Generator) -> Ask:
         ],
         picture=Sketch(
             f"A scree plot. The eigenvalues are {listed(values)}. The cut-offs: {listed(noise)}.",
-            lambda ax: draw_scree(ax, values[:10], noise[:10]),
+            lambda ax: draw_scree(ax, values[:12], noise[:12]),
         ),
     )
 
@@ -65,7 +65,7 @@ def eigenvalues(table: np.ndarray) -> np.ndarray:
 
 
 def listed(values: np.ndarray) -> str:
-    return ", ".join(f"{value:.2f}" for value in values[:10])
+    return ", ".join(f"{value:.2f}" for value in values[:12])
 
 
 def draw_scree(ax: Axes, values: np.ndarray, noise: np.ndarray) -> None:
@@ -220,19 +220,19 @@ def read_a_contrast() -> Ask:
 @after("Checking the names")
 def evidence_for_a_name() -> Ask:
     return Ask(
-        """A PCA of six measurements taken in a gym gives a first component that the analyst calls
-        "endurance". A colleague doubts the name.
+        """A PCA is run on six tests of fitness. From its loadings, the analyst calls the
+        first component "endurance". A colleague doubts the name.
 
-        Which finding would do the most to support it?""",
+        Which further finding would do the most to support it?""",
         right=Answer(
-            "People with higher scores later run a marathon faster.",
+            "People with higher scores did better in a later cycling race.",
             """The race took no part in the PCA, so it could have contradicted the name. That makes
             it a supplementary variable, and a real test.""",
         ),
         wrong=[
             Answer(
-                "The scores correlate strongly with all six measurements.",
-                """Those correlations are the loadings, from which the name was guessed. They
+                "People with higher scores ran for longer in one of the six tests.",
+                """That only repeats one of the loadings, from which the name was guessed. They
                 cannot also serve as a test of it.""",
             ),
             Answer(
@@ -264,7 +264,7 @@ def new_patients() -> Ask:
         ),
         wrong=[
             Answer(
-                "About 40%, as a sample variance is right on average.",
+                "Still 40%, as a sample variance is right on average.",
                 """That holds along a direction that is fixed in advance. This one was chosen for
                 having the greatest variance in the sample, which biases the figure.""",
             ),

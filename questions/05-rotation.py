@@ -80,15 +80,18 @@ def the_smudged_loading(rng: Generator) -> Ask:
             the components. Rotating two cannot bring back what the dropped ones held.""",
         second: """A turn moves both axes. If one coordinate of an arrow changes in size, the other
             must change too, or the arrow would have a new length.""",
+        np.sqrt(communality) - known: """That subtracts the first loading from the arrow's length.
+            The two loadings are at right angles, so it is their squares that add up.""",
     }
-    chosen = rng.choice(list(mistakes), size=3, replace=False)
-    require(min(chosen) > 0 and max(chosen) < 1)
+    # Three neighbours in size, so that the right number is not always in the middle.
+    chosen = sorted(mistakes)[rng.integers(3) :][:3]
+    require(len(chosen) == 3 and min(chosen) > 0 and max(chosen) < 1)
     require(np.diff(np.sort([missing, *chosen])).min() > 0.04)
     return Ask(
         """Suppose that two components of ten variables are rotated by varimax. The table has one
-        variable's loadings, but the last is smudged.
+        variable's loadings, but the last is missing.
 
-        What is the size of the smudged loading?""",
+        What is the missing loading, apart from its sign?""",
         table=pd.DataFrame(
             [[first, second], [known, "?"]], ["Unrotated", "Rotated"], ["First", "Second"]
         ),

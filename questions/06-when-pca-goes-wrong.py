@@ -16,7 +16,7 @@ def a_code_taken_for_a_number() -> Ask:
 
         What do the two cells do to the result?""",
         right=Answer(
-            "They make a component of those two statements, with an eigenvalue near 2.",
+            "They make a component of two statements, with an eigenvalue near 2.",
             """That person supplies nearly all the variance of both columns. The two then correlate
             almost perfectly with each other, and hardly at all with the rest.""",
         ),
@@ -27,13 +27,13 @@ def a_code_taken_for_a_number() -> Ask:
                 the 15 units of variance to give.""",
             ),
             Answer(
-                "They do little, since standardising brings them into line with the rest.",
+                "They do little, since standardising makes them as small as the other ratings.",
                 """Standardising shrinks the whole column, and not the wild value alone. It ends up
                 about 20 standard deviations out, with everybody else squeezed near zero.""",
             ),
             Answer(
-                "They do little, since one person has only a 400th of the say in a correlation.",
-                """A row's say grows with the product of its distances from the two means. One row
+                "They do little, since each correlation is an average over 400 people.",
+                """A row counts by the product of its distances from the two means. One row
                 that is far enough out outweighs all the others together.""",
             ),
         ],
@@ -162,7 +162,7 @@ def gaps_that_follow_age() -> Ask:
 
         Which method best estimates the correlation of age with fitness among all the patients?""",
         right=Answer(
-            "EM, which predicts each gap from the rest of its row.",
+            "EM, which treats the variables as jointly normal.",
             """The reason for each gap is recorded, in the column of ages. EM carries the line on
             to the older patients, and adds back the scatter about it.""",
         ),
@@ -173,9 +173,9 @@ def gaps_that_follow_age() -> Ask:
                 ages, the correlation is weaker.""",
             ),
             Answer(
-                "Listwise deletion, which makes no guess about any value.",
-                """It takes the complete rows to be typical of everybody, which is a guess too.
-                Here they are all younger, so it understates the correlation.""",
+                "Filling by regression, which predicts each gap from age.",
+                """The filled values lie exactly on the line, with none of the scatter that real
+                patients have. That makes the correlation too strong.""",
             ),
             Answer(
                 "Filling with the mean, which keeps every patient in.",
@@ -190,16 +190,28 @@ def gaps_that_follow_age() -> Ask:
 def count_the_zeros(rng: Generator) -> Ask:
     measured = int(rng.integers(12, 17))
     copies, totals, logs = (int(count) for count in rng.integers(1, 4, size=3))
-    mistakes = [
+    too_few = [
+        Answer(
+            "0",
+            """Noise keeps every eigenvalue above zero only if each column has noise of its own. A
+            copy or a total repeats the noise of the columns that it was made from.""",
+        ),
+        Answer(
+            f"{totals}",
+            """That counts only the totals. A change of units vanishes when the columns are
+            standardised, and leaves an exact copy.""",
+        ),
+        Answer(
+            f"{copies}",
+            """That counts only the copies. A total minus its parts is also zero in every row,
+            although no two of those columns correlate perfectly.""",
+        ),
+    ]
+    too_many = [
         Answer(
             f"{copies + totals + logs}",
             """A logarithm adds no information, but it is not a weighted sum of the columns. It
             gives its theme extra weight, with no zero to warn you.""",
-        ),
-        Answer(
-            f"{copies}",
-            """That counts only the copies. A total less its parts is also zero in every row,
-            although no two of those columns correlate perfectly.""",
         ),
         Answer(
             f"{2 * copies + totals}",
@@ -207,21 +219,21 @@ def count_the_zeros(rng: Generator) -> Ask:
             their sum has plenty, so the pair gives one zero.""",
         ),
         Answer(
-            f"{totals}",
-            """That counts only the totals. A change of units vanishes when the columns are
-            standardised, and leaves an exact copy.""",
+            f"{copies + 2 * totals}",
+            """That counts a zero for each part of a total. The two parts still vary freely, so
+            their three columns lose only one direction.""",
         ),
     ]
+    below = rng.integers(4)  # so that the right number may come anywhere in order of size
     return Ask(
-        """Suppose that a table about 500 farms has these columns. Nothing has been rounded, and
-        each added column is made from different measurements.
+        f"""Suppose that a table has {measured} separate measurements of 500 farms. These columns
+        are then computed from them and added. Nothing is rounded, and no measurement is used twice.
 
-        How many eigenvalues of its correlation matrix are zero?""",
+        How many eigenvalues of the new table's correlation matrix are zero?""",
         table=pd.DataFrame(
-            {"Columns": [measured, copies, totals, logs]},
+            {"Columns added": [copies, totals, logs]},
             index=[
-                "Separate measurements",
-                "A measurement again, in other units",
+                "A measurement in other units",
                 "The total of two measurements",
                 "The logarithm of a measurement",
             ],
@@ -231,7 +243,7 @@ def count_the_zeros(rng: Generator) -> Ask:
             f"""Each column that is an exact weighted sum of others gives a direction with no
             variance. That is {copies} for other units, and {totals} for totals.""",
         ),
-        wrong=[mistakes[i] for i in rng.permutation(4)[:3]],
+        wrong=too_few[3 - below :] + too_many[: 3 - below],
     )
 
 
@@ -251,7 +263,7 @@ def why_the_clusters_changed() -> Ask:
         wrong=[
             Answer(
                 "Turning the axes has changed the distances between the shoppers.",
-                """A turn at right angles moves no point relative to another. By itself it would
+                """Turning the axes together moves no point relative to another. By itself it would
                 leave k-means with exactly the same problem.""",
             ),
             Answer(
@@ -274,25 +286,25 @@ def scoring_the_test_rows() -> Ask:
         """A hospital will predict readmission from five component scores. It has set some patients
         aside as test rows, to learn how well the model will do on future patients.
 
-        How should it compute the scores of the test rows?""",
+        How should it standardise the test rows, and compute their scores?""",
         right=Answer(
-            "With the means, deviations and weights of the training rows.",
+            "With the scaling and the weights from the training rows alone.",
             """That is how a future patient would be scored. The test rows have then taught the
             method nothing, and their scores mean what the model expects.""",
         ),
         wrong=[
             Answer(
-                "With the means, deviations and weights of the test rows alone.",
+                "With the scaling and the weights from the test rows alone.",
                 """A new PCA has axes of its own, perhaps in another order or with other signs. The
                 model would apply its coefficients to the wrong things.""",
             ),
             Answer(
-                "With the means, deviations and weights of all the rows together.",
+                "With the scaling and the weights from all the rows together.",
                 """PCA never sees the outcome, but this is still a leak. The components would fit
                 the test rows better than they will fit future patients.""",
             ),
             Answer(
-                "With the training rows' weights, but their own means and deviations.",
+                "With the test rows' scaling, and the training rows' weights.",
                 """Centring them on their own means hides any real difference from the training
                 rows. Nor could one future patient be standardised in that way.""",
             ),

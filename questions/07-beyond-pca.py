@@ -41,15 +41,16 @@ def a_second_opinion() -> Ask:
 
 @after("When the columns are categories")
 def nearest_profile(rng: Generator) -> Ask:
-    own = rng.permutation([rng.integers(24, 31), rng.integers(12, 16), rng.integers(4, 8)])
+    mix = rng.permutation([rng.integers(24, 31), rng.integers(12, 16), rng.integers(4, 8)])
+    own = 3 * mix + rng.integers(-1, 2, size=3)
     least, middle, most = np.argsort(own)
     same_total = own.copy()
     same_total[[least, most]] = own[[most, least]]
     same_order = np.zeros(3, dtype=int)
-    same_order[[least, middle, most]] = np.array([1, 2, 30]) * rng.integers(3, 9)
+    same_order[[least, middle, most]] = np.array([1, 2, 30]) * rng.choice([1, 8, 12])
     rows = {
-        "profile": own * rng.integers(4, 9) + rng.integers(-3, 4, size=3),
-        "counts": own + 10 * (own == own.min()) - 6 * (own == own.max()),
+        "profile": mix * rng.choice([1, 6, 8]),
+        "counts": own + 25 * (own == own.min()) - 15 * (own == own.max()),
         "total": same_total,
         "order": same_order,
     }
@@ -58,6 +59,7 @@ def nearest_profile(rng: Generator) -> Ask:
     average = counts.sum(axis=0) / counts.sum()
     distances = np.sqrt(((profiles[1:] - profiles[0]) ** 2 / average).sum(axis=1))
     require(3 * distances[0] < distances[1:].min())
+    require(np.linalg.norm(counts[1:] - own, axis=1).argmin() == 1)
     towns = rng.permutation(["North", "South", "East", "West"])
     names = dict(zip(rows, map(str, towns), strict=True))
     shown = {"Centre": own} | dict(sorted((names[kind], row) for kind, row in rows.items()))
@@ -69,7 +71,7 @@ def nearest_profile(rng: Generator) -> Ask:
         table=pd.DataFrame(shown, index=["Bus", "Car", "Bicycle"]).T,
         right=Answer(
             names["profile"],
-            """Its counts are several times as large, but in almost the same proportions. The map
+            """Its total is very different, but is divided in almost the same proportions. The map
             compares profiles, which are the rows divided by their totals.""",
         ),
         wrong=[
@@ -110,8 +112,14 @@ def gower_by_hand(rng: Generator) -> Ask:
             1, and agreement that costs nothing.""",
         (gap / 70 + differing) / 3: """That divides the gap in age by the greatest age. The divisor
             is the range, from the least to the greatest.""",
+        (gap + differing) / 3: """That leaves the gap in years, so that age swamps the categories.
+            Dividing it by the range makes each column's part lie between 0 and 1.""",
+        differing / 3: """That counts the categories alone. Age has a part too, which is the gap
+            between the two as a fraction of its range.""",
     }
-    chosen = rng.choice(list(mistakes), size=3, replace=False)
+    # Three neighbours in size, so that the right number may come anywhere among them.
+    require(len(mistakes) == 6)
+    chosen = sorted(mistakes)[rng.integers(4) :][:3]
     require(np.diff(np.sort([distance, *chosen])).min() > 0.025)
     return Ask(
         """Suppose that a survey records one number and two categories. Its respondents' ages run
@@ -131,28 +139,28 @@ def gower_by_hand(rng: Generator) -> Ask:
 @after("When the structure is curved")
 def what_a_map_of_neighbours_shows() -> Ask:
     return Ask(
-        """Suppose that t-SNE gives this map of 300 cells, on each of which 50 genes were measured.
+        """Suppose that t-SNE gives this map of 300 blood cells, from 50 measurements of each.
 
         Which reading of it is the best supported?""",
         right=Answer(
-            "The cells most like a cell in X are mostly in X.",
-            """Parting two neighbours is what t-SNE's cost punishes, so neighbourhoods are what its
-            map keeps best. Sizes, gaps and directions are largely left to the search.""",
+            "The cells most similar to one in X are usually in X too.",
+            """t-SNE works hardest to keep neighbours together, so that is what its map shows
+            best, if not for every cell. Sizes, gaps and directions mean little.""",
         ),
         wrong=[
             Answer(
-                "The cells in Z probably vary more than those in X.",
+                "The cells in Z generally vary more than those in X.",
                 """Each row has its own scale of distance, set to reach a fixed number of
                 neighbours. So a clump's size reflects how many cells it has, far more than how
                 much they vary.""",
             ),
             Answer(
-                "The cells in X are more like those in Y than those in Z.",
+                "A cell in X is usually more like those in Y than in Z.",
                 """Distant rows have almost no weight in the cost, so it hardly matters how far
                 apart they are drawn. Compare the groups in the table itself.""",
             ),
             Answer(
-                "The genes differ most along the map's horizontal axis.",
+                "The horizontal axis is the direction of most variance.",
                 """That would be so in a plot of principal components. The cost of t-SNE is the
                 same however the map is turned, so its axes mean nothing.""",
             ),
@@ -169,7 +177,7 @@ def draw_clumps(ax: Axes) -> None:
     for name, (x, y, cells) in {"X": (-24, 7, 45), "Y": (-19, -8, 45), "Z": (24, 0, 210)}.items():
         width = np.sqrt(cells) / 4
         ax.scatter(rng.normal(x, width, cells), rng.normal(y, width, cells), s=7, color="C0")
-        ax.text(x - 3 * width - 2, y, name, weight="bold", ha="center", va="center")
+        ax.text(x - 2 * width - 2, y + 2 * width + 1, name, weight="bold", ha="center", va="center")
     ax.set(xlabel="t-SNE 1", ylabel="t-SNE 2", xlim=(-36, 38), ylim=(-18, 18), aspect="equal")
 
 
@@ -177,8 +185,9 @@ def draw_clumps(ax: Axes) -> None:
 def a_network_with_no_bends() -> Ask:
     return Ask(
         """Five principal components of 50 standardised columns lose 30% of their variance. An
-        autoencoder has layers of 50, 200, 5, 200 and 50 units, and each unit takes a weighted sum
-        without bending it. It is trained to the end on the same rows.
+        autoencoder has layers of 50, 200, 5, 200 and 50 units. Each unit is linear: it takes a
+        weighted sum, and does not bend it. The network is trained on the same rows until its error
+        stops falling.
 
         How much of those rows' variance does it lose?""",
         right=Answer(
@@ -209,10 +218,10 @@ def a_network_with_no_bends() -> Ask:
 @after("When the table is large")
 def slowest_to_settle(rng: Generator) -> Ask:
     ranges = {  # of the first eigenvalue, and of the second as a fraction of it
-        "close": [(60, 120), (0.88, 0.93)],
+        "close": [(40, 450), (0.88, 0.93)],
         "small": [(5, 8), (0.45, 0.6)],
-        "large": [(300, 500), (0.5, 0.65)],
-        "apart": [(100, 200), (0.06, 0.12)],
+        "large": [(250, 550), (0.5, 0.65)],
+        "apart": [(40, 450), (0.06, 0.12)],
     }
     pairs = {}
     for kind, (size, fraction) in ranges.items():
@@ -223,15 +232,15 @@ def slowest_to_settle(rng: Generator) -> Ask:
     names = {kind: f"Table {n}" for kind, n in zip(pairs, rng.permutation(4) + 1, strict=True)}
     rows = {names[kind]: pair for kind, pair in pairs.items()}
     return Ask(
-        """A power iteration multiplies a vector of weights by the correlation matrix, which
-        stretches each eigenvector's part of it by its eigenvalue. Suppose that four tables have
+        """A power iteration multiplies a vector by the correlation matrix. So the vector's part
+        along each eigenvector is multiplied by that eigenvalue. Suppose that four wide tables have
         these two largest eigenvalues.
 
-        Which needs the most iterations to settle on its first component?""",
+        Which needs the most iterations to find its first component?""",
         table=pd.DataFrame(rows, index=["First", "Second"]).T.sort_index(),
         right=Answer(
             names["close"],
-            f"""Beside the first component's part, the second's is multiplied by the ratio of their
+            f"""Relative to the first part, each iteration multiplies the second by the ratio of the
             eigenvalues. Here that is {ratio["close"]:.2f}, so it fades slowly.""",
         ),
         wrong=[

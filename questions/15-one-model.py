@@ -76,7 +76,7 @@ def a_likelihood_that_falls() -> Ask:
 
         What is the explanation?""",
         right=Answer(
-            "There is a mistake somewhere in the student's program.",
+            "There is a mistake in the student's program.",
             """No round of EM can lower the likelihood of the rows that it is fitted to, however
             poor the model or the start. That makes the likelihood a good check on the code.""",
         ),
@@ -104,29 +104,29 @@ def a_likelihood_that_falls() -> Ask:
 def grams_to_kilograms() -> Ask:
     return Ask(
         """Ten measurements of birds have similar variances. Two factors, fitted to the covariances
-        by maximum likelihood, explain about 60% of the variance of weight, both in probabilistic
-        PCA (PPCA) and in factor analysis. Weight is then converted from grams to kilograms, and
-        both models are fitted again.
+        by maximum likelihood, explain about 60% of the variance of body mass, both in probabilistic
+        PCA (PPCA) and in factor analysis. Mass is then converted from grams to kilograms, and both
+        models are fitted again.
 
-        What happens to the share of weight that they explain?""",
+        What happens to the share of its variance that they explain?""",
         right=Answer(
-            "It falls almost to zero in PPCA, and stays in factor analysis.",
-            """In factor analysis the loadings and the noise of weight shrink together. PPCA shrinks
-            the loadings, but must give weight the same noise as the rest, which swamps them.""",
+            "It falls almost to zero in PPCA alone.",
+            """In factor analysis the loadings and the noise of mass shrink together. PPCA shrinks
+            the loadings, but must give mass the same noise as the rest, which swamps them.""",
         ),
         wrong=[
             Answer(
-                "It falls almost to zero in factor analysis, and stays in PPCA.",
-                """Equal noise is no protection. It ties the noise of weight to the other columns'
+                "It falls almost to zero in factor analysis alone.",
+                """Equal noise is no protection. It ties the noise of mass to the other columns'
                 units, whereas a uniqueness of its own can change units along with it.""",
             ),
             Answer(
-                "It falls almost to zero both in PPCA and in factor analysis.",
+                "It falls almost to zero in both models.",
                 """A column with a tiny variance is overlooked only if all columns must have the
                 same noise. Maximum-likelihood factors judge each column against its own noise.""",
             ),
             Answer(
-                "It stays at about 60% both in PPCA and in factor analysis.",
+                "It stays at about 60% in both models.",
                 """The correlations are unchanged, but these models were fitted to covariances.
                 Noise that was equal in the old units cannot also be equal in the new ones.""",
             ),
@@ -137,8 +137,8 @@ def grams_to_kilograms() -> Ask:
 @after("Let new rows choose")
 def where_equal_noise_pays() -> Ask:
     return Ask(
-        """Each of four studies has 30 variables and three factors. Probabilistic PCA and factor
-        analysis are both fitted, and are scored by their mean log-likelihood on many new rows.
+        """Each of four studies has 30 sensors, driven by three factors. Probabilistic PCA and
+        factor analysis are both fitted, and scored by their mean log-likelihood on many new rows.
 
         In which study should probabilistic PCA have the largest advantage?""",
         right=Answer(
@@ -171,28 +171,36 @@ def the_missed_test(rng: Generator) -> Ask:
     taken, missed = rng.choice([0.5, 0.6, 0.7, 0.8, 0.9], size=2, replace=False)
     mark = rng.choice([-2.0, -1.5, 1.5, 2.0])
     require(round(1000 * mark * taken * missed) % 10 != 5)  # no doubt about the rounding
-    mistakes = [
+    too_near_zero = [
         Answer(
-            f"{mark / taken * missed:.2f}",
-            f"""That divides by {taken} to find the factor, as though reading had no noise. Part of
-            an extreme mark is luck, which will not be repeated in spelling.""",
+            "0.00",
+            """The mean is the best guess for a pupil of whom we know nothing. These tests share a
+            factor, so one mark says something about the other.""",
         ),
+        Answer(
+            f"{mark * (taken * missed) ** 2:.2f}",
+            """That squares the loadings, which gives shares of variance. A prediction uses the
+            correlation of the two tests, which is the product of the loadings themselves.""",
+        ),
+    ]
+    too_far = [
         Answer(
             f"{mark * missed:.2f}",
             """That takes the reading mark for the factor itself. It is only a noisy sign of the
             factor, so it must first be shrunk towards the mean.""",
         ),
         Answer(
+            f"{mark / taken * missed:.2f}",
+            f"""That divides by {taken} to find the factor, as though reading had no noise. Part of
+            an extreme mark is luck, which will not be repeated in spelling.""",
+        ),
+        Answer(
             f"{mark * taken:.2f}",
             """That is the best guess at the pupil's factor. Spelling follows the factor only in
             part, so its own loading has still to be applied.""",
         ),
-        Answer(
-            "0.00",
-            """The mean is the best guess for a pupil of whom we know nothing. These tests share a
-            factor, so one mark says something about the other.""",
-        ),
     ]
+    nearer = rng.integers(3)  # so that the right number's size does not give it away
     return Ask(
         f"""Suppose that one factor lies behind some standardised tests. Reading has a loading of
         {taken}, and spelling of {missed}. A pupil scores {mark} in reading, and misses all the
@@ -204,7 +212,7 @@ def the_missed_test(rng: Generator) -> Ask:
             f"""The best guess at the factor is {taken} × {mark} = {mark * taken:.2f}. Multiplying
             that by {missed} gives the part of spelling that can be predicted.""",
         ),
-        wrong=[mistakes[i] for i in rng.permutation(4)[:3]],
+        wrong=too_near_zero[2 - nearer :] + too_far[: 3 - nearer],
     )
 
 
@@ -213,9 +221,9 @@ def the_most_overstated(rng: Generator) -> Ask:
     names = rng.permutation(["Sleep", "Diet", "Memory", "Mood"]).tolist()
     studies = pd.DataFrame(
         {
-            "True loading": rng.choice([0, 0.05], size=4) + np.array([0.4, 0.3, 0.85, 0.6]),
-            "Variables": rng.integers([4, 30, 3, 12], [6, 41, 4, 21]),
-            "Rows": 100 * rng.integers([10, 20, 4, 1], [50, 50, 20, 3]),
+            "True loading": rng.integers([6, 6, 17, 11], [10, 10, 19, 14]) / 20,
+            "Variables": rng.integers([3, 30, 3, 12], [6, 41, 6, 21]),
+            "Rows": 100 * rng.integers([10, 10, 10, 1], [50, 50, 50, 3]),
         },
         index=pd.Index(names, name="Study"),
     )
@@ -237,12 +245,12 @@ def the_most_overstated(rng: Generator) -> Ask:
         wrong=[
             Answer(
                 names[1],
-                f"""These variables are the noisiest, but each is only a small part of the
+                f"""These variables are very noisy, but each is only a small part of the
                 component, so little of its own noise gets in. {gives[1]}""",
             ),
             Answer(
                 names[2],
-                f"""It has the fewest variables, but they have little noise for the component to
+                f"""It has few variables, but they have little noise for the component to
                 take in. {gives[2]}""",
             ),
             Answer(
@@ -262,25 +270,25 @@ def what_the_choice_changes() -> Ask:
         and 2,000 people answer it. One analyst rotates three principal components, and another
         rotates three factors.
 
-        On which question will their answers differ most?""",
+        About what will the two analysts disagree most?""",
         right=Answer(
-            "How well does each item measure its trait?",
+            "How well each of the items measures its trait",
             """A component contains part of each item's own noise. With four such items to a trait,
             PCA reports loadings near 0.66 where the factors have 0.5.""",
         ),
         wrong=[
             Answer(
-                "Which people stand highest on each of the traits?",
+                "Which people stand highest on each trait",
                 """Both scores are nearly the plain sum of the same four items, so they put the
                 people in almost the same order.""",
             ),
             Answer(
-                "Which items belong together in the same group?",
+                "Which items belong together in the same group",
                 """The groups come from the blocks of correlations, which both methods see. They
                 differ in what they do with the diagonal.""",
             ),
             Answer(
-                "How strongly does each score go with people's age?",
+                "How strongly each score correlates with age",
                 """A factor is free of noise, but its estimated score is not. The two sets of scores
                 are nearly copies, and so correlate alike with anything else.""",
             ),

@@ -78,13 +78,12 @@ def linked_without_correlating() -> Ask:
 @after("Does it fit?")
 def find_the_twins(rng: Generator) -> Ask:
     names = rng.permutation(["1 and 2", "3 and 4", "5 and 6", "7 and 8"]).tolist()
-    first = rng.integers([4, 8, 6, 5], [6, 10, 8, 8]) / 10
-    second = np.r_[rng.integers([5, 7, 7], [7, 9, 9]) / 10, first[3]]
+    first = rng.integers([4, 7, 5, 4], [9, 10, 9, 9]) / 10
+    second = np.r_[rng.integers([4, 7, 5], [9, 10, 10]) / 10, first[3]]
     require((first != second)[:3].all())
     predicted = first * second
     residuals = rng.integers([14, -1, -19, -1], [20, 2, -14, 2]) / 100
     observed = predicted + residuals
-    require(observed[1] > observed[0] + 0.05)
     pairs = pd.DataFrame(
         {"First loading": first, "Second loading": second, "Correlation": observed},
         index=pd.Index(names, name="Items"),
@@ -93,7 +92,7 @@ def find_the_twins(rng: Generator) -> Ask:
         """Suppose that one factor is fitted to a long questionnaire in a large sample. Here are
         the loadings of four pairs of items, and the observed correlation of each pair.
 
-        Which pair shows the clearest sign of sharing something besides the trait, such as its
+        Which pair is most clearly made more alike by something besides the trait, such as similar
         wording?""",
         right=Answer(
             f"Items {names[0]}",
@@ -103,7 +102,7 @@ def find_the_twins(rng: Generator) -> Ask:
         wrong=[
             Answer(
                 f"Items {names[1]}",
-                f"""They correlate most, but two good items should. The factor alone predicts
+                f"""They correlate strongly, but two good items should. The factor alone predicts
                 {predicted[1]:.2f}, which leaves nothing to explain.""",
             ),
             Answer(
@@ -130,6 +129,23 @@ def shares_from_thresholds(rng: Generator) -> Ask:
     areas = np.diff(at_or_below, prepend=0)
     widths = np.diff(np.r_[-3, thresholds, 3]) / 6
     require(np.abs(areas - widths).max() > 0.15)
+    mistakes = [
+        Answer(
+            percentages(at_or_below),
+            """Those are the shares at or below each rating, from which thresholds are found. The
+            share of one rating is the difference between two of them.""",
+        ),
+        Answer(
+            percentages(areas[::-1]),
+            """Those are the right areas in the wrong order. High thresholds are hard to pass, and
+            so give low ratings, while low thresholds give high ratings.""",
+        ),
+        Answer(
+            percentages(np.full(4, 0.25)),
+            """Thresholds need not divide people into equal groups. They lie wherever people draw
+            the line between one answer and the next.""",
+        ),
+    ]
     return Ask(
         """Suppose that an item has four ratings, made by cutting a standard normal hidden response
         at the three thresholds shown.
@@ -146,11 +162,7 @@ def shares_from_thresholds(rng: Generator) -> Ask:
                 """Those follow the widths of the bands on the page. People are crowded near the
                 middle of the curve, so a band in the tail holds few, however wide it is.""",
             ),
-            Answer(
-                percentages(at_or_below),
-                """Those are the shares at or below each rating, from which thresholds are found.
-                The share of one rating is the difference between two of them.""",
-            ),
+            mistakes[rng.integers(3)],
             Answer(
                 percentages(np.diff(norm.cdf([-np.inf, -1, 0, 1, np.inf]))),
                 """A normal hidden response need not give bell-shaped ratings. That would take
@@ -158,8 +170,8 @@ def shares_from_thresholds(rng: Generator) -> Ask:
             ),
         ],
         picture=Sketch(
-            f"""A standard normal curve, drawn from -3 to 3, is cut at {thresholds[0]:z.1f},
-            {thresholds[1]:z.1f} and {thresholds[2]:z.1f} into bands numbered 1 to 4.""",
+            f"A standard normal curve, drawn from -3 to 3, is cut at {thresholds[0]:z.1f}, "
+            f"{thresholds[1]:z.1f} and {thresholds[2]:z.1f} into bands numbered 1 to 4.",
             lambda ax: draw_thresholds(ax, thresholds),
         ),
     )
@@ -196,8 +208,8 @@ def the_item_for_the_job(rng: Generator) -> Ask:
         for name, (slope, middle) in curves.items()
     ]
     return Ask(
-        f"""These are the curves of four imaginary yes-or-no items. A clinic needs to tell people
-        whose trait is near {low} from people whose trait is near {high}.
+        f"""These are the curves of four imaginary yes-or-no items. A clinic needs to distinguish
+        people whose trait is near {low} from people whose trait is near {high}.
 
         Which item does that best?""",
         right=Answer(
@@ -244,25 +256,25 @@ def the_sentence_that_overreaches() -> Ask:
         a mean loading of 0.68, against 0.60 for Pearson's, with the same three factors. The model
         was rejected by its chi-square, with an RMSEA of 0.04.” Four conclusions follow.
 
-        Which of them is unjustified?""",
+        Three of them are fair. Which one is not?""",
         right=Answer(
-            "Using polychoric correlations has made the sum scores more accurate.",
+            "Polychoric correlations have made the sum scores more accurate.",
             """The larger loadings belong to the hidden responses, which nobody has observed. The
             ratings, and so their sums, are exactly what they were before.""",
         ),
         wrong=[
             Answer(
-                "The grouping of the items does not depend on the kind of correlation.",
+                "These items form the same groups under both kinds of correlation.",
                 """This is fair, since both kinds gave the same three factors. Coarse ratings often
                 shrink the loadings and leave their pattern alone.""",
             ),
             Answer(
-                "Three factors come close to the correlations, but are not the whole truth.",
+                "Three factors come close to the correlations, but do not fit exactly.",
                 """This is fair. The chi-square detects that there is a flaw, and the RMSEA
                 estimates it to be small.""",
             ),
             Answer(
-                "The loadings of 0.68 rest on an assumption that was not observed directly.",
+                "The larger loadings depend on assuming that hidden responses are normal.",
                 """This is fair. A polychoric correlation supposes that the hidden responses are
                 jointly normal, and we see only the boxes into which they fell.""",
             ),

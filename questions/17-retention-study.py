@@ -10,8 +10,9 @@ from pcafa.quiz.writing import Answer, Ask, Sketch, after, require
 @after("The contestants")
 def the_most_deceptive_noise(rng: Generator) -> Ask:
     names = rng.permutation(["P", "Q", "R"]).tolist()
-    rows = 10 * rng.integers([8, 5, 150], [16, 8, 300])
-    variables = 5 * rng.integers([8, 1, 16], [13, 2, 25])
+    crowded = rng.choice([40, 60, 100, 200, 300])
+    rows = np.array([crowded, *10 * rng.integers([7, 150], [13, 300])])
+    variables = np.array([crowded // 2, 5, 5 * rng.integers(6, 19)])
     ratios = variables / rows
     require(ratios[0] > 4 * ratios[1:].max())
     largest = (1 + np.sqrt(ratios)) ** 2
@@ -23,17 +24,18 @@ def the_most_deceptive_noise(rng: Generator) -> Ask:
         right=Answer(
             f"Table {names[0]}",
             f"""With n rows and p variables, noise reaches about (1 + √(p/n))². This table has the
-            most variables for each row, and its first eigenvalue will be near {largest[0]:.1f}.""",
+            most variables for each row, and its first eigenvalue will be a little under
+            {largest[0]:.1f}.""",
         ),
         wrong=[
             Answer(
                 f"Table {names[1]}",
-                """It has the fewest rows, and so the noisiest correlations. But it has very few of
-                them for a component to combine. What counts is the ratio of variables to rows.""",
+                """It has few rows, and so its correlations are noisy. But a component has only five
+                variables to combine. What counts is the ratio of variables to rows.""",
             ),
             Answer(
                 f"Table {names[2]}",
-                """It has the most variables, but so many rows that its chance correlations are
+                """It has many variables, but so many rows that its chance correlations are
                 tiny. What counts is the ratio of variables to rows.""",
             ),
             Answer(
@@ -57,7 +59,7 @@ def why_the_partials_rise() -> Ask:
 
         Why does the average rise again after two?""",
         right=Answer(
-            "Removing a component makes its variables' leftovers cancel each other.",
+            "Removing a component leaves its variables negatively correlated.",
             """Take their average from two variables, and the leftovers correlate -1. Once the
             shared variance is gone, a removal creates more correlation in this way than it takes
             out.""",
@@ -118,7 +120,7 @@ def the_error_of_a_rate(rng: Generator) -> Ask:
         right=Answer(
             points(spread / np.sqrt(trials)),
             f"""Each table is one trial, so the error is √({rate} × {1 - rate:.2g} / {trials:,}),
-            times 100. Another run could easily differ by twice as much.""",
+            times 100. Another run could easily give a rate that is two such errors away.""",
         ),
         wrong=[mistakes[0], *(mistakes[i] for i in rng.permutation([1, 2, 3])[:2])],
     )
@@ -140,9 +142,9 @@ def below_the_bar(rng: Generator) -> Ask:
     values, bars = choice.table[["eigenvalue", "cut_off"]].to_numpy().T
     require(values[1] < bars[1] - 0.1 and values[k - 1] > values[k] + 0.4)
     return Ask(
-        """Each of twelve simulated variables has just one loading, of 0.8, and the factors are of
-        equal size. The plot shows the first eigenvalues from 300 rows, and the bars that parallel
-        analysis sets from noise.
+        """Twelve simulated variables are divided equally among one or more factors. Each loads 0.8
+        on its own factor, and on no other. The plot shows the first eigenvalues from 300 rows, and
+        the cut-offs of parallel analysis.
 
         What was behind the data?""",
         right=Answer(
@@ -161,7 +163,7 @@ def below_the_bar(rng: Generator) -> Ask:
             Answer(
                 f"{k if rng.random() < 0.5 else other_count(k)} uncorrelated factors",
                 """Uncorrelated factors of equal size would have about equal eigenvalues, all far
-                above the bars. Here the first dwarfs the rest.""",
+                above the cut-offs. Here the first dwarfs the rest.""",
             ),
             Answer(
                 f"{other_count(k)} strongly correlated factors",
@@ -171,7 +173,8 @@ def below_the_bar(rng: Generator) -> Ask:
         ],
         picture=Sketch(
             f"The first eight eigenvalues are {', '.join(f'{v:.2f}' for v in values[:8])}. "
-            f"The bars fall from {bars[0]:.2f} to {bars[7]:.2f}, and only the first is beaten.",
+            f"The cut-offs fall from {bars[0]:.2f} to {bars[7]:.2f}, and the second is "
+            f"{bars[1]:.2f}.",
             lambda ax: draw_scree(ax, values[:8], bars[:8]),
             inches=(4.8, 3.4),
         ),
@@ -186,7 +189,7 @@ def other_count(k: int) -> int:
 def draw_scree(ax: Axes, values: np.ndarray, bars: np.ndarray) -> None:
     numbers = np.arange(1, len(values) + 1)
     ax.plot(numbers, values, "o-", label="the data")
-    ax.plot(numbers, bars, "--", label="the bars from noise")
+    ax.plot(numbers, bars, "--", label="the cut-offs from noise")
     ax.set(xlabel="Component", ylabel="Eigenvalue", ylim=(0, None), xticks=numbers)
     ax.legend()
 
@@ -200,15 +203,15 @@ def a_hundred_times_the_people() -> Ask:
 
         What will it probably keep with 20,000 people?""",
         right=Answer(
-            "More than three, since the pairs now beat the noise",
+            "More than three, since the pairs beat the noise",
             """The bar sinks towards zero as rows are added, and each pair is a real, minor factor.
             The rule asks what is more than chance, and not what is large enough to matter.""",
         ),
         wrong=[
             Answer(
-                "Three, since more people make a right answer surer",
-                """More rows do make the rule surer of what is in the population. But the pairs are
-                in the population too, and the small sample merely failed to detect them.""",
+                "Three, since the pairs have too few items to count",
+                """The rule looks at eigenvalues, and never counts items. Each pair adds a small
+                eigenvalue in the population, which 200 people were too few to detect.""",
             ),
             Answer(
                 "Three, since the rule already allows for sample size",

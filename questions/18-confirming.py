@@ -15,7 +15,7 @@ def a_fair_test() -> Ask:
 
         Which plan does so?""",
         right=Answer(
-            "Explore and adjust on 400, then fit that model as it stands to the other 400.",
+            "Explore and adjust on 400, then fit that model unchanged to the other 400.",
             """The second 400 played no part in any decision, so the model cannot have been shaped
             to their accidents. They are free to contradict it.""",
         ),
@@ -45,7 +45,24 @@ def follow_the_arrows(rng: Generator) -> Ask:
     phi = rng.choice([-0.5, -0.4, -0.3, 0.3, 0.4, 0.5])
     i, j = rng.integers([0, 3], [3, 6])
     require(round(1000 * loadings[i] * phi * loadings[j]) % 10 != 5)  # no doubt about the rounding
-    mistakes = [
+    too_weak = [
+        Answer(
+            f"{loadings[i] * phi**2 * loadings[j]:.2f}",
+            """That uses the factors' correlation twice. The curve has two heads, but it is one
+            link, and the route crosses it once.""",
+        ),
+        Answer(
+            f"{loadings[i] ** 2 * phi * loadings[j] ** 2:.2f}",
+            """That squares the loadings. A squared loading is a share of an item's variance, but a
+            correlation is passed on by the loading itself.""",
+        ),
+        Answer(
+            "0.00",
+            """A zero loading says that a factor has no direct effect on an item. The items are
+            still related, because their factors correlate.""",
+        ),
+    ]
+    too_strong = [
         Answer(
             f"{loadings[i] * loadings[j]:.2f}",
             """The product of the loadings would be right for two items of one factor. These are
@@ -61,12 +78,8 @@ def follow_the_arrows(rng: Generator) -> Ask:
             f"""That is the correlation of item {i + 1} with the factor G. One more arrow leads from
             there to item {j + 1}.""",
         ),
-        Answer(
-            "0.00",
-            """A zero loading says that a factor has no direct effect on an item. The items are
-            still related, because their factors correlate.""",
-        ),
     ]
+    weaker = rng.choice([0, 1, 2, 2, 3])  # so that the right number's size does not give it away
     return Ask(
         f"""Suppose that this confirmatory model is true. The figures are standardised, and all
         loadings that are not drawn are zero.
@@ -77,7 +90,7 @@ def follow_the_arrows(rng: Generator) -> Ask:
             f"""The only route between them runs through both factors, and we multiply along it:
             {loadings[i]} × {phi} × {loadings[j]}.""",
         ),
-        wrong=[mistakes[each] for each in rng.permutation(4)[:3]],
+        wrong=too_weak[3 - weaker :] + too_strong[: 3 - weaker],
         picture=Sketch(
             f"A path diagram. Items 1 to 3 load {', '.join(map(str, loadings[:3]))} on factor F. "
             f"Items 4 to 6 load {', '.join(map(str, loadings[3:]))} on factor G. "
@@ -144,7 +157,7 @@ def where_the_cross_loadings_go() -> Ask:
 
 @after("Modification indices")
 def repairs_in_a_fresh_sample(rng: Generator) -> Ask:
-    repairs = int(rng.integers(3, 8))
+    repairs = int(rng.integers(4, 9))
     gain = round(repairs * rng.uniform(5.2, 6.5))
     mistakes = [
         Answer(
@@ -163,15 +176,20 @@ def repairs_in_a_fresh_sample(rng: Generator) -> Ask:
             model cannot have the larger chi-square.""",
         ),
         Answer(
-            "It stays exactly the same.",
+            "It stays the same.",
             """Their true values are zero, but their estimates will not be. Any free parameter picks
             up a little of a sample's noise.""",
+        ),
+        Answer(
+            "It falls by about 1.",
+            f"""That is what one useless parameter gains. Each of the {repairs} fits a little noise
+            of its own, and their gains add up.""",
         ),
     ]
     return Ask(
         f"""Suppose that a model of {rng.choice([15, 18, 20, 24])} items is exactly true. An analyst
-        frees the parameter with the largest modification index, {repairs} times over, and the
-        chi-square falls by {gain}. Both versions are then fitted to a fresh sample of the same
+        frees {repairs} parameters, each time the one with the largest modification index, and the
+        chi-square falls by {gain} in all. Both models are then fitted to a fresh sample of the same
         size.
 
         What do the added parameters do to the chi-square there, on average?""",
@@ -180,7 +198,7 @@ def repairs_in_a_fresh_sample(rng: Generator) -> Ask:
             """For the fresh sample they are useless parameters that were named in advance. Each
             lowers the chi-square by 1 on average, just as it lowers the degrees of freedom.""",
         ),
-        wrong=[mistakes[0], *(mistakes[i] for i in rng.permutation([1, 2, 3])[:2])],
+        wrong=[mistakes[0], *(mistakes[i] for i in rng.permutation([1, 2, 3, 4])[:2])],
     )
 
 
@@ -194,8 +212,25 @@ def the_cost_of_equal_loadings(rng: Generator) -> Ask:
     equal, equal_df = free + cost, free_df + claims
     require(len({free, free_df, equal, equal_df, cost, claims}) == 6)
     for statistic in (cost, equal):
-        for df in (claims, equal_df):
+        for df in (1, claims, equal_df):
             require(not 0.02 < chi2.sf(statistic, df) < 0.1)
+    mistakes = [
+        Answer(
+            verdict(cost, equal_df),
+            f"""The rise is due to the extra claims alone, and there are {claims} of them. Setting
+            it against all the degrees of freedom makes the test far too lenient.""",
+        ),
+        Answer(
+            verdict(equal, claims),
+            f"""That charges the equalities with all the misfit, of which {free} was there before
+            they were imposed.""",
+        ),
+        Answer(
+            verdict(cost, 1),
+            f"""Equal loadings sound like one claim, but they replace {items} unknowns by one. Each
+            unknown that is saved adds a degree of freedom.""",
+        ),
+    ]
     return Ask(
         f"""Suppose that one factor is fitted to {items} items by maximum likelihood, first with
         free loadings and then with all the loadings held equal.
@@ -212,16 +247,7 @@ def the_cost_of_equal_loadings(rng: Generator) -> Ask:
                 """That tests all the model's claims together, including that there is one factor.
                 It does not single out the equalities, whose cost can be lost among the rest.""",
             ),
-            Answer(
-                verdict(cost, equal_df),
-                f"""The rise is due to the extra claims alone, and there are {claims} of them.
-                Setting it against all the degrees of freedom makes the test far too lenient.""",
-            ),
-            Answer(
-                verdict(equal, claims),
-                f"""That charges the equalities with all the misfit, of which {free} was there
-                before they were imposed.""",
-            ),
+            *(mistakes[i] for i in rng.permutation(3)[:2]),
         ],
         table=pd.DataFrame(
             {"χ²": [free, equal], "df": [free_df, equal_df]},
@@ -231,8 +257,8 @@ def the_cost_of_equal_loadings(rng: Generator) -> Ask:
 
 
 def verdict(statistic: int, df: int) -> str:
-    finding = "beyond" if chi2.sf(statistic, df) < 0.05 else "within"
-    return f"{statistic} on {df} df: {finding} chance"
+    side = "below" if chi2.sf(statistic, df) < 0.05 else "above"
+    return f"{statistic} on {df} df, p {side} 0.05"
 
 
 @after("When the answers are not normal")

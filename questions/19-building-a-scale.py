@@ -85,7 +85,7 @@ def the_error_of_one_score(rng: Generator) -> Ask:
     spread = int(rng.choice([5, 10, 15, 20]))
     alpha = rng.choice([0.64, 0.75, 0.84, 0.91])
     people = int(rng.choice([100, 400, 900]))
-    mistakes = [
+    too_small = [
         Answer(
             f"{spread * (1 - alpha):.1f} points",
             f"""The error is {1 - alpha:.0%} of the variance, and not of the standard deviation.
@@ -96,6 +96,8 @@ def the_error_of_one_score(rng: Generator) -> Ask:
             """That is the standard error of the group's mean. Testing more people does nothing for
             the accuracy of one person's score.""",
         ),
+    ]
+    too_large = [
         Answer(
             f"{spread * np.sqrt(alpha):.1f} points",
             "That is the standard deviation of the true scores. The error has the other share.",
@@ -111,6 +113,7 @@ def the_error_of_one_score(rng: Generator) -> Ask:
             between people.""",
         ),
     ]
+    below = rng.integers(3)  # so that the right number's size does not give it away
     return Ask(
         f"""Suppose that {people} applicants take a test. Their scores have a standard deviation of
         {spread} points, and alpha is {alpha}, which we take as the reliability.
@@ -118,10 +121,10 @@ def the_error_of_one_score(rng: Generator) -> Ask:
         What is the standard deviation of the error in one applicant's score?""",
         right=Answer(
             f"{spread * np.sqrt(1 - alpha):.1f} points",
-            f"""The standard error of measurement is {spread} × √{1 - alpha:.2f}. A score can easily
-            be twice that far from the true score, which matters for anyone near a pass mark.""",
+            f"""The standard error of measurement is {spread} × √{1 - alpha:.2f}. About one score in
+            twenty is more than twice that far from its true score.""",
         ),
-        wrong=[mistakes[i] for i in rng.permutation(5)[:3]],
+        wrong=too_small[:below] + too_large[: 3 - below],
     )
 
 
@@ -247,7 +250,7 @@ def two_omegas() -> Ask:
             Answer(
                 "It is mostly error, since only 35% of the common variance is general.",
                 """Both omegas are shares of the total's whole variance. What is left for error and
-                specific variance is 1 less omega total, or 10%.""",
+                specific variance is 1 minus omega total, or 10%.""",
             ),
         ],
     )
@@ -261,9 +264,9 @@ def the_study_that_recovers() -> Ask:
 
         Which is the most likely to recover the true pattern of loadings?""",
         right=Answer(
-            "18 items with loadings of 0.8, and 90 people",
+            "18 items with loadings of 0.7, and 130 people",
             """It breaks both rules of thumb, ten people for each item and 200 in all. But items of
-            one factor correlate 0.64, which stands far above a sampling error of about 0.1.""",
+            one factor correlate 0.49, which stands far above a sampling error of about 0.09.""",
         ),
         wrong=[
             Answer(
@@ -277,9 +280,9 @@ def the_study_that_recovers() -> Ask:
                 of 0.09 are only twice their sampling error here.""",
             ),
             Answer(
-                "30 items with loadings of 0.4, and 150 people",
-                """More items for each factor do help when loadings are weak. They do not make up
-                for correlations of 0.16 with a sampling error of 0.08.""",
+                "9 items with loadings of 0.8, and 20 people",
+                """Strong loadings need fewer people, but not so few. The correlations between items
+                of different factors should be zero, and here have a sampling error above 0.2.""",
             ),
         ],
     )

@@ -9,16 +9,16 @@ from pcafa.quiz.writing import Answer, Ask, Sketch, after, require
 
 @after("A difference that is only an item's bias")
 def how_much_is_bias(rng: Generator) -> Ask:
-    slope = int(rng.choice([2, 3]))
-    kappa = int(rng.choice([-1, 1, 2]))
-    bias = int(rng.choice([-3, -2, -1, 1, 2, 3]))
+    slope = int(rng.choice([1, 2]))
+    kappa = int(rng.choice([-2, -1, 1, 2]))
+    bias = int(rng.choice([-4, -3, -2, -1, 1, 2, 3, 4]))
     gap = slope * kappa + bias
     return Ask(
         """The lines show the expected mark on one imaginary item in two groups. The dot and the
         ring are at the groups' means.
 
-        Take two people with the same trait. What is the expected mark of the one in the second
-        group, less that of the one in the first?""",
+        Two people, one from each group, have the same level of the trait. What is the expected
+        difference in their marks (second group minus first)?""",
         right=Answer(
             f"{bias}",
             """At any one value of the trait, the difference is the vertical distance between the
@@ -44,7 +44,7 @@ def how_much_is_bias(rng: Generator) -> Ask:
         picture=Sketch(
             "Two parallel lines of expected mark against trait. The first group's mean is at a "
             f"trait of 0 and a mark of 10. The second's is at a trait of {kappa} and a mark of "
-            f"{10 + gap}. Both lines rise by {slope} marks for each unit of the trait.",
+            f"{10 + gap}. Both lines have a slope of {slope}.",
             lambda ax: draw_lines(ax, slope, kappa, bias),
             inches=(4.8, 3.6),
         ),
@@ -67,14 +67,19 @@ def draw_lines(ax: Axes, slope: int, kappa: int, bias: int) -> None:
 def the_gap_out_of_line(rng: Generator) -> Ask:
     names = rng.permutation(["Fractions", "Money", "Shapes", "Time"]).tolist()
     kappa = rng.choice([0.4, 0.5, 0.6])
-    loadings = np.array([rng.choice([0.6, 1.6]), *rng.integers([18, 4, 10], [23, 6, 14]) / 10])
+    loadings = rng.choice(np.arange(4, 23, 2), size=4, replace=False) / 10
     gaps = kappa * loadings
-    gaps[0] = round(rng.uniform(gaps[2] + 0.05, gaps[1] - 0.05), 2)
-    require(abs(gaps[0] - kappa * loadings[0]) > 0.3)
+    gaps[0] += rng.choice([-1, 1]) * rng.integers(30, 50) / 100
+    require(gaps[0] > 0.1 and np.diff(np.sort(gaps)).min() > 0.03)
     sums = [f"{gap:.2f} / {loading}" for gap, loading in zip(gaps, loadings, strict=True)]
+    lessons = {
+        int(gaps.argmax()): "It has the largest gap, but its loading accounts for that.",
+        int(gaps.argmin()): "It has the smallest gap, but a weak test need not be a biased one.",
+    }
+    usual = "A gap is no sign of bias when the groups differ in the trait."
     return Ask(
         """Suppose that four tests of arithmetic have the same loadings in two very large groups,
-        and that exactly one test is biased. The gap is the second group's mean less the first's.
+        and that exactly one test is biased. The gap is the second group's mean minus the first's.
 
         Which is the biased test?""",
         right=Answer(
@@ -85,20 +90,11 @@ def the_gap_out_of_line(rng: Generator) -> Ask:
         ),
         wrong=[
             Answer(
-                names[1],
-                f"""It has the largest gap, but it also responds most to the trait. Its gap divided
-                by its loading, {sums[1]}, is the same {kappa} as for two other tests.""",
-            ),
-            Answer(
-                names[2],
-                f"""It has the smallest gap and the weakest loading, and the one explains the other:
-                {sums[2]} is {kappa}. A weak test need not be a biased one.""",
-            ),
-            Answer(
-                names[3],
-                f"""A gap is no sign of bias when the groups differ in the trait. This one is just
-                what a difference of {kappa} would give, with a loading of {loadings[3]}.""",
-            ),
+                names[i],
+                f"""{lessons.get(i, usual)} Its gap divided by its loading, {sums[i]}, is the same
+                {kappa} as for two other tests.""",
+            )
+            for i in (1, 2, 3)
         ],
         table=pd.DataFrame(
             {"Loading": loadings, "Gap": gaps}, index=pd.Index(names, name="Test")
@@ -160,14 +156,14 @@ def how_far_up_the_ladder(rng: Generator) -> Ask:
 @after("Does a test mean the same in two groups?")
 def what_a_freed_intercept_means() -> Ask:
     return Ask(
-        """Town and country pupils take six tests of reasoning. Equal loadings pass. Equal
-        intercepts fail, but pass once that of a test about timetables is freed, and it is higher in
-        the town. The town's lead in the factor then falls from 0.30 to 0.05, with an interval from
-        -0.10 to 0.20.
+        """Town and country pupils take six tests of reasoning. Equal loadings pass, but equal
+        intercepts fail. The intercept of a test about timetables is freed, and is higher in the
+        town. The other intercepts then pass. The town's lead in the factor falls from 0.30 to 0.05,
+        with an interval from -0.10 to 0.20.
 
         Which sentence belongs in the report?""",
         right=Answer(
-            "At equal reasoning, town pupils tend to do better on timetables.",
+            "At equal reasoning ability, town pupils score higher on timetables.",
             """That is what a higher intercept means, taking the other five tests as anchors. The
             groups differ in something that this test measures and the factor does not.""",
         ),
@@ -195,7 +191,7 @@ def what_a_freed_intercept_means() -> Ask:
 def thresholds_that_cost_nothing() -> Ask:
     return Ask(
         """Eight items are answered “never”, “sometimes” or “often” by 2,000 people in each of two
-        countries. They are analysed as ordinal, and each answer is used in both. Holding the
+        countries. Every answer occurs in both, and the items are analysed as ordinal. Holding the
         thresholds equal leaves the chi-square and its degrees of freedom exactly as they were.
 
         What does that show?""",
@@ -211,7 +207,7 @@ def thresholds_that_cost_nothing() -> Ask:
                 of freedom means that no claim was tested.""",
             ),
             Answer(
-                "The samples are too small to reveal a difference in thresholds.",
+                "With three answers, these samples are too small to reveal a difference.",
                 """A small sample gives a weak test, but it still has degrees of freedom. Here a
                 million people would give the same result.""",
             ),
