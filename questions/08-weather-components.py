@@ -54,37 +54,36 @@ def loading_from_running_sums(rng: Generator) -> Ask:
     row, k = int(rng.integers(3)), int(rng.integers(2, 5))
     before, now = held[row, k - 2], held[row, k - 1]
     gain = now - before
-    require(gain > 0.08)
-    require(np.diff(np.sort([gain**0.5, gain, now**0.5, now])).min() > 0.05)
-    table = pd.DataFrame(held, SOIL[:3], [f"k = {kept}" for kept in range(1, 5)])
+    require(gain > 0.08 and before > 0.05)
+    slips = {
+        now: f"""That is a running sum of squared loadings: the share that the first {k} components
+            hold between them.""",
+        now**0.5: f"""The root of {now:.2f} is a correlation, and it credits this one component with
+            all that the earlier ones hold as well.""",
+        now**0.5 - before**0.5: """That takes the roots first, and then subtracts. It is shares of
+            variance that add up, and correlations do not.""",
+    }
+    why = f"Component {k} adds {now:.2f} − {before:.2f} = {gain:.2f} to the communality. "
+    if rng.random() < 0.6:
+        question = f"Ignoring its sign, what is the correlation of {SOIL[row]} with component {k}?"
+        answer = gain**0.5
+        why += "That is the squared loading, and its root is the correlation."
+        slips[gain] = "That is the share that this component holds, which is a squared correlation."
+    else:
+        question = f"What share of the variance of {SOIL[row]} does component {k} hold by itself?"
+        answer = gain
+        why += "The components are uncorrelated, so that is its own share."
+        slips[gain**0.5] = "That is the size of the loading. The share is its square."
+    shown = rng.permutation(list(slips))[:3]
+    require(np.diff(np.sort([answer, *shown])).min() > 0.04)
     return Ask(
         f"""Six simulated measures of soil are standardised for a PCA. The table gives the
         communalities of three of them when the first k components are kept.
 
-        Ignoring its sign, what is the correlation of {SOIL[row]} with component {k}?""",
-        right=Answer(
-            f"{gain**0.5:.2f}",
-            f"""Component {k} adds {now:.2f} − {before:.2f} = {gain:.2f} to the communality. That
-            is the squared loading, and its root is the correlation.""",
-        ),
-        wrong=[
-            Answer(
-                f"{gain:.2f}",
-                """That is the share of the variance that this component holds. A share is a
-                squared correlation.""",
-            ),
-            Answer(
-                f"{now:.2f}",
-                f"""That is a running sum of squared loadings: the share that the first {k}
-                components hold between them.""",
-            ),
-            Answer(
-                f"{now**0.5:.2f}",
-                f"""The root of {now:.2f} credits this one component with all that the earlier
-                ones hold as well.""",
-            ),
-        ],
-        table=table,
+        {question}""",
+        right=Answer(f"{answer:.2f}", why),
+        wrong=[Answer(f"{value:.2f}", slips[value]) for value in shown],
+        table=pd.DataFrame(held, SOIL[:3], [f"k = {kept}" for kept in range(1, 5)]),
     )
 
 
@@ -248,10 +247,9 @@ def a_variable_on_its_own() -> Ask:
 @after("Where this can mislead")
 def months_go_round() -> Ask:
     return Ask(
-        """Suppose that a hospital's admissions for flu peak every year at the turn of December and
-        January, and fall smoothly to a low in midsummer. With the months numbered 1 to 12 from
-        January, month and admissions are uncorrelated, and a PCA gives month a component of its
-        own.
+        """Suppose that a hospital's admissions for flu peak every year around 1 January, and fall
+        smoothly to a low six months later. With the months numbered 1 to 12 from January, month
+        and admissions are uncorrelated, and a PCA gives month a component of its own.
 
         Which change would make the two correlate strongly?""",
         right=Answer(
@@ -267,7 +265,7 @@ def months_go_round() -> Ask:
                 at both ends, and cancel each other.""",
             ),
             Answer(
-                "Standardising both the columns",
+                "Standardising the two columns",
                 """A correlation is already free of means and units. Standardising cannot bring
                 month 12 next to month 1.""",
             ),

@@ -91,8 +91,8 @@ def draw_wave(ax: Axes, turns: np.ndarray, criterion: np.ndarray) -> None:
 def two_themes_on_one_factor() -> Ask:
     return Ask(
         """Three principal factors hold over half of every variable in a survey of city streets.
-        After varimax, noise and pollen each load 0.74 on the third factor, and about 0 on the
-        others. Yet noise and pollen correlate only 0.1, and the analyst wants a factor for each.
+        After varimax, traffic and pollen each load 0.74 on the third factor, and about 0 on the
+        others. Yet traffic and pollen correlate only 0.1, and the analyst wants a factor for each.
 
         What should she try?""",
         right=Answer(
@@ -130,14 +130,14 @@ def what_a_turn_can_regroup() -> Ask:
 
         By which method could they get different groups?""",
         right=Answer(
-            "Giving each variable to the factor on which it loads most",
+            "Joining the variables that load most on the same factor",
             """A loading is a coordinate, and depends on where the axes are. The distances,
             angles and lengths of the arrows do not.""",
         ),
         wrong=[
             Answer(
-                "Joining the variables whose rows of loadings are nearest",
-                """Every number in the rows changes, but the distance between two rows does not.
+                "Joining the variables whose arrows end closest together",
+                """Every loading changes, but the distance between two rows of loadings does not.
                 The axes have turned, and the tips of the arrows are where they were.""",
             ),
             Answer(
@@ -146,7 +146,7 @@ def what_a_turn_can_regroup() -> Ask:
                 before. It only moves the axes to meet them.""",
             ),
             Answer(
-                "Parting the variables with high communalities from the rest",
+                "Joining the variables whose communalities are most alike",
                 """A communality is the squared length of an arrow. Rotation shares it out
                 differently among the factors, and leaves the total alone.""",
             ),
@@ -175,12 +175,12 @@ def what_whitening_changes() -> Ask:
                 columns, and gives each a variance of 1.""",
             ),
             Answer(
-                "Age changes a good deal, and the three sizes stay as they were.",
-                """Whitened columns are uncorrelated. Three columns that stayed as they were would
-                still correlate 0.9.""",
+                "All four stay nearly as they were, but are now uncorrelated.",
+                """Whitened columns are uncorrelated. But three columns that stayed nearly as they
+                were would still correlate nearly 0.9.""",
             ),
             Answer(
-                "Age and the three sizes all become blends of all four.",
+                "All four change a good deal, and each becomes a blend of all.",
                 """Some whitenings blend everything. This is the one that stays closest to the
                 original columns, and it has no need to mix those that are uncorrelated already.""",
             ),
@@ -194,37 +194,37 @@ def one_noise_for_two(rng: Generator) -> Ask:
     b = rng.integers(8, 18) / 20 * rng.choice([-1, 1])
     noise_a, noise_b = np.sqrt(1 - np.array([a, b]) ** 2).round(2)
     common, shared = a * b, noise_a * noise_b
-    require(np.diff(np.sort([common + shared, common, shared, common + shared**2])).min() > 0.06)
-    require(abs(common + shared) < 0.97)
+    slips = {
+        shared: """That multiplies the weights of the noise alone. It leaves out the factor, which
+            is in both variables.""",
+        common + shared**2: """That adds the product of the two uniquenesses, which are variances. A
+            term adds the product of its two weights, and only if both variables share it.""",
+    }
+    if rng.random() < 0.55:
+        noise = "one standard normal number is drawn, and used for both e₁ and e₂"
+        answer = common + shared
+        why = f"""A term that both variables share is a second factor. It adds {noise_a:.2f} ×
+            {noise_b:.2f} to the {common:.2f} that comes from f."""
+        slips[common] = """That is the factor's part alone. Noise adds nothing to a correlation only
+            if each variable has its own."""
+    else:
+        noise = "two standard normal numbers are drawn, one for e₁ and one for e₂"
+        answer = common
+        why = f"""Separate noise adds to each variance, but not to the covariance. Only f is shared,
+            and it gives {a:.2f} × {b:.2f}."""
+        slips[common + shared] = """That would be so if one draw of noise went into both variables.
+            Separate draws have the same distribution, but are uncorrelated."""
+    require(np.diff(np.sort([answer, *slips])).min() > 0.06 and common + shared < 0.97)
+    require(len(slips) == 3)
     return Ask(
-        f"""A student simulates two variables of variance 1 from a factor f and noise e, which are
-        independent and standard normal. By mistake, each row uses the same draw of e for both:
+        f"""A student simulates two variables of variance 1 from a standard normal factor f and
+        noise that is independent of it:
 
-        x = {a:.2f}f + {noise_a:.2f}e, and y = {b:.2f}f + {noise_b:.2f}e.
+        x = {a:.2f}f + {noise_a:.2f}e₁, and y = {b:.2f}f + {noise_b:.2f}e₂.
 
-        What is the correlation of x with y?""",
-        right=Answer(
-            f"{common + shared:z.2f}",
-            f"""A term that both variables share is a second factor. It adds {noise_a:.2f} ×
-            {noise_b:.2f} to the {common:.2f} that comes from f.""",
-        ),
-        wrong=[
-            Answer(
-                f"{common:.2f}",
-                """That is what the student intended. Noise adds nothing to a correlation only if
-                each variable has its own.""",
-            ),
-            Answer(
-                f"{shared:.2f}",
-                """That is the part that comes from the shared noise. It is added to the factor's
-                part, and does not replace it.""",
-            ),
-            Answer(
-                f"{common + shared**2:z.2f}",
-                """That adds the product of the two uniquenesses, which are variances. A shared
-                term adds the product of its two weights, as any factor does.""",
-            ),
-        ],
+        In each row, {noise}. What is the correlation of x with y?""",
+        right=Answer(f"{answer:z.2f}", why),
+        wrong=[Answer(f"{value:z.2f}", reason) for value, reason in slips.items()],
     )
 
 

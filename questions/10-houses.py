@@ -41,11 +41,21 @@ def every_row_twice() -> Ask:
 @after("What the weakest variable says")
 def the_one_not_reported(rng: Generator) -> Ask:
     p = int(rng.integers(6, 11))
-    others = int(rng.integers(86, 97))
-    explained = others - int(rng.integers(5, 13))
+    others = int(rng.integers(78, 97))
+    explained = others - round((others - int(rng.integers(4, 50))) / p)
     last = p * explained - (p - 1) * others
-    halfway = 2 * explained - others
-    require(last > 2 and np.diff(np.sort([last, explained, halfway, 100 - explained])).min() > 4)
+    slips = {
+        explained: f"""That is the average, and not what each variable keeps. With the others at
+            {others}%, the last has to pull the average down by itself.""",
+        2 * explained - others: f"""That gives nitrate as much weight in the average as the other
+            {p - 1} together. It is one variable in {p}, so it has to fall much further.""",
+        100 - explained: """That is the share of the total variance that was dropped. It is the
+            average loss, and not what any one variable keeps.""",
+        100 - last: """That is the share of nitrate's variance that is lost. A communality is the
+            share that is kept.""",
+    }
+    shown = rng.permutation(list(slips))[:3]
+    require(last > 2 and len(shown) == 3 and np.diff(np.sort([last, *shown])).min() > 4)
     return Ask(
         f"""Suppose that three components explain {explained}% of the variance of {p} standardised
         measures of a river. A report lists the communalities of {p - 1} of them, which average
@@ -57,23 +67,7 @@ def the_one_not_reported(rng: Generator) -> Ask:
             f"""The share explained is the average of all {p} communalities, so the last is {p} ×
             {explained} − {p - 1} × {others}. A small dip in the average hides a large loss.""",
         ),
-        wrong=[
-            Answer(
-                f"{explained}%",
-                f"""That is the average, and not what each variable keeps. With the others at
-                {others}%, the last has to pull the average down by itself.""",
-            ),
-            Answer(
-                f"{halfway}%",
-                f"""That gives nitrate as much weight in the average as the other {p - 1}
-                together. It is one variable in {p}, so it has to fall much further.""",
-            ),
-            Answer(
-                f"{100 - explained}%",
-                """That is the share of the total variance that was dropped. It is the average
-                loss, and not what any one variable keeps.""",
-            ),
-        ],
+        wrong=[Answer(f"{value}%", slips[value]) for value in shown],
     )
 
 
@@ -137,8 +131,21 @@ def error_in_minutes(rng: Generator) -> Ask:
     spread = int(rng.integers(12, 31))
     held = rng.integers(3, 19) / 20
     error = spread * np.sqrt(1 - held)
-    lost_share, rebuilt, rest = spread * (1 - held), spread * held**0.5, spread * (1 - held**0.5)
-    require(np.diff(np.sort([error, lost_share, rebuilt, rest])).min() > 1)
+    slips = {
+        spread * (1 - held): f"""That takes {1 - held:.0%} of the standard deviation. A communality
+            divides up the variance, which is in squared minutes.""",
+        spread * held**0.5: """That is the standard deviation of the rebuilt journeys: the part that
+            was kept, and not the part that was lost.""",
+        spread * (1 - held**0.5): f"""That subtracts the rebuilt journeys' standard deviation from
+            {spread}. The variances of the two parts add up, and their standard deviations do
+            not.""",
+        spread * np.sqrt(1 - held**2): f"""That squares {held:.2f}, as if it were a correlation. A
+            communality is written h² because it is a square already.""",
+        spread: """That is the error of guessing the mean for every journey. The components hold
+            some of the variance, so they do better.""",
+    }
+    shown = rng.permutation(list(slips))[:3]
+    require(np.diff(np.sort([error, *shown])).min() > 0.8)
     return Ask(
         f"""Suppose that journeys to work have a standard deviation of {spread} minutes in a
         survey. The components that are kept give this variable a communality of {held:.2f}, and
@@ -150,23 +157,7 @@ def error_in_minutes(rng: Generator) -> Ask:
             f"""The errors have the share {1 - held:.2f} of the variance, so their standard
             deviation is {spread} × √{1 - held:.2f}.""",
         ),
-        wrong=[
-            Answer(
-                f"{lost_share:.1f} minutes",
-                f"""That takes {1 - held:.0%} of the standard deviation. A communality divides up
-                the variance, which is in squared minutes.""",
-            ),
-            Answer(
-                f"{rebuilt:.1f} minutes",
-                """That is the standard deviation of the rebuilt journeys: the part that was kept,
-                and not the part that was lost.""",
-            ),
-            Answer(
-                f"{rest:.1f} minutes",
-                f"""That subtracts the rebuilt journeys' standard deviation from {spread}. It is
-                the variances of the two parts that add up, and not their standard deviations.""",
-            ),
-        ],
+        wrong=[Answer(f"{value:.1f} minutes", slips[value]) for value in shown],
     )
 
 
@@ -224,7 +215,7 @@ def reading_a_low_communality() -> Ask:
 
         Which sentence in the write-up is not supported?""",
         right=Answer(
-            "The width of the mouth is mostly measurement error.",
+            "About 88% of the variance of the mouth's width is random error.",
             """A low communality says that a variable is unlike the components kept. It may be
             measured perfectly, and be the one column that tells what a fish eats.""",
         ),
@@ -236,11 +227,11 @@ def reading_a_low_communality() -> Ask:
             ),
             Answer(
                 "The width of the mouth correlates about ±0.35 with that component.",
-                """That is supported. With one component a
-                communality is a squared loading, and √0.12 is about 0.35.""",
+                """That is supported. With one component a communality is a squared loading, and
+                √0.12 is about 0.35.""",
             ),
             Answer(
-                "Kaiser's rule discards most of the variance of the mouth's width.",
+                "Kaiser's rule discards 88% of the variance of the mouth's width.",
                 """That is supported. The second eigenvalue just misses 1, so the rule keeps one
                 component, and with it only 12% of this variable.""",
             ),

@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 from numpy.random import Generator
 
 import pcafa
-from pcafa.quiz.writing import Answer, Ask, Sketch, after
+from pcafa.quiz.writing import Answer, Ask, Sketch, after, require
 
 
 @after("The data")
@@ -75,46 +75,43 @@ def a_very_low_kmo() -> Ask:
 
 @after("Four rules, no agreement")
 def whose_count_will_change(rng: Generator) -> Ask:
-    near_one, twin, large, single = rng.uniform([0.98, 1.5, 2.1, 2.6], [1.02, 1.7, 2.3, 2.9])
-    leading = np.array(
-        [
-            [large - 0.1, near_one, 0.55],
-            [twin + 0.02, twin, 0.5],
-            [large, 1.4, 2.59 - round(large, 2)],
-            [single, 0.55, 0.35 + (2.9 - single) / 2],
-        ]
-    ).round(2)
-    eigenvalues = np.column_stack([leading, 4 - leading.sum(axis=1)])
+    spectra = np.sort(4 * rng.dirichlet([1.5] * 4, 3000))[:, ::-1].round(2)
+    spectra[:, 0] = 4 - spectra[:, 1:].sum(axis=1)
+    from_one = np.abs(spectra - 1).min(axis=1)
+    from_80 = np.abs(spectra.cumsum(axis=1) - 3.2).min(axis=1)
+    is_safe = (from_one > 0.2) & (from_80 > 0.2)
+    kinds = [
+        (from_one < 0.025) & (from_80 > 0.2),
+        (from_80 < 0.025) & (from_one > 0.2),
+        is_safe & (np.abs(spectra[:, 0] - spectra[:, 1] - 0.04) < 0.035),
+        is_safe & (spectra[:, 3] < 0.035),
+    ]
+    require(all(kind.any() for kind in kinds))
+    eigenvalues = spectra[[kind.argmax() for kind in kinds]]
+    require(eigenvalues.min() > 0 and len(np.unique(eigenvalues, axis=0)) == 4)
+    reasons = [
+        """One eigenvalue is so near 1 that a few cases can carry it across, which changes Kaiser's
+        count. But no running total is near 3.2, which is 80% of the variance.""",
+        """A running total is so near 3.2, or 80% of the variance, that a few cases can carry it
+        across, which changes the 80% rule's count. But no eigenvalue is near Kaiser's 1.""",
+        """Two nearly equal eigenvalues make the directions of their components unsteady, but not
+        the count. No eigenvalue is near 1, and no running total is near 80%.""",
+        """An eigenvalue near 0 looks alarming, but that component is dropped in any case. A count
+        changes only when something crosses the rule's cut-off.""",
+    ]
     names = [f"Study {letter}" for letter in rng.permutation(list("WXYZ"))]
-    table = pd.DataFrame(eigenvalues, names, ["λ₁", "λ₂", "λ₃", "λ₄"])
+    answers = [Answer(name, why) for name, why in zip(names, reasons, strict=True)]
+    asked = rng.integers(2)
+    rule = ["Kaiser's rule", "the rule of explaining 80% of the variance"][asked]
     return Ask(
-        """Suppose that four studies each measure four variables on 200 cases, and find these
-        eigenvalues of their correlation matrices. Each study then loses ten cases at random.
+        f"""Suppose that four studies each measure four variables on 200 cases, and find these
+        eigenvalues of their correlation matrices. Each study chooses its number of components by
+        {rule}. Each then loses ten cases at random, and chooses again.
 
-        In which is Kaiser's rule likeliest to keep a different number of components?""",
-        right=Answer(
-            names[0],
-            f"""Its second eigenvalue, {eigenvalues[0, 1]:.2f}, is so near 1 that a few cases can
-            carry it across. A whole component is then kept or dropped by chance.""",
-        ),
-        wrong=[
-            Answer(
-                names[1],
-                """Two nearly equal eigenvalues make the directions of their components unsteady.
-                But both are far above 1, so the count is safe.""",
-            ),
-            Answer(
-                names[2],
-                """An eigenvalue near 0 looks alarming, but that component is dropped in any case.
-                The count changes only when an eigenvalue crosses 1.""",
-            ),
-            Answer(
-                names[3],
-                """Its count rests on a single component, but the first eigenvalue is far above 1
-                and the second far below. Ten cases will not close either gap.""",
-            ),
-        ],
-        table=table.sort_index(),
+        In which study is the number most likely to change?""",
+        right=answers.pop(asked),
+        wrong=answers,
+        table=pd.DataFrame(eigenvalues, names, ["λ₁", "λ₂", "λ₃", "λ₄"]).sort_index(),
     )
 
 
@@ -215,23 +212,23 @@ def settings_and_an_outcome() -> Ask:
 
         Which analysis answers that?""",
         right=Answer(
-            "A regression of distance on the four measures, allowing for speed",
-            """One column is the outcome, and the others are settings. Allowing for speed lays
-            bare the 2% in which the tyres can differ, which PCA has no reason to favour.""",
+            "A regression of distance on the design's four measures and on speed",
+            """One column is the outcome, and the others are settings. Allowing for speed
+            uncovers the 2% in which the tyres can differ, which PCA has no reason to favour.""",
         ),
         wrong=[
             Answer(
-                "A PCA that keeps enough components to hold 95% of distance",
+                "A PCA of all six columns, keeping enough to hold 95% of distance",
                 """The effects of design lie within 2% of that variance. A communality of 95%
                 could be reached with every one of them lost.""",
             ),
             Answer(
-                "A PCA that ranks the features by their first loadings",
+                "A PCA of all six columns, ranking the features by their first loadings",
                 """The first component follows whichever columns repeat one another most. PCA
                 does not know that distance is the column to be explained.""",
             ),
             Answer(
-                "A regression of distance on the first component of the design",
+                "A regression of distance on the design's first component and on speed",
                 """That component is the way in which the designs differ most. It was found
                 without looking at distance, and may miss the feature that shortens it.""",
             ),

@@ -94,37 +94,32 @@ def draw_circle(ax: Axes, tips: dict[str, np.ndarray]) -> None:
 @after("What the choice means for an investor")
 def communality_for_a_hedge(rng: Generator) -> Ask:
     risk = rng.integers(3, 9) * 0.4
-    share = rng.integers(6, 18) / 20
+    share = rng.integers(6, 19) / 20
     needed = 1 - share**2
-    require(np.diff(np.sort([needed, 1 - share, share**2, needed**0.5])).min() > 0.04)
+    slips = {
+        1 - share: f"""That treats a communality as a share of the standard deviation. It is a share
+            of the variance, and this one would leave a risk of {risk * share**0.5:.2f}%.""",
+        needed**0.5: """That is how well the model's returns must correlate with the real ones. The
+            communality is the square of that correlation.""",
+        share**2: """That is the share of the variance that may be missed. A communality is the
+            share that is held.""",
+        share: """That is the ratio of the two standard deviations. It describes the part that is
+            missed, and must be squared to give a share of the variance.""",
+    }
+    shown = rng.permutation(list(slips))[:3]
+    require(np.diff(np.sort([needed, *shown])).min() > 0.04)
     return Ask(
-        f"""Suppose that a holding's daily returns have a standard deviation of {risk:.2f}%. A fund
-        models it by a few principal components. The part that they miss may have a standard
-        deviation of {risk * share:.2f}% at most.
+        f"""Suppose that a stock's daily returns have a standard deviation of {risk:.2f}%. A fund
+        models them by a few principal components. The part that the components miss may have a
+        standard deviation of {risk * share:.2f}% at most.
 
-        What is the least communality that will do for this holding?""",
+        What is the smallest communality that keeps this stock within the limit?""",
         right=Answer(
             f"{needed:.2f}",
             f"""The part missed may have {share:.2f} of the standard deviation, and so
             {share:.2f}² of the variance. The components must hold all the rest.""",
         ),
-        wrong=[
-            Answer(
-                f"{1 - share:.2f}",
-                f"""That treats a communality as a share of the standard deviation. It is a share
-                of the variance, and this one would leave a risk of {risk * share**0.5:.2f}%.""",
-            ),
-            Answer(
-                f"{needed**0.5:.2f}",
-                """That is how well the model's returns must correlate with the real ones. The
-                communality is the square of that correlation.""",
-            ),
-            Answer(
-                f"{share**2:.2f}",
-                """That is the share of the variance that may be missed. A communality is the
-                share that is held.""",
-            ),
-        ],
+        wrong=[Answer(f"{value:.2f}", slips[value]) for value in shown],
     )
 
 
@@ -166,10 +161,25 @@ def range_of_thresholds(rng: Generator) -> Ask:
     values, vectors = np.linalg.eigh(np.corrcoef(rng.standard_normal((6, 20))))
     held = np.fliplr(vectors**2 * values).cumsum(axis=1)
     weakest, average = held.min(axis=0).round(2), held.mean(axis=0).round(2)
-    k = int(rng.integers(2, 5))
-    low, high, higher = weakest[k - 2 : k + 1]
-    require(min(high - low, higher - high, average[k - 1] - high) > 0.06)
-    require(abs(higher - average[k - 1]) > 0.03)
+    k = int(rng.integers(3, 6))
+    lower, low, high, higher = weakest[k - 3 : k + 1]
+    require(min(low - lower, high - low, higher - high, average[k - 1] - high) > 0.04)
+    slips = {
+        (high, higher): f"""With {k} components the weakest variable has only {high:.2f}, so any
+            higher threshold sends the rule on to another component.""",
+        (lower, low): f"""Those thresholds are met with {k - 1} components already, and the rule
+            stops as soon as it can.""",
+        (0, high): f"""With {k} components every variable meets those thresholds. But up to
+            {low:.2f} fewer would do, and the rule keeps the fewest.""",
+        (average[k - 2], average[k - 1]): """That reads the upper curve, as the rule of explained
+            variance does. This rule asks the threshold of every variable.""",
+        (high, average[k - 1]): f"""That is the gap between the two curves at k = {k}. A threshold
+            in it is met by the average variable, but not by the weakest.""",
+        (0, average[k - 1]): f"""Those are the thresholds that the average variable meets with {k}
+            components. The rule looks at the weakest, and keeps the fewest that will do.""",
+    }
+    wrong = [Answer(f"From {a:.2f} to {b:.2f}", why) for (a, b), why in sorted(slips.items())]
+    first = rng.integers(len(wrong) - 2)  # three neighbours, so the right one may be at either end
     return Ask(
         f"""The picture shows the average and the smallest communality of six simulated variables,
         as more components are kept.
@@ -180,23 +190,7 @@ def range_of_thresholds(rng: Generator) -> Ask:
             f"""Above {low:.2f}, the weakest variable falls short at k = {k - 1}. Up to
             {high:.2f}, it has enough at k = {k}. Both ends are worth reporting.""",
         ),
-        wrong=[
-            Answer(
-                f"From {high:.2f} to {higher:.2f}",
-                f"""With {k} components the weakest variable has only {high:.2f}, so any higher
-                threshold sends the rule on to another component.""",
-            ),
-            Answer(
-                f"From {average[k - 2]:.2f} to {average[k - 1]:.2f}",
-                """That reads the upper curve, as the rule of explained variance does. This rule
-                asks the threshold of every variable.""",
-            ),
-            Answer(
-                f"From {high:.2f} to {average[k - 1]:.2f}",
-                f"""That is the gap between the two curves at k = {k}. A threshold in it is met by
-                the average variable, but not by the weakest.""",
-            ),
-        ],
+        wrong=wrong[first : first + 3],
         picture=Sketch(
             "Two rising curves, for 1 to 6 components. The average communality is "
             f"{', '.join(f'{value:.2f}' for value in average)}. The smallest is "

@@ -53,36 +53,33 @@ def the_specific_share(rng: Generator) -> Ask:
     reliability = rng.integers(60, 96) / 100
     common = round(loading**2, 2)
     specific, error = reliability - common, 1 - reliability
-    require(specific > 0.05)
-    require(np.diff(np.sort([specific, 1 - common, error, common])).min() > 0.04)
+    slips = {
+        1 - common: """That is the uniqueness, which holds the error as well. The specific part is
+            only what would be the same on both occasions.""",
+        error: """That is the error, the share that does not repeat. Specific variance does repeat,
+            although no other test shares it.""",
+        common: """That is the communality, the share that comes from the factor. Specific variance
+            is what lasts and yet is shared with no other test.""",
+        reliability: """That is the reliability, the whole share that repeats. It includes the
+            common part, which the other tests share.""",
+        reliability - loading: """That subtracts the loading itself. A loading is a correlation, and
+            must be squared to give the common share of the variance.""",
+    }
+    shown = rng.permutation(list(slips))[:3]
+    require(len(shown) == 3 and min(specific, *shown) > 0.02)
+    require(np.diff(np.sort([specific, *shown])).min() > 0.04)
     return Ask(
-        f"""Suppose that a standardised test of spelling has a loading of {loading:.2f} on the one
-        common factor of a battery. When pupils sit it twice, their two results correlate
+        f"""Suppose that a test of spelling has a standardised loading of {loading:.2f} on the one
+        common factor of a set of tests. When pupils take it twice, their two results correlate
         {reliability:.2f}.
 
-        What share of its variance is specific to it?""",
+        What share of its variance is specific variance?""",
         right=Answer(
             f"{specific:.2f}",
             f"""The share that repeats, {reliability:.2f}, is common plus specific. The common
             share is the squared loading, {common:.2f}, and the specific share is the rest.""",
         ),
-        wrong=[
-            Answer(
-                f"{1 - common:.2f}",
-                """That is the uniqueness, which holds the error as well. The specific part is
-                only what would be the same at a second sitting.""",
-            ),
-            Answer(
-                f"{error:.2f}",
-                """That is the error, the share that does not repeat. Specific variance does
-                repeat, although no other test shares it.""",
-            ),
-            Answer(
-                f"{common:.2f}",
-                """That is the communality, the share that comes from the factor. Specific
-                variance is what lasts and yet is shared with no other test.""",
-            ),
-        ],
+        wrong=[Answer(f"{value:.2f}", slips[value]) for value in shown],
     )
 
 
@@ -106,7 +103,7 @@ def new_company_for_a_test() -> Ask:
                 beside a test does not make it any more repeatable.""",
             ),
             Answer(
-                "Its communality holds, and so does its error variance.",
+                "Its communality and its error variance stay the same.",
                 """A communality is no fixed property of a test. It is what the test has in common
                 with the other variables in the table.""",
             ),
@@ -124,9 +121,20 @@ def add_up_the_routes(rng: Generator) -> Ask:
     a, b, d = rng.integers(6, 10, 3) / 10
     near, far = rng.integers(3, 7, 2) / 10
     phi = rng.choice([-0.5, -0.4, -0.3, 0.3, 0.4, 0.5, 0.6])
-    direct, across, as_one = a * near, a * phi * far, a * (near + far)
+    direct, across = a * near, a * phi * far
     require(near**2 + far**2 + 2 * near * far * phi < 0.95)
-    require(np.diff(np.sort([direct + across, direct, across, as_one])).min() > 0.04)
+    slips = {
+        direct: """That counts only the factor that they share. A has no arrow from f₂, but it is
+            related to f₂ because the factors correlate.""",
+        across: """That is the route across the curve alone. Both tests also load on f₁, and every
+            route adds to the correlation.""",
+        a * (near + far): """That counts both of C's loadings in full, as if the factors were one. A
+            route that crosses between them is multiplied by their correlation.""",
+        direct - across: """That gives the route across the curve the wrong sign. Multiply the
+            numbers along each route, with their signs, and add the routes.""",
+    }
+    shown = rng.permutation(list(slips))[:3]
+    require(max(shown) < 0.95 and np.diff(np.sort([direct + across, *shown])).min() > 0.04)
     arrows = [("f₁", "A", a), ("f₁", "B", b), ("f₁", "C", near), ("f₂", "C", far), ("f₂", "D", d)]
     listed = ", ".join(f"{factor} to {test} {value:.1f}" for factor, test, value in arrows)
     curve = f"{phi:.1f}".replace("-", "−")
@@ -141,23 +149,7 @@ def add_up_the_routes(rng: Generator) -> Ask:
             f"""Add the two routes. That through f₁ alone gives {a:.1f} × {near:.1f}, and that
             across to f₂ gives {a:.1f} × {phi:.1f} × {far:.1f}.""",
         ),
-        wrong=[
-            Answer(
-                f"{direct:.2f}",
-                """That counts only the factor that they share. A has no arrow from f₂, but it is
-                related to f₂ because the factors correlate.""",
-            ),
-            Answer(
-                f"{across:.2f}",
-                """That is the route across the curve alone. Both tests also load on f₁, and every
-                route adds to the correlation.""",
-            ),
-            Answer(
-                f"{as_one:.2f}",
-                """That counts both of C's loadings in full, as if the factors were one. A route
-                that crosses between them is multiplied by their correlation.""",
-            ),
-        ],
+        wrong=[Answer(f"{value:z.2f}", slips[value]) for value in shown],
         picture=Sketch(
             f"A path diagram of two factors, joined by a curve marked {curve}, and four tests. "
             f"The arrows are: {listed}.",
@@ -191,7 +183,7 @@ def nothing_left_to_test() -> Ask:
         correlation exactly. His tutor points out that the model has no degrees of freedom, so
         the perfect fit is no evidence for it.
 
-        Which change would give it some?""",
+        Which change would give the model some degrees of freedom?""",
         right=Answer(
             "Giving the people a seventh test",
             """That adds six correlations and only three loadings. Three equations are left over,
@@ -224,27 +216,27 @@ def a_factor_with_two_items() -> Ask:
         two load on the second alone, and correlate 0.36. The model has 13 degrees of freedom,
         and you know the population's correlations exactly.
 
-        What do they tell you about the loadings of those two items?""",
+        Which pairs of loadings could those two items have?""",
         right=Answer(
-            "Their product is 0.36, but neither is fixed.",
+            "Many pairs, all with a product of 0.36",
             """The two loadings appear in just one correlation. Both 0.6 with 0.6 and 0.9 with 0.4
             fit it exactly, and it would take a third item to choose.""",
         ),
         wrong=[
             Answer(
-                "They are both 0.6, the square root of the correlation.",
+                "One pair, with both equal to √0.36",
                 """That is one solution, but it assumes that the items are equally good. Nothing
                 in the correlations says so.""",
             ),
             Answer(
-                "Each has a single value, fixed by the 13 spare equations.",
+                "One pair, fixed by the 13 spare equations",
                 """The spare equations are in the wrong places. They concern the first six items,
                 or say that a correlation is 0, and none separates these two loadings.""",
             ),
             Answer(
-                "They are settled once the factors have been rotated.",
+                "Many pairs, all rotations of one another",
                 """A rotation leaves each communality as it is. Many pairs of loadings fit, and
-                their communalities differ, so no rotation can choose among them.""",
+                their communalities differ, so they are not rotations of one another.""",
             ),
         ],
     )

@@ -114,15 +114,26 @@ def a_row_of_indices() -> Ask:
 
 @after("Heywood cases")
 def which_three_go_below_zero(rng: Generator) -> Ask:
-    # Each row is a kind of table, with its correlations in falling order.
-    lowest = [[0.6, 0.5, 0.15], [0.88, 0.84, 0.8], [0.2, 0.15, 0.1], [0.7, 0.2, 0.19]]
-    highest = [[0.8, 0.6, 0.35], [0.92, 0.88, 0.84], [0.3, 0.2, 0.15], [0.85, 0.25, 0.2]]
-    tables = rng.uniform(lowest, highest).round(2)
-    largest = tables[:, 0] * tables[:, 1] / tables[:, 2]
-    require(largest[0] > 1.15 and largest[1:].max() < 0.96)
+    # Each study's correlations fall from a to c. Its largest squared loading is ab/c.
+    b, a = np.sort(rng.integers(25, 91, (2, 4)) / 100, axis=0)
+    c = (a * b / rng.uniform([1.12, 0.75, 0.75, 0.75], [1.3, 0.93, 0.93, 0.93])).round(2)
+    largest = a * b / c
+    require((c <= b).all() and largest[0] > 1.1 and largest[1:].max() < 0.95)
+    require(1 + 2 * a[0] * b[0] * c[0] > a[0] ** 2 + b[0] ** 2 + c[0] ** 2 + 0.03)  # so R can exist
     names = [f"Study {letter}" for letter in rng.permutation(list("WXYZ"))]
-    shown = pd.DataFrame(rng.permuted(tables, axis=1), names, ["r₁₂", "r₁₃", "r₂₃"])
-    worked = [f"{a:.2f} × {b:.2f} / {c:.2f} = {a * b / c:.2f}" for a, b, c in tables]
+    tables = rng.permuted(np.column_stack([a, b, c]), axis=1)
+    worked = [f"{a[i]:.2f} × {b[i]:.2f} / {c[i]:.2f} = {largest[i]:.2f}" for i in range(4)]
+    require(len(set(worked)) == 4)
+
+    def why_not(study: int) -> str:
+        if study == a.argmax():
+            point = "A high correlation makes a uniqueness small, but need not make it negative."
+        elif study == c.argmin():
+            point = "A low correlation is trouble only if it is below the product of the other two."
+        else:
+            point = "One factor allows unequal correlations, since each test has its own loading."
+        return f"{point} The largest squared loading is {worked[study]}, which is below 1."
+
     return Ask(
         """Suppose that one factor is fitted to three tests, in each of four studies. The table
         gives the correlations between the tests.
@@ -133,24 +144,8 @@ def which_three_go_below_zero(rng: Generator) -> Ask:
             f"""A test's squared loading is the product of its two correlations, divided by the
             third. Here one is {worked[0]}, which leaves a uniqueness below zero.""",
         ),
-        wrong=[
-            Answer(
-                names[1],
-                f"""High correlations make the uniquenesses small, but need not make one negative.
-                The largest squared loading is {worked[1]}.""",
-            ),
-            Answer(
-                names[2],
-                f"""Weak correlations make the estimates unsteady, but these ones agree with a
-                weak factor. The largest squared loading is {worked[2]}.""",
-            ),
-            Answer(
-                names[3],
-                f"""One high correlation and two low ones fit two good tests and a poor one. The
-                largest squared loading is {worked[3]}.""",
-            ),
-        ],
-        table=shown.sort_index(),
+        wrong=[Answer(names[study], why_not(study)) for study in (1, 2, 3)],
+        table=pd.DataFrame(tables, names, ["r₁₂", "r₁₃", "r₂₃"]).sort_index(),
     )
 
 

@@ -41,7 +41,7 @@ def exposing_the_wish_to_look_good() -> Ask:
 def how_alike_are_the_factors(rng: Generator) -> Ask:
     first, second = rng.integers(30, 66, size=2) / 100
     ceiling = np.sqrt(first * second)
-    between = round(rng.uniform(0.25, 0.75) * ceiling, 2)
+    between = round(rng.uniform(0.2, 0.75) * ceiling, 2)
     of_sums = 9 * between / np.sqrt((3 + 6 * first) * (3 + 6 * second))
     slips = {
         between: """That is how two items correlate. Each item is partly error, so the factors
@@ -52,9 +52,13 @@ def how_alike_are_the_factors(rng: Generator) -> Ask:
             Two items of one scale correlate by the square of their loading.""",
         between * ceiling: """That multiplies by the loadings. They have already weakened the items'
             correlations, so we must divide by them to get back to the factors.""",
+        np.sqrt(between / ceiling): """That takes the root of the whole ratio. Only the correlations
+            within a scale are squares, so the root belongs to the denominator alone.""",
     }
-    shown = rng.permutation(list(slips))[:3]
-    require(max(shown) < 1 and np.diff(np.sort([between / ceiling, *shown])).min() > 0.04)
+    start = rng.integers(3)  # three neighbours, so the right one is not always in the middle
+    shown = sorted(slips)[start : start + 3]
+    require(len(slips) == 5 and max(shown) < 1)
+    require(np.diff(np.sort([between / ceiling, *shown])).min() > 0.04)
     cells = np.kron([[first, between], [between, second]], np.ones((3, 3)))
     np.fill_diagonal(cells, 1)
     return Ask(
@@ -200,6 +204,8 @@ def people_for_a_slope(rng: Generator) -> Ask:
             number of people. It shrinks with the square root, so the ratio must be squared.""",
         simulated * (3.92 * error / slope) ** 2: """That makes the slope as large as the whole width
             of its interval, 3.92 standard errors. The power would be about 97%.""",
+        simulated * (slope / (2.8 * error)) ** 2: """That has the ratio upside down. A smaller slope
+            is harder to detect, and so needs more people.""",
         160: """That is ten people for each unknown. Such a rule ignores the size of the slope and
             the quality of the items, which decide the power.""",
     }
@@ -207,9 +213,9 @@ def people_for_a_slope(rng: Generator) -> Ask:
     require(100 < needed < 3000 and np.diff(np.log(np.sort([needed, *shown]))).min() > 0.2)
     return Ask(
         f"""You hope to detect a slope of {slope:.2f} in a model with 16 unknowns. In a simulated
-        study of {simulated:,} people, its standard error is {error:.2f}. The test asks for an
-        estimate 1.96 standard errors from zero, and four estimates in five fall no more than 0.84
-        standard errors short of the truth.
+        study of {simulated:,} people, its standard error is {error:.2f}. The test needs an
+        estimate at least 1.96 standard errors from zero. In 80% of studies, the estimate is above
+        the true slope minus 0.84 standard errors.
 
         About how many people give a power of 80%?""",
         right=Answer(
@@ -228,16 +234,16 @@ def within_and_between() -> Ask:
         Within each town, genes account for 60% of the variance of the scores. One town's mean is 10
         points above the other's.
 
-        On these facts, how much of the gap could come from the towns' schools?""",
+        On these facts, how much of the gap, at most, could come from the towns' schools?""",
         right=Answer(
-            "As much as the whole 10 points.",
+            "All 10 points, as the 60% sets no limit.",
             """What makes people differ within a town need not be what makes the towns differ. Mixed
             seed varies by its genes within each bed, while two beds can differ wholly by their
             soil.""",
         ),
         wrong=[
             Answer(
-                "As much as 4 points, but no more.",
+                "Only 4 points, as genes explain the rest.",
                 """The 60% describes differences among people of one town. Something that lifts a
                 whole town alike does not enter that figure, and is not limited by it.""",
             ),

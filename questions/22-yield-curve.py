@@ -55,7 +55,7 @@ def draw_prices(ax: Axes, prices: np.ndarray) -> None:
 @after("Why not standardise?")
 def when_to_keep_the_units() -> Ask:
     return Ask(
-        "For which of these studies is a PCA of covariances a better choice than correlations?",
+        "For which study is a PCA of covariances better than a PCA of correlations?",
         right=Answer(
             "Daily output of 12 wind farms in megawatts, to track the swings in supply.",
             """The columns share a unit, and a megawatt matters equally wherever it is lost. A farm
@@ -68,7 +68,7 @@ def when_to_keep_the_units() -> Ask:
                 thigh, so covariances would attend to the long bones and neglect the short.""",
             ),
             Answer(
-                "Age, income and debt of clients, to let the most variable column lead.",
+                "Age, income and debt of clients, to find how the clients differ most.",
                 """Years and pounds cannot be compared. Which column varies most would depend on
                 whether money was counted in pounds or in thousands.""",
             ),
@@ -110,7 +110,7 @@ def one_months_move(rng: Generator) -> Ask:
         the slope is 2 standard deviations {"above" if steeper > 0 else "below"} its mean. The other
         components are at their means.
 
-        How far is the change in the rate for {MATURITIES[place]} above its mean?""",
+        By how much does the change in the rate for {MATURITIES[place]} exceed its mean?""",
         right=Answer(
             f"{by_level + by_slope:.0f} basis points",
             f"""A loading is the move in basis points for one standard deviation. So the rate moves
@@ -186,11 +186,17 @@ def risk_after_a_hedge(rng: Generator) -> Ask:
             also includes the small components, and the hedge has left those in place.""",
         slope + curvature: """That adds two exposures as if their components always moved together,
             and leaves out the small components. Uncorrelated risks add by their squares.""",
+        level: """That is the exposure that the hedge has cancelled. What is left comes from the
+            other nine components.""",
+        0.9 * actual: """That takes away a tenth, for one component in ten. But each component
+            counts by the square of its own exposure.""",
     }
-    require(np.diff(np.sort([left, *slips])).min() > 400)
+    shown = rng.permutation(list(slips))[:3]
+    require(np.diff(np.sort([left, *shown])).min() > 400)
     return Ask(
         f"""Suppose that a portfolio of bonds has these exposures to the first three of ten
-        components. Its actual risk, the standard deviation of its monthly gain, is {actual:,.0f}
+        components. An exposure is the gain when a component rises by one standard deviation. The
+        portfolio's actual risk, the standard deviation of its monthly gain, is {actual:,.0f}
         dollars. A hedge cancels the exposure to the level, and changes no other.
 
         About how much risk is left?""",
@@ -199,7 +205,7 @@ def risk_after_a_hedge(rng: Generator) -> Ask:
             f"""The variance is the sum of all ten squared exposures. The hedge removes one of them,
             which leaves a risk of √({actual:,.0f}² − {level:,}²).""",
         ),
-        wrong=[Answer(f"{round(value, -2):,.0f} dollars", why) for value, why in slips.items()],
+        wrong=[Answer(f"{round(value, -2):,.0f} dollars", slips[value]) for value in shown],
         table=pd.DataFrame(
             {"Exposure (dollars)": [f"{size:,}" for size in (level, slope, curvature)]},
             pd.Index(["Level", "Slope", "Curvature"], name="Component"),
@@ -230,7 +236,8 @@ def a_few_wild_months() -> Ask:
             ),
             Answer(
                 f"{5**2 / (5**2 + 1):.0%}",
-                "That sets one month of crisis against one calm month, but there are 19 for each.",
+                """That sets one month of crisis against one calm month. But the calm months are 19
+                times as many.""",
             ),
         ],
     )

@@ -81,10 +81,11 @@ def which_study_beats_noise(rng: Generator) -> Ask:
 @after("A batch effect")
 def planning_the_batches(rng: Generator) -> Ask:
     patients, controls = rng.choice([20, 30, 40, 60], 2, replace=False)
-    tenths = rng.choice([3, 4, 6, 7])
+    tenths = rng.choice([2, 3, 4, 6, 7, 8])
     half = (patients + controls) // 2
-    some = rng.integers(2, patients - 1)
-    require(0 < half - some < controls and abs(some / patients - 0.5) > 0.25)
+    some = patients * rng.choice([2, 3, 7, 8]) // 10
+    pairs = min(patients, controls) * rng.choice([6, 7, 8]) // 10
+    require(0 < half - some < controls)
     plans = [  # the patients and the controls of the first day, and what comes of that
         (
             patients * tenths // 10,
@@ -106,11 +107,19 @@ def planning_the_batches(rng: Generator) -> Ask:
         ),
         (
             patients // 2,
-            controls * rng.choice([1, 9]) // 10,
+            controls * rng.choice([3, 7]) // 10,
             """The patients are split evenly, but the controls are not. So the days differ in their
             mix, and centring removes part of the disease.""",
         ),
+        (
+            pairs,
+            pairs,
+            """The first day has as many patients as controls, but the second has not. It is the mix
+            that must be the same on both days, or centring removes part of the disease.""",
+        ),
     ]
+    del plans[rng.integers(1, 5)]
+    require(len({plan[:2] for plan in plans}) == 4)
     numbers = rng.permutation(4) + 1
     answers = []
     headings = [f"Day {day} {group}" for day in (1, 2) for group in ("patients", "controls")]
@@ -170,25 +179,25 @@ def new_patients_near_the_centre() -> Ask:
         15 patients about +20. Ten new patients are scored with the means and weights of that fit.
         They score about +12.
 
-        What should we make of the lower scores?""",
+        How should we read the lower scores?""",
         right=Answer(
-            "Patients just like the first 15 would tend to score lower too.",
+            "They are expected, even if the new patients are just as ill.",
             """The component is built from the fitted rows, so each of their scores is enlarged by
             the row's own noise. A new row has no such help, and its score shrinks towards zero.""",
         ),
         wrong=[
             Answer(
-                "They show that the new patients have a milder form of the disease.",
+                "They are good evidence that the new patients are less ill.",
                 """In a wide table, new rows fall nearer the centre even when they come from the
                 same population. To judge severity, compare them with other held-out patients.""",
             ),
             Answer(
-                "The new patients should have been centred on their own means.",
+                "They are a mistake, as new rows need centring on their own means.",
                 """That would put their average score at exactly zero, whatever their illness. New
                 rows must be treated as the fitted rows were.""",
             ),
             Answer(
-                "The gap is chance, and would close with more new patients.",
+                "They are probably chance, and more new patients would close the gap.",
                 """The pull towards zero is a bias, which comes from having few fitted rows for so
                 many columns. More new rows would only measure it more exactly.""",
             ),

@@ -9,15 +9,16 @@ from pcafa.quiz.writing import Answer, Ask, Sketch, after, require
 def nearest_word(rng: Generator) -> Ask:
     words = rng.permutation(["button", "glacier", "ledger", "pepper", "violin"]).tolist()
     # The given word, then one at a small angle, a near one, a long one, and one as long as it.
-    lengths = np.array([2, rng.uniform(4.2, 5), 1.6, 6.5, 2])
-    degrees = np.array([0, 5, -30, rng.uniform(24, 32), -65]) + rng.uniform(0, 20)
+    aligned = rng.choice([1.2, 5.8]) + rng.uniform(-0.2, 0.2)
+    lengths = np.array([3.4, aligned, rng.uniform(2.3, 2.9), 6.5, 3.4])
+    degrees = np.array([0, 5, -27, rng.uniform(26, 34), -65]) + rng.uniform(0, 20)
     angles = np.radians(degrees) * rng.choice([-1, 1])
     places = (lengths * [np.cos(angles), np.sin(angles)]).T.round(1)
     cosines = places @ places[0] / np.linalg.norm(places, axis=1) / np.linalg.norm(places[0])
     require(cosines[1] > cosines[2:].max() + 0.07)
     reasons = [
-        """It points almost the same way, so it is used in the same kinds of text. It lies further
-        out because it is used more.""",
+        """It points almost the same way, so it is used in the same kinds of text. Its distance from
+        the origin reflects how much it is used.""",
         """It is the nearest point, but distance also depends on how much a word is used. Two rare
         words lie close together whatever their subjects.""",
         """It is the longest, so it is much used. That gives it a large product with other words,
@@ -152,6 +153,11 @@ def components_worth_their_noise(rng: Generator) -> Ask:
             """That stops at the largest drop. A component can be small beside those before it, and
             still hold more picture than noise.""",
         ),
+        Answer(
+            f"{(noisy > noisy.mean()).sum()}",
+            """That is Kaiser's rule, which keeps the eigenvalues above their average. The average
+            depends mostly on the picture, and does not say which components are mostly noise.""",
+        ),
     ]
     require(doubled >= 1 and before_drop <= kept)
     return Ask(
@@ -165,7 +171,7 @@ def components_worth_their_noise(rng: Generator) -> Ask:
             noise and dropping it costs its picture, so keep those above
             2σ² = {2 * sigma**2:,}.""",
         ),
-        wrong=[slips[i] for i in rng.permutation(4)[:3]],
+        wrong=[slips[i] for i in rng.permutation(5)[:3]],
         picture=Sketch(
             f"Nine bars, with the eigenvalues {'; '.join(f'{value:,.0f}' for value in noisy)}.",
             lambda ax: draw_eigenvalues(ax, noisy),
@@ -284,7 +290,7 @@ def four_rivals_to_pca() -> Ask:
                 in it keeps the scores uncorrelated.""",
             ),
             Answer(
-                "Varimax rebuilt 70%, but made not one of the loadings exactly zero.",
+                "Varimax rebuilt 70%, but did not make any loading exactly zero.",
                 """This is usual. A rotation keeps the fit, and can make many loadings small, but it
                 takes a penalty to hold them at zero.""",
             ),
@@ -299,15 +305,15 @@ def topics_that_come_and_go() -> Ask:
         random starts. The ten errors agree to within 0.1%. Four topics come back every time, and
         the other two differ from run to run.
 
-        What follows?""",
+        Which conclusion is sound?""",
         right=Answer(
-            "The data do not settle two topics, so name only the other four.",
+            "The four are the topics that the data settle, so name those alone.",
             """Different sets of parts fit about equally well, and the start chooses among them.
             Only what comes back from several starts can be credited to the complaints.""",
         ),
         wrong=[
             Answer(
-                "The run with the least error has the true topics, so name its six.",
+                "The run with the least error is the best guide, so name its six.",
                 """So slight a lead could pass to another run with a few more complaints. It is no
                 ground for believing two topics that other good fits do without.""",
             ),
@@ -317,7 +323,7 @@ def topics_that_come_and_go() -> Ask:
                 as they did before.""",
             ),
             Answer(
-                "The four are the leading topics, so a fit of four must return them.",
+                "The four are the leading topics, so a fit of four will return them.",
                 """That is how principal components behave. The patterns of NMF are not nested, and
                 asking for fewer can change them all.""",
             ),

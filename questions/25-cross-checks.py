@@ -12,13 +12,16 @@ from pcafa.quiz.writing import Answer, Ask, Sketch, after, require
 def where_two_tables_differ(rng: Generator) -> Ask:
     is_main = np.array([[1, 0], [1, 0], [0, 1], [0, 1]]) == 1
     first = np.where(is_main, rng.integers(60, 85, (4, 2)), rng.integers(12, 28, (4, 2))) / 100
-    changed = first + rng.integers(-1, 2, (4, 2)) / 100
     odd, other = rng.permutation(4)[:2]
-    changed[other, is_main[other]] -= 0.08
-    if rng.random() < 0.7:
-        changed[odd, ~is_main[odd]] *= -1
+    # One item's minor loading changes sign, and another's main one shrinks. Either may be worse.
+    if rng.random() < 0.4:
+        shrinkage = 0.08
     else:
-        changed[odd, is_main[odd]] -= 0.2
+        shrinkage = rng.integers(18, 25) / 100
+        first[odd, ~is_main[odd]] = rng.integers(2, 5) / 100
+    changed = first + rng.integers(-1, 2, (4, 2)) / 100
+    changed[odd, ~is_main[odd]] *= -1
+    changed[other, is_main[other]] -= shrinkage
     flipped = rng.integers(2)
     second = changed[:, ::-1].copy()
     second[:, flipped] *= -1
@@ -149,7 +152,7 @@ def match_before_judging() -> Ask:
         ),
         wrong=[
             Answer(
-                "Blame the one that prints 0.92, since lower is simpler.",
+                "Trust the one that prints 0.61, since lower is simpler.",
                 """The criterion can judge only between searches that minimised the same thing. One
                 of these numbers is for rescaled rows, and the other is not.""",
             ),
@@ -159,9 +162,9 @@ def match_before_judging() -> Ask:
                 equally well, however well or badly the search went.""",
             ),
             Answer(
-                "Run a third program on its defaults, and go with the majority.",
-                """The third will side with whichever shares its convention. That shows which
-                default is commoner, and nothing about a fault.""",
+                "Give both many more random starts, and compare them again.",
+                """More starts help a search that is stuck. But two perfect searches would still
+                differ here, because they are minimising different things.""",
             ),
         ],
     )
@@ -185,8 +188,11 @@ def communality_after_promax(rng: Generator) -> Ask:
             factors. Since the factors overlap, their shares cannot simply be added.""",
         pattern[0] ** 2: """That is the square of the main loading alone. A communality includes
             what every factor contributes.""",
+        (pattern**2).sum() + phi * pattern.prod(): """That counts the product of the two loadings
+            and the factors' correlation once. The variance of a sum has it twice.""",
     }
-    values = np.sort([communality, *slips])
+    shown = rng.permutation(list(slips))[:3]
+    values = np.sort([communality, *shown])
     require(values.max() < 0.95 and np.diff(values).min() > 0.03)
     return Ask(
         f"""You are checking a program. Suppose that it gives these loadings for one item, before
@@ -199,7 +205,7 @@ def communality_after_promax(rng: Generator) -> Ask:
             is {abs(unrotated[0]):.2f}² + {abs(unrotated[1]):.2f}², and this check needs no second
             program.""",
         ),
-        wrong=[Answer(f"{value:.2f}", why) for value, why in slips.items()],
+        wrong=[Answer(f"{value:.2f}", slips[value]) for value in shown],
         table=pd.DataFrame([unrotated, pattern], ["Unrotated", "Promax pattern"], ["F1", "F2"]),
     )
 
@@ -220,12 +226,12 @@ def two_chi_squares() -> Ask:
         ),
         wrong=[
             Answer(
-                "X's loadings are exactly the maximum-likelihood estimates.",
+                "X's loadings are the maximum-likelihood estimates.",
                 """X has done better than Y, but a third answer might do better still. A comparison
                 can convict the loser without clearing the winner.""",
             ),
             Answer(
-                "Y's loadings are X's, with the factors on another scale.",
+                "X's loadings are Y's, with the factors on another scale.",
                 """Rescaling a factor changes its loadings but not the implied covariances, so the
                 two chi-squares would have been equal.""",
             ),
@@ -246,19 +252,19 @@ def a_test_that_could_fail() -> Ask:
 
         Which test would expose that most clearly?""",
         right=Answer(
-            "Blank 30% of the cells at random, and see if the communalities fall.",
+            "Empty 30% of the cells at random, and see if the communalities fall.",
             """Random blanks should leave the communalities about where they were. Filled cells say
             nothing about a person's other answers, so with this many the correlations weaken
             plainly.""",
         ),
         wrong=[
             Answer(
-                "Blank 1% of the cells, as in real surveys, and see if the loadings move.",
+                "Empty 1% of the cells, as in real surveys, and see if the loadings move.",
                 """With so few blanks, every treatment gives nearly the same answer. A good test
                 case makes the suspected fault large, even if it is not typical.""",
             ),
             Answer(
-                "Run it twice on a table full of blanks, and see if the runs agree.",
+                "Run it twice on a table with many blanks, and see if the runs agree.",
                 """The medians would be the same in both runs. A program can repeat its mistake to
                 the last digit.""",
             ),

@@ -52,44 +52,35 @@ def answers_in_alphabetical_order() -> Ask:
 
 @after("From cells to numbers")
 def reading_the_summary(rng: Generator) -> Ask:
-    top = rng.choice([5, 6, 7])
-    middle = (top + 1) // 2
-    code = rng.choice([0, 8, 9])
-    gaps = rng.integers(1, 7, size=4)
-    many = rng.integers(30, 50)
-    items = [  # the smallest, the median, the largest, the gaps, and what they mean
-        (
-            [min(1, code), middle, max(top, code), gaps[0]],
-            f"""No rating can be {code}. It is a typing error or a code for no answer, and until it
-            is declared it will be analysed as an extreme opinion.""",
-        ),
-        (
-            [1, middle, top, many],
-            f"""Its {many} gaps deserve a look at the wording. But they are known to be gaps, and
-            the values that it does have are all possible.""",
-        ),
-        (
-            [1, top, top, gaps[2]],
-            """At least half of the people chose the top rating. That is lopsided, and may call for
-            polychoric correlations, but people can really answer so.""",
-        ),
-        (
-            [2, middle + 1, top, gaps[3]],
-            """Nobody chose the lowest rating, which can easily happen. A range that is too narrow
-            is possible, and one that is too wide is not.""",
-        ),
+    scales = rng.permutation([(1, 5), (1, 7), (1, 9), (0, 4), (0, 6), (0, 10)])[:4]
+    code = rng.choice([0, 0, 8, 9])
+    low, high = scales[0]
+    require(not low <= code <= high)
+    seen = scales + np.array([[0, 0], [0, 0], [1, 0], [0, -1]])
+    seen[0] = min(low, code), max(high, code)
+    table = pd.DataFrame(seen, columns=["Least", "Greatest"])
+    table.insert(0, "Scale", [f"{bottom} to {top}" for bottom, top in scales])
+    table["Gaps"] = rng.integers([1, 30, 1, 1], [7, 50, 7, 7])
+    reasons = [
+        f"""No rating from {low} to {high} can be {code}. It is a typing error or a code for no
+        answer, and until it is declared it will be analysed as an extreme opinion.""",
+        """So many gaps deserve a look at the wording. But they are known to be gaps, and the values
+        that it does have are all within its scale.""",
+        """Nobody chose the lowest rating, which can easily happen. A range that is too narrow is
+        possible, and one that is too wide is not.""",
+        """Nobody chose the highest rating. That may be a fact about these people, and every value
+        that they gave is within the item's own scale.""",
     ]
     names = [f"Item {number}" for number in rng.permutation(4) + 1]
-    answers = [Answer(name, why) for name, (_, why) in zip(names, items, strict=True)]
-    table = pd.DataFrame([row for row, _ in items], names, ["Least", "Median", "Greatest", "Gaps"])
+    answers = [Answer(name, why) for name, why in zip(names, reasons, strict=True)]
     return Ask(
-        f"""Suppose that 300 people rated four items from 1 to {top}. You read the file, and
-        summarise each item.
+        """Suppose that 300 people rated four items, each on its own scale. You read the file, and
+        find each item's least and greatest values, and its number of gaps.
 
         Which item certainly has cells to be corrected before you go on?""",
         right=answers[0],
         wrong=answers[1:],
-        table=table.sort_index(),
+        table=table.set_axis(names).sort_index(),
     )
 
 
@@ -102,7 +93,7 @@ def good_fit_and_a_lost_item() -> Ask:
 
         What is the likeliest explanation of item 6?""",
         right=Answer(
-            "It hardly correlates with the rest, just as the model says.",
+            "It hardly correlates with any of the other seven items.",
             """Fit asks whether the correlations are reproduced, and loadings near zero reproduce
             correlations near zero. So a model can fit well and say almost nothing about an item.
             Reread its wording.""",
@@ -182,33 +173,29 @@ def one_persons_scale_score(rng: Generator) -> Ask:
     keyed = np.where(is_reversed, low + high - ratings, ratings)[is_answered]
     wrong_end = high if low == 1 else high + 1
     misreversed = np.where(is_reversed, wrong_end - ratings, ratings)[is_answered]
-    require(keyed.std() < 1.2)
+    slips = {
+        ratings[is_answered].mean(): """That averages the answers as they stand. Two items run
+            against the factor, and would cancel part of the others.""",
+        keyed.sum() / 5: "That divides by five, and so counts the skipped item as an answer of 0.",
+        misreversed.mean(): f"""That reverses by {wrong_end} − x, which turns {high} into
+            {wrong_end - high}. Reversing must exchange the two ends, {low} and {high}.""",
+        low + high - keyed.mean(): """That reverses the items with positive loadings. A high score
+            would then mean less of the factor.""",
+    }
+    shown = rng.permutation(list(slips))[:3]
+    require(keyed.std() < 1.2 and len(shown) == 3)
     return Ask(
-        f"""Suppose that five items, each rated from {low} to {high}, make a scale whose score is
-        the mean of the answered items. One person gave these answers.
+        f"""Suppose that five items, each rated from {low} to {high}, have these loadings on one
+        factor. The scale's score is the mean of the answered items, after any reversing that is
+        needed for a high score to mean more of the factor.
 
-        What is that person's score?""",
+        What is the score of the person who gave these answers?""",
         right=Answer(
             f"{keyed.mean():.2f}",
             f"""The items with negative loadings are reversed, as {low + high} − x. The four answers
             are then {", ".join(map(str, keyed))}, and the score is their mean.""",
         ),
-        wrong=[
-            Answer(
-                f"{ratings[is_answered].mean():.2f}",
-                """That averages the answers as they stand. Two items run against the factor, and
-                would cancel part of the others.""",
-            ),
-            Answer(
-                f"{keyed.sum() / 5:.2f}",
-                "That divides by five, and so counts the skipped item as an answer of zero.",
-            ),
-            Answer(
-                f"{misreversed.mean():.2f}",
-                f"""That reverses by {wrong_end} − x, which turns {high} into {wrong_end - high}.
-                Reversing must exchange the two ends, {low} and {high}.""",
-            ),
-        ],
+        wrong=[Answer(f"{value:.2f}", slips[value]) for value in shown],
         table=pd.DataFrame(
             {
                 "Loading": np.where(is_reversed, -1, 1) * rng.integers(50, 80, size=5) / 100,
@@ -260,7 +247,7 @@ def the_same_people_every_day() -> Ask:
 
         What is the main danger?""",
         right=Answer(
-            "The line for noise starts too low, so chance passes for a factor.",
+            "The line for noise starts too low, so chance is taken for a factor.",
             """The line is made from 600 independent rows, but the file holds little more than 40.
             Chance correlations among 40 people are far larger than the line allows for.""",
         ),
