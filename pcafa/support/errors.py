@@ -1,6 +1,7 @@
 """The errors and warnings that pcafa raises."""
 
 import inspect
+import os
 import warnings
 from itertools import takewhile
 from pathlib import Path
@@ -9,6 +10,8 @@ from typing import Self
 
 from pcafa.support.kinds import ErrorKind
 from pcafa.support.messages import Message, Note, Option, Part, worded
+
+PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 
 
 class InputError(Message, ValueError):
@@ -66,8 +69,7 @@ class ConvergenceWarning(PcafaWarning):
 
 def warn(note: Note, category: type[PcafaWarning]) -> Note:
     """Warn from the caller's own line, and return the note for the result."""
-    package = Path(__file__).parent.parent
     frames = (frame for frame, _ in walk_stack(inspect.currentframe()))
-    ours = takewhile(lambda frame: package in Path(frame.f_code.co_filename).parents, frames)
+    ours = takewhile(lambda frame: frame.f_code.co_filename.startswith(PACKAGE), frames)
     warnings.warn(note, category, stacklevel=len(list(ours)) + 1)
     return note
