@@ -37,7 +37,7 @@ def likelihood_misfit(matrix: Array, k: int, uniquenesses: Array) -> Misfit:
     taken = _among_largest(values, k) & (values > 1)
     e = np.where(taken, 1, values)
     loadings = spread * _loadings(values - e, vectors, k)
-    gradient = np.einsum("...ij,...ij,...j->...i", vectors, vectors, 1 - e)
+    gradient = np.vecdot(vectors**2, 1 - e[..., None, :])
     return Misfit(_discrepancies(e).sum(axis=-1), gradient, loadings, values, vectors, taken)
 
 
@@ -50,7 +50,7 @@ def least_squares_misfit(matrix: Array, k: int, uniquenesses: Array) -> Misfit:
     taken = _among_largest(values, k) & (values > 0)
     left = np.where(taken, 0, values)
     loadings = _loadings(values - left, vectors, k)
-    gradient = -np.einsum("...ij,...ij,...j->...i", vectors, vectors, left)
+    gradient = -np.vecdot(vectors**2, left[..., None, :])
     return Misfit((left**2).sum(axis=-1) / 2, gradient, loadings, values, vectors, taken)
 
 
@@ -116,7 +116,7 @@ def _principal(spectrum: Spectrum, k: int) -> Extraction:
     loadings = vectors * np.sqrt(values[:k])
     unique = 1 - np.sum(loadings**2, axis=1)
     unique[np.abs(unique) < 1e-12] = 0  # rounding would leave some just below zero
-    return Extraction(loadings, unique, nan, True, True, 0)
+    return Extraction(loadings, unique, nan, True, True)
 
 
 def _principal_axes(spectrum: Spectrum, k: int) -> Extraction:

@@ -4,7 +4,8 @@ The misfits are in `methods/extraction.py`. Here are their second derivatives an
 whose starts all advance together, as one stack of arrays.
 """
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -16,12 +17,17 @@ from pcafa.numerics.moments import is_positive_definite
 FLOOR = 0.005
 FLAT = 1e-9
 BLUR = 1e-6
-ROUGHLY_FLAT = 1e-4  # enough to tell which start leads lowest
 STEEP = 0.1
+SETTLING = 0.05  # a slope at which the signs of other optima can be read
+DAMPING = 0.02
+REACH = 5  # a start is not expected to fall by more than so many times its slope
 BESIDE = 0.05
+TIE = 1e-9
 MOST_NEWTON_STEPS = 300
 SHORTEST = 1e-12
+GREEDY_STARTS = 16
 RANDOM_STARTS = 12
+MANY_FACTORS = 4
 POOR_FIT = 0.004  # misfit for each degree of freedom, beyond chance: an RMSEA of 0.063
 CLOSE_RUNNER_UP = 0.4
 
@@ -58,13 +64,12 @@ class Extraction(NamedTuple):
     value: float
     converged: bool
     determined: bool  # False if other uniquenesses nearby fit exactly as well
-    runner_up: float  # the misfit that the next factor would remove, over that of the last
 
 
-class _Best(NamedTuple):
+class _Leader(NamedTuple):
     uniquenesses: Array
     at: Misfit
-    converged: bool
+    slope: float
 
 
 def least_squares_hessian(at: Misfit) -> Array:
@@ -90,25 +95,29 @@ def _coupling(at: Misfit, strength: Callable[[Array, Array], Array]) -> Array:
     small = at.values[..., None, :]
     mixes = at.taken[..., -k:, None] & ~at.taken[..., None, :]
     weights = mixes * strength(large, small) / np.minimum(small - large, -1e-12)
-    total = np.zeros_like(at.vectors)
+    total = np.zeros(at.vectors.shape)
     for j in range(-k, 0):
-        vector = at.vectors[..., j, None]
-        total += _spanned(at, weights[..., j, :]) * vector * vector.mT
+        products = at.vectors * at.vectors[..., j, None]
+        total += (products * weights[..., j, None, :]) @ products.mT
     return total
 
 
 def _curvatures(search: Search, at: Misfit, slopes: Array, is_free: Mask) -> Array:
     """The Hessian, made positive. On a steep slope that of a perfect fit is a better guide."""
     identity = np.eye(is_free.shape[1])
-    are_free = is_free[:, :, None] & is_free[:, None, :]
-    found = np.where(are_free, _spanned(at, ~at.taken) ** 2 + BLUR * identity, identity)
-    if (is_near := slopes < STEEP).any():
-        exact = np.where(are_free[is_near], search.hessian(at.of(is_near)), identity)
-        if not is_positive_definite(exact, 1e-10):
-            values, vectors = np.linalg.eigh(exact)
-            values = np.where(values[:, :1] > 1e-10, values, np.maximum(np.abs(values), BLUR))
-            exact = (vectors * values[:, None, :]) @ vectors.mT
-        found[is_near] = exact
+    is_near = slopes < STEEP
+    if is_near.all():
+        found = search.hessian(at)
+    else:
+        damping = DAMPING * np.minimum(slopes, 1)[:, None, None]
+        found = _spanned(at, ~at.taken) ** 2 + damping * identity
+        if is_near.any():
+            found[is_near] = search.hessian(at.of(is_near))
+    found = np.where(is_free[:, :, None] & is_free[:, None, :], found, identity)
+    if is_near.any() and not is_positive_definite(found, 1e-10):
+        values, vectors = np.linalg.eigh(found[is_near])
+        values = np.where(values[:, :1] > 1e-10, values, np.maximum(np.abs(values), BLUR))
+        found[is_near] = (vectors * values[:, None, :]) @ vectors.mT
     return found
 
 
@@ -133,35 +142,36 @@ def _steps(search: Search, x: Array, at: Misfit, slopes: Array) -> Array:
     return np.asarray(steps * unit)
 
 
-def _newton(
-    matrix: Array, k: int, search: Search, starts: Array, known: Extraction | None = None
-) -> _Best:
-    """The lowest place that any of the starts reaches.
+def _newton(matrix: Array, k: int, search: Search, starts: Array) -> Iterator[_Leader]:
+    """After each step, the lowest place that any start has reached. The first start wins a tie.
 
-    Rivals of a `known` optimum are followed only roughly, and no further once they are beside it.
+    A start is given up once it is beside the leader, or too high for its slope to bring it down.
     """
-    flat = FLAT if known is None else ROUGHLY_FLAT
 
     def slopes_at(x: Array, at: Misfit) -> Array:
         return np.asarray(np.abs(np.minimum(at.gradient, (x - FLOOR) / search.unit(x))).max(axis=1))
 
-    x = starts.copy()
+    x = starts
     at = search.misfit(matrix, k, x)
     slopes = slopes_at(x, at)
     lengths = np.ones(len(x))
-    ends = []
-    for count in range(MOST_NEWTON_STEPS + 1):
-        is_over = (slopes < flat) | (lengths < SHORTEST) | (count == MOST_NEWTON_STEPS)
-        if known is not None and known.converged:
-            gaps = np.abs(x - known.uniquenesses) / search.unit(x)
-            is_over |= (gaps.max(axis=1) < BESIDE) & (at.value > known.value)
-        if is_over.any():
-            i = np.where(is_over, at.value, np.inf).argmin().item()
-            ends.append(_Best(x[i], at.of(i), bool(slopes[i] < flat)))
-            if is_over.all():
-                break
-            x, slopes, lengths = (each[~is_over] for each in (x, slopes, lengths))
-            at = at.of(~is_over)
+    handicaps = TIE * (np.arange(len(x)) > 0)
+    for _ in range(MOST_NEWTON_STEPS):
+        i = int((at.value + handicaps).argmin())
+        yield _Leader(x[i], at.of(i), slopes[i])
+        is_resting = (slopes < FLAT) | (lengths < SHORTEST)
+        if len(x) > 1:
+            is_beside = (np.abs(x - x[i]) / search.unit(x)).max(axis=1) < BESIDE
+            is_kept = ~(is_resting | is_beside) & (at.value - REACH * slopes < at.value[i])
+            is_kept[i] = True
+            if not is_kept.all():
+                x, slopes, lengths, handicaps, is_resting = (
+                    each[is_kept] for each in (x, slopes, lengths, handicaps, is_resting)
+                )
+                at = at.of(is_kept)
+        if is_resting.all():
+            return
+        lengths[is_resting] = 0
         trial_x = np.minimum(x + _steps(search, x, at, slopes) * lengths[:, None], 1)
         trial_x[trial_x < FLOOR + 1e-15] = FLOOR
         trial = search.misfit(matrix, k, trial_x)
@@ -177,29 +187,28 @@ def _newton(
         x = trial_x
         at = trial
         slopes = trial_slopes
-    return min(ends, key=lambda end: end.at.value)
 
 
-def descend(matrix: Array, k: int, search: Search, start: Array) -> Extraction:
-    """The optimum that Newton's method reaches from these uniquenesses."""
-    return at_rest(search, *_newton(matrix, k, search, start[None]))
+def descend(matrix: Array, k: int, search: Search, *starts: Array) -> Extraction:
+    """The best optimum that Newton's method reaches from these sets of uniquenesses."""
+    (end,) = deque(_newton(matrix, k, search, np.array(starts)), maxlen=1)
+    return at_rest(search, end.uniquenesses, end.at, bool(end.slope < FLAT))
 
 
 def at_rest(search: Search, uniquenesses: Array, at: Misfit, converged: bool) -> Extraction:
-    runner_up = 1.0
-    if count := np.count_nonzero(at.taken):
-        next_one, last = search.cost(at.values[[-count - 1, -count]])
-        runner_up = next_one / max(last, FLAT)
     determined = is_positive_definite(_spanned(at, ~at.taken) ** 2, 1e-12)
-    loadings = at.loadings[:, :count].copy()
-    return Extraction(loadings, uniquenesses, float(at.value), converged, determined, runner_up)
+    loadings = at.loadings[:, : np.count_nonzero(at.taken)].copy()
+    return Extraction(loadings, uniquenesses, float(at.value), converged, determined)
 
 
-def _may_have_rivals(found: Extraction, df: int, n: int) -> bool:
-    """The signs: no convergence, the floor, a poor fit, or a next factor nearly as strong."""
-    fits_badly = found.value > df * (POOR_FIT + (1 / n if n else 0)) + 1e-12
-    on_floor = found.uniquenesses.min() <= FLOOR
-    return bool(not found.converged or on_floor or fits_badly or found.runner_up > CLOSE_RUNNER_UP)
+def _may_have_rivals(search: Search, place: _Leader, tolerable: float) -> bool:
+    """The signs: the floor, a poor fit, or a next factor that is nearly as strong as the last."""
+    at = place.at
+    count = np.count_nonzero(at.taken)
+    if place.uniquenesses.min() <= FLOOR or at.value - place.slope > tolerable or not count:
+        return True
+    next_one, last = search.cost(at.values[[-count - 1, -count]])
+    return bool(next_one > CLOSE_RUNNER_UP * max(last, FLAT))
 
 
 def _exchanges(matrix: Array, k: int, search: Search, unique: Array) -> list[Array]:
@@ -225,40 +234,59 @@ def _takeovers(matrix: Array, unique: Array) -> list[Array]:
     return starts
 
 
-def _anchored(matrix: Array, k: int, first: Array) -> Array:
-    """Starts in which k variables define the factors: the most predictable, then seeded draws."""
-    p = len(matrix)
+def _drawn(matrix: Array) -> Array:
     # Ranks tie each draw to a variable, whatever the order of the columns.
     ranks = np.argsort(np.argsort(np.sum(matrix**2, axis=0)))
-    draws = np.random.default_rng(0).permuted(np.tile(np.arange(p), (RANDOM_STARTS, 1)), axis=1)
-    is_anchor = np.vstack([np.argsort(np.argsort(first)), draws[:, ranks]]) < k
-    is_anchor = np.array(list({row.tobytes(): row for row in is_anchor}.values()))
-    return np.where(is_anchor, np.maximum(first / 3, FLOOR), 0.8)
+    return np.random.default_rng(0).uniform(0.05, 0.95, (RANDOM_STARTS, len(matrix)))[:, ranks]
+
+
+def _best_anchors(matrix: Array, k: int, first: Array) -> Array:
+    """Starts in which k variables define the factors, and the rest keep what those cannot predict.
+
+    Each set begins with one of the most predictable variables, and adds that which explains most.
+    """
+    picks = np.argsort(first)[:GREEDY_STARTS]
+    sets = np.arange(len(picks))
+    is_anchor = np.zeros((len(picks), len(matrix)), dtype=bool)
+    left = np.broadcast_to(matrix, (len(picks), *matrix.shape))
+    for count in range(1, k + 1):
+        is_anchor[sets, picks] = True
+        column = left[sets, picks] / np.sqrt(np.maximum(left[sets, picks, picks, None], FLOOR))
+        left = left - column[:, :, None] * column[:, None, :]
+        variances = np.maximum(left.diagonal(0, 1, 2), FLOOR)
+        if count < k:
+            shares = left**2 / (variances[:, :, None] * variances[:, None, :])
+            unexplained = np.log1p(-np.minimum(shares, 1 - FLOOR)).sum(axis=2)
+            picks = np.where(is_anchor, np.inf, unexplained).argmin(axis=1)
+    different = list({row.tobytes(): i for i, row in enumerate(is_anchor)}.values())
+    return np.where(is_anchor, np.maximum(first / 3, FLOOR), variances)[different]
 
 
 def _other_starts(matrix: Array, k: int, search: Search, first: Array, unique: Array) -> Array:
     starts = _exchanges(matrix, k, search, unique)
     if unique.min() <= FLOOR or len(matrix) <= 50:
-        starts += [*_takeovers(matrix, unique), *_anchored(matrix, k, first)]
+        starts.extend(_best_anchors(matrix, k, first))
+        if k >= MANY_FACTORS:
+            starts += [*_takeovers(matrix, unique), *_drawn(matrix)]
     return np.reshape(starts, (-1, len(matrix)))
 
 
 def minimise(matrix: Array, k: int, search: Search, start: Array, df: int, n: int) -> Extraction:
     """The best fit of k factors. The loadings may have fewer than k columns.
 
-    A fit that may be only a local optimum is repeated from other starts. df and n say what misfit
+    A fit that may end in a local optimum is joined by other starts. df and n say what misfit
     chance would give, and n is 0 if it is not known.
     """
     start = np.clip(start, FLOOR, 1)
-    best = descend(matrix, k, search, start)
-    if not _may_have_rivals(best, df, n):
-        return best
-    starts = _other_starts(matrix, k, search, start, best.uniquenesses)
+    tolerable = df * (POOR_FIT + (1 / n if n else 0)) + 1e-12
+    for place in _newton(matrix, k, search, start[None]):
+        if place.slope < SETTLING and _may_have_rivals(search, place, tolerable):
+            break
+        if place.slope < FLAT:
+            return at_rest(search, place.uniquenesses, place.at, converged=True)
+    others = _other_starts(matrix, k, search, start, place.uniquenesses)
     size = max(2**22 // matrix.size, 1)  # so many matrices take 30 MB
-    for first in range(0, len(starts), size):
-        rough = _newton(matrix, k, search, starts[first : first + size], best)
-        if rough.at.value < best.value - 1e-9 or not best.converged:
-            rival = descend(matrix, k, search, rough.uniquenesses)
-            if rival.converged and rival.value < best.value + 1e-9:
-                best = rival
+    best = descend(matrix, k, search, place.uniquenesses, *others[:size])
+    for first in range(size, len(others), size):
+        best = descend(matrix, k, search, best.uniquenesses, *others[first : first + size])
     return best

@@ -182,3 +182,15 @@ def test_maximum_likelihood_settles_beside_a_tiny_eigenvalue():
         rows[:, 6] = rows[:, 0] + rows[:, 1] + 0.005 * rng.standard_normal(40)
         start = rng.uniform(0.05, 0.95, 7)
         assert newton.descend(np.corrcoef(rows.T), 2, extraction.LIKELIHOOD, start).converged
+
+
+@pytest.mark.filterwarnings("ignore::pcafa.HeywoodWarning")
+@pytest.mark.parametrize("search", [extraction.LIKELIHOOD, extraction.LEAST_SQUARES])
+@pytest.mark.parametrize(("name", "k"), [("yacht", 3), ("houses", 2), ("houses", 4), ("pupils", 4)])
+def test_no_lone_descent_beats_the_search_on_real_tables(name, k, search):
+    table = pcafa.datasets.load(name).select_dtypes("number").dropna()
+    matrix = table.corr().to_numpy()
+    starts = np.random.default_rng(1).uniform(0.005, 1, (30, len(matrix)))
+    lowest = min(newton.descend(matrix, k, search, start).value for start in starts)
+    method = "ml" if search is extraction.LIKELIHOOD else "minres"
+    assert pcafa.fa(table, k, method=method).objective < lowest + 1e-7
