@@ -21,6 +21,7 @@
 
 - point: In euros a few rich clients fill the plot, and in logarithms all count
   figure: portfolio-logs
+  unstack: 0.5
   lines:
     - 'Correlation in euros: {eval}`f"{bank.balance_savings.corr(bank.investments):.2f}"`'
     - 'In logarithms: {eval}`f"{X.log_savings.corr(X.log_invest):.2f}"`'

@@ -43,6 +43,7 @@
 
 - point: Components are new axes for the same cloud
   figure: algebra-turn
+  unstack: 0.5
   lines:
     - Their variances are 1 + r and 1 − r
     - Here the first holds {eval}`f"{(1 + r) / 2:.0%}"` of the total

@@ -135,6 +135,7 @@
 
 - point: Close eigenvalues fix a plane, but not the axes in it
   figure: reading-close
+  unstack: 0.5
   lines:
     - Each line is one simulated sample's first component
   talk: >-

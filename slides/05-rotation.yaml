@@ -6,6 +6,7 @@
 
 - point: The bundles were there all along, lying between the axes
   figure: rotation-plane
+  unstack: 0.5
   talk: >-
     Start with the unrotated circle, which is the plane of our two troublesome components. Ask the
     room to ignore the axes, and just count bundles of arrows. There are two: age with tenure, and the
@@ -69,6 +70,7 @@
 
 - point: On leaning axes, a variable has two sets of coordinates
   figure: rotation-leaning
+  unstack: 0.5
   lines:
     - Pattern is the weights
     - Structure is the correlations
