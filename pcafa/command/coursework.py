@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from pcafa.course.grading import grade
+from pcafa.course.grading import SETTLED, grade
 from pcafa.course.setting import assign
 from pcafa.course.topics import DEFAULT_TOPIC, TOPICS
 from pcafa.course.topics.own.pool import DataFile
@@ -64,7 +64,7 @@ def _assign(given: argparse.Namespace) -> None:
 
 def _grade(given: argparse.Namespace) -> None:
     output, entries, why_not_imported = grade(
-        given.folder, given.submissions, given.key, given.output
+        given.folder, given.submissions, given.key, given.output, given.truth
     )
     statuses = Counter(entry.status for entry in entries)
     print(", ".join(f"{status}: {count}" for status, count in statuses.items()))
@@ -76,6 +76,11 @@ def _grade(given: argparse.Namespace) -> None:
     print(
         f"Wrote {output / 'gradebook.csv'}, and a page for each student in {output / 'feedback'}."
     )
+    if given.truth:
+        print(
+            f"Wrote the truth for each student whose status is {' or '.join(SETTLED)} in "
+            f"{output / 'truth'}. Release it once nobody can hand in again."
+        )
     if why_not_imported:
         print(why_not_imported)
 
@@ -110,4 +115,9 @@ def add_grade(grading: argparse.ArgumentParser) -> None:
     )
     grading.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="default: DIR/_grades")
     grading.add_argument("--key", type=Path, metavar="FILE", help="default: DIR/key.jsonl")
+    grading.add_argument(
+        "--truth",
+        action="store_true",
+        help="for an investigation, also write pages that show each student their truth",
+    )
     grading.set_defaults(run=_grade)

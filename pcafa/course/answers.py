@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_string_dtype
 
+from pcafa.support.errors import InputError
 from pcafa.support.result import Result
 
 Encoded = dict[str, Any] | None
@@ -27,6 +28,8 @@ def encode(answer: object, digits: int | None = None) -> Encoded:
         return None
     if isinstance(answer, str):
         return {"text": str(answer)}
+    if isinstance(answer, InputError):  # an investigation's notebook could not read it
+        return {"problem": str(answer)}
     if isinstance(answer, Result):
         return {"problem": "That is a whole result. Give the part of it that is asked for."}
     try:

@@ -1,17 +1,22 @@
 """What an assignment is made of: its topic's questions, and a case for each student."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from pcafa.course.answers import Encoded, encode
 from pcafa.course.judging import USUAL_MISTAKES
+from pcafa.support.wording import counted
 
 Expected: TypeAlias = dict[str, Any]
 Answers: TypeAlias = dict[str, Encoded]
+NotebookCell: TypeAlias = tuple[str, str]  # its type and its source
+# Gives a student's table as it was set, or None if that is lost.
+Reload: TypeAlias = Callable[[], pd.DataFrame | None]
 # For each set of slips, the answers that come of making them all.
 Slips: TypeAlias = dict[tuple[str, ...], dict[str, object]]
 # For each question, the answers that follow from a student's earlier ones, or why none counts.
@@ -35,17 +40,23 @@ class MarkedQuestion:
 
 @dataclass(frozen=True)
 class Case:
-    """The data as CSV text, and for each question its `answer` and the likely `mistakes`."""
+    """The data as CSV text, and what the key keeps so that the topic can mark the answers."""
 
     csv: str
     expected: Expected
 
 
-@dataclass(frozen=True)
-class Topic:
-    """`own_results` gives each question's right answers, given a student's own earlier ones.
+class Mark(NamedTuple):
+    question: MarkedQuestion
+    earned: int
+    comment: str
+    is_follow_through: bool = False
 
-    `own_slips` gives what the usual slips, alone and together, would make of those.
+
+@dataclass(frozen=True)
+class Topic(ABC):
+    """All that setting and grading know of an assignment.
+
     Every topic asks for three "eigenvalues", which tell whose data an answers file came from.
     """
 
@@ -54,12 +65,34 @@ class Topic:
     questions: tuple[MarkedQuestion, ...]
     essay: str
     make_case: Callable[[np.random.Generator], Case]
-    own_results: Callable[[pd.DataFrame, Answers, Expected], Follows]
-    own_slips: Callable[[pd.DataFrame, Answers, Expected], Slips] = lambda *_: {}
+    # The page that shows a student their truth, given also what their feedback page is given.
+    truth_page: Callable[[Expected, Answers, dict[str, object]], str] | None = field(
+        default=None, kw_only=True
+    )
+
+    instructions: ClassVar[str]  # on how to answer, and how the marks are given
+    setup: ClassVar[str]  # code that follows the reading of `data`, and makes `answers`
 
     @property
     def possible(self) -> int:
         return sum(question.marks for question in self.questions)
+
+    def cells(self, expected: Expected) -> list[NotebookCell]:
+        """The part of a student's notebook that asks the questions."""
+        return question_cells(self.questions)
+
+    @abstractmethod
+    def mark(self, expected: Expected, answers: Answers, rows: Reload) -> tuple[list[Mark], str]:
+        """The marks, and a note for the teacher."""
+
+
+def question_cells(questions: Iterable[MarkedQuestion]) -> list[NotebookCell]:
+    cells = []
+    for number, question in enumerate(questions, start=1):
+        heading = f"## {number}. {question.title} ({counted(question.marks, 'mark')})"
+        cells.append(("markdown", f"{heading}\n\n{question.text}"))
+        cells.append(("code", f'answers["{question.name}"] = None'))
+    return cells
 
 
 def mistakes_in(slips: Slips, question: str) -> list[tuple[str, Any]]:

@@ -7,8 +7,10 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from pcafa.course.cases import Answers, Mark
 from pcafa.course.handing.collecting import Handed, collect, may_hold_answers
 from pcafa.course.handing.platforms import (
     LearningPlatform,
@@ -17,13 +19,14 @@ from pcafa.course.handing.platforms import (
     why_not_imported,
 )
 from pcafa.course.key import DEFAULT_NAME, Key, open_key
-from pcafa.course.marking import Mark, mark, other_author
+from pcafa.course.marking import DECIMALS
+from pcafa.course.setting import table_as_set
 from pcafa.course.submissions import Submission, merged
 from pcafa.files.cells.layout import distinct
 from pcafa.output.pages import render
 from pcafa.output.writing import csv_writer, naming, text_writer
 from pcafa.support.errors import InputError
-from pcafa.support.messages import listing
+from pcafa.support.messages import Option, listing
 from pcafa.support.progress import tracked
 
 # What the student is told. The gradebook's note, which may name others, is for the teacher alone.
@@ -39,6 +42,7 @@ FOR_THE_STUDENT = {
     "disputed": "Somebody else handed in a file with your id. Please see your teacher.",
     "check": "These answers do not seem to come from your own data. Please see your teacher.",
 }
+SETTLED = ("graded", "duplicated")
 
 
 @dataclass
@@ -49,12 +53,16 @@ class GradebookRow:
     status: str
     note: str = ""
     marks: list[Mark] = field(default_factory=list)
-    interpretation: str = ""
+    answers: Answers = field(default_factory=dict)
     own_files: str = ""  # what was wrong with them, which the student may be told
 
     @property
     def total(self) -> int | None:
         return sum(mark.earned for mark in self.marks) if self.marks else None
+
+    @property
+    def interpretation(self) -> str:
+        return str((self.answers.get("interpretation") or {}).get("text", "")).strip()
 
 
 class Graded(NamedTuple):
@@ -68,9 +76,14 @@ def grade(
     submissions: Path | None = None,
     key_path: Path | None = None,
     output: Path | None = None,
+    truth: bool = False,
 ) -> Graded:
     """Grade every answers file in `submissions`, a folder or a zip file, into a new folder."""
     key = open_key(key_path or folder / DEFAULT_NAME)
+    if truth and not key.topic.truth_page:
+        raise InputError(
+            Option("truth"), f" is for investigations. This assignment is on {key.topic_name}."
+        )
     if output is None:
         names = (folder / ("_grades" if i == 1 else f"_grades-{i}") for i in count(1))
         output = next(name for name in names if not name.exists())
@@ -90,7 +103,8 @@ def grade(
     ]
     entries += [GradebookRow("", "unknown", _why_unknown(file)) for file in files.unknown]
     with naming(output):
-        _write(key, entries, output, key.assignment if key.title else folder.resolve().name)
+        title = key.assignment if key.title else folder.resolve().name
+        _write(key, entries, output, title, truth)
     return Graded(output, entries, why_not_imported(key.details))
 
 
@@ -149,12 +163,30 @@ def _entry(
     if any(_may_be_newer(key, file, marked) for file in files):
         status = "outdated"
         notes.append(f"{chosen} was marked, but it may be an older draft")
-    marks, note = mark(key, student, submission, folder)
-    if author := other_author(key, student, submission):
+    marks, note = key.topic.mark(
+        key.students[student]["expected"],
+        submission.answers,
+        lambda: table_as_set(key, student, folder),
+    )
+    if author := _other_author(key, student, submission):
         status = "check"
         notes.append(f"these answers fit the data of {author}")
-    words = (submission.answers.get("interpretation") or {}).get("text", "").strip()
-    return GradebookRow(student, status, "; ".join(filter(None, [*notes, note])), marks, words)
+    note = "; ".join(filter(None, [*notes, note]))
+    return GradebookRow(student, status, note, marks, submission.answers)
+
+
+def _other_author(key: Key, student: str, submission: Submission) -> str | None:
+    """The student whose data the eigenvalues fit, if they do not fit this one's."""
+    given = np.ravel((submission.answers.get("eigenvalues") or {}).get("values", []))
+    if len(given) != 3:
+        return None
+    fitting = [
+        other
+        for other, record in key.students.items()
+        if np.abs(given - record["expected"]["eigenvalues"]["answer"]["values"]).max()
+        < 10.0**-DECIMALS
+    ]
+    return fitting[0] if fitting and student not in fitting else None
 
 
 def _why_unmarked(files: list[Handed]) -> str:
@@ -198,25 +230,48 @@ def _write_imports(key: Key, entries: list[GradebookRow], folder: Path, title: s
         csv_writer(table)(folder / f"gradebook-{platform.name}.csv")
 
 
-def _write(key: Key, entries: list[GradebookRow], output: Path, title: str) -> None:
+def _marked(key: Key, entry: GradebookRow) -> dict[str, object]:
+    return {
+        "marks": entry.marks,
+        "total": entry.total,
+        "possible": key.topic.possible,
+        "interpretation": entry.interpretation,
+    }
+
+
+def _write_feedback(key: Key, entries: list[GradebookRow], folder: Path) -> None:
+    folder.mkdir()
+    for entry in filter(lambda entry: entry.student, entries):
+        page = render(
+            "feedback.html",
+            title=f"Feedback for {entry.student}",
+            message=FOR_THE_STUDENT.get(entry.status),
+            own_files=entry.own_files,
+            **_marked(key, entry),
+        )
+        text_writer(page)(folder / f"{entry.student}.html")
+
+
+def _write_truths(key: Key, entries: list[GradebookRow], folder: Path) -> None:
+    """Only for work that is settled: anybody else may yet be asked to hand in again."""
+    assert key.topic.truth_page
+    folder.mkdir()
+    settled = [entry for entry in entries if entry.status in SETTLED]
+    for entry in tracked(settled, "Writing the truth"):
+        content = {"title": f"The truth for {entry.student}", **_marked(key, entry)}
+        page = key.topic.truth_page(key.students[entry.student]["expected"], entry.answers, content)
+        text_writer(page)(folder / f"{entry.student}.html")
+
+
+def _write(key: Key, entries: list[GradebookRow], output: Path, title: str, truth: bool) -> None:
     output.parent.mkdir(parents=True, exist_ok=True)
     draft = Path(tempfile.mkdtemp(prefix=".", dir=output.parent))
     try:
         csv_writer(_gradebook(key, entries))(draft / "gradebook.csv")
         _write_imports(key, entries, draft, f"{title} (pcafa)")
-        (draft / "feedback").mkdir()
-        for entry in filter(lambda entry: entry.student, entries):
-            page = render(
-                "feedback.html",
-                title=f"Feedback for {entry.student}",
-                message=FOR_THE_STUDENT.get(entry.status),
-                own_files=entry.own_files,
-                marks=entry.marks,
-                total=entry.total,
-                possible=key.topic.possible,
-                interpretation=entry.interpretation,
-            )
-            text_writer(page)(draft / "feedback" / f"{entry.student}.html")
+        _write_feedback(key, entries, draft / "feedback")
+        if truth:
+            _write_truths(key, entries, draft / "truth")
         if output.exists():
             output.rmdir()
         draft.rename(output)

@@ -1,57 +1,69 @@
-"""Marking one student's answers."""
+"""Marking questions of technique, with credit for following through."""
 
-import hashlib
-import io
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pcafa.course.answers import encode
-from pcafa.course.cases import Answers, Expected, MarkedQuestion, Slips, Topic, mistakes_in
+from pcafa.course.cases import (
+    Answers,
+    Expected,
+    Follows,
+    Mark,
+    MarkedQuestion,
+    Reload,
+    Slips,
+    Topic,
+    mistakes_in,
+)
 from pcafa.course.judging import UNEXPLAINED, USUAL_MISTAKES, Feedback, Mistakes, judge
-from pcafa.course.key import Key
-from pcafa.course.setting import files_of
-from pcafa.course.submissions import Submission
 from pcafa.support.messages import listing
 
 DECIMALS = 3  # as the notebook asks; coarser rounding would let a neighbour's answer pass
 
 
-class Mark(NamedTuple):
-    question: MarkedQuestion
-    earned: int
-    comment: str
-    is_follow_through: bool = False
+@dataclass(frozen=True)
+class Technique(Topic):
+    """A topic whose questions each have one computed answer.
 
+    `own_results` gives each question's right answers, given a student's own earlier ones.
+    `own_slips` gives what the usual slips, alone and together, would make of those.
+    """
 
-def mark(key: Key, student: str, submission: Submission, folder: Path) -> tuple[list[Mark], str]:
-    """The marks, and a note for the teacher."""
-    expected = key.students[student]["expected"]
-    answers = submission.answers
-    questions = key.topic.questions
-    marks = []
-    for question in questions:
-        wanted = expected[question.name]
-        verdict = _judge(question, answers, wanted["answer"], wanted["mistakes"])
-        marks.append(Mark(question, question.marks if verdict else 0, verdict.message))
-    wrong = {
-        each.question.name: number
-        for number, each in enumerate(marks, start=1)
-        if not each.earned and answers.get(each.question.name)
-    }
-    note = ""
-    if any(question.rests_on for question in questions if question.name in wrong):
-        if (table := _data(key, student, folder)) is None:
-            note = "no follow-through marks, because the data file is lost or changed"
-        else:
-            marks = _second_look(key.topic, table, answers, expected, marks, wrong)
-    if credited := [f"q{i}" for i, each in enumerate(marks, start=1) if each.is_follow_through]:
-        note = f"follow-through marks for {listing(credited)}"
-    return [_with_hint(each) if each.question.name in wrong else each for each in marks], note
+    own_results: Callable[[pd.DataFrame, Answers, Expected], Follows]
+    own_slips: Callable[[pd.DataFrame, Answers, Expected], Slips] = lambda *_: {}
+
+    instructions = (
+        "An answer is a name in quotes, a number, a list or a table. Leave numbers unrounded, or "
+        "give three decimals at least. If an answer is wrong, later ones that rightly follow from "
+        "it still get their marks, unless it defeats the task, as keeping only one dimension "
+        "would, or more than one for every two variables."
+    )
+    setup = "answers = {}"
+
+    def mark(self, expected: Expected, answers: Answers, rows: Reload) -> tuple[list[Mark], str]:
+        marks = []
+        for question in self.questions:
+            wanted = expected[question.name]
+            verdict = _judge(question, answers, wanted["answer"], wanted["mistakes"])
+            marks.append(Mark(question, question.marks if verdict else 0, verdict.message))
+        wrong = {
+            each.question.name: number
+            for number, each in enumerate(marks, start=1)
+            if not each.earned and answers.get(each.question.name)
+        }
+        note = ""
+        if any(question.rests_on for question in self.questions if question.name in wrong):
+            if (table := rows()) is None:
+                note = "no follow-through marks, because the data file is lost or changed"
+            else:
+                marks = _second_look(self, table, answers, expected, marks, wrong)
+        if credited := [f"q{i}" for i, each in enumerate(marks, start=1) if each.is_follow_through]:
+            note = f"follow-through marks for {listing(credited)}"
+        return [_with_hint(each) if each.question.name in wrong else each for each in marks], note
 
 
 def _judge(
@@ -69,7 +81,7 @@ def _with_hint(mark: Mark) -> Mark:
 
 
 def _second_look(
-    topic: Topic,
+    topic: Technique,
     table: pd.DataFrame,
     answers: Answers,
     expected: Expected,
@@ -122,29 +134,3 @@ def _followed_through(
         return mark
     verdict = _judge(question, answers, own[0], mistakes_in(slips(), question.name))
     return mark._replace(comment=f"Judged by {source}: {verdict.message}")
-
-
-def _data(key: Key, student: str, folder: Path) -> pd.DataFrame | None:
-    """The student's table as it was set: from their folder, or else drawn again from the secret."""
-    path = files_of(key, folder / student).data
-    wanted = key.students[student]["sha256"]
-    content = path.read_bytes() if path.is_file() else b""
-    if hashlib.sha256(content).hexdigest() != wanted:
-        content = key.topic.make_case(key.generator(student)).csv.encode()
-    if hashlib.sha256(content).hexdigest() != wanted:  # another NumPy draws other numbers
-        return None
-    return pd.read_csv(io.BytesIO(content), index_col="id")
-
-
-def other_author(key: Key, student: str, submission: Submission) -> str | None:
-    """The student whose data the eigenvalues fit, if they do not fit this one's."""
-    given = np.ravel((submission.answers.get("eigenvalues") or {}).get("values", []))
-    if len(given) != 3:
-        return None
-    fitting = [
-        other
-        for other, record in key.students.items()
-        if np.abs(given - record["expected"]["eigenvalues"]["answer"]["values"]).max()
-        < 10.0**-DECIMALS
-    ]
-    return fitting[0] if fitting and student not in fitting else None

@@ -1,13 +1,15 @@
 """Setting an assignment: a folder for each student, with data of their own and a notebook."""
 
 import hashlib
+import io
 import json
 import re
 from pathlib import Path
 from pprint import pformat
 from typing import Any, NamedTuple
 
-from pcafa.course.cases import Topic
+import pandas as pd
+
 from pcafa.course.handing.platforms import with_known_ids
 from pcafa.course.handing.roster import folded, read_roster
 from pcafa.course.key import DEFAULT_NAME, Key, create_key, open_key
@@ -58,6 +60,18 @@ def files_of(key: Key, place: Path) -> Files:
         return plain
     name = key.assignment
     return Files(place / f"{name}-data.csv", place / f"{name}.ipynb", name)
+
+
+def table_as_set(key: Key, student: str, folder: Path) -> pd.DataFrame | None:
+    """The student's table as it was set: from their folder, or else drawn again from the secret."""
+    path = files_of(key, folder / student).data
+    wanted = key.students[student]["sha256"]
+    content = path.read_bytes() if path.is_file() else b""
+    if hashlib.sha256(content).hexdigest() != wanted:
+        content = key.topic.make_case(key.generator(student)).csv.encode()
+    if hashlib.sha256(content).hexdigest() != wanted:  # another NumPy draws other numbers
+        return None
+    return pd.read_csv(io.BytesIO(content), index_col="id")
 
 
 def assign(
@@ -155,16 +169,15 @@ def _provide(key: Key, student: str, details: dict[str, str], place: Path) -> bo
         texts[files.data] = case.csv
     if record is not None and record["details"] != details:
         key.add({"id": student, "details": details})
-    texts[files.notebook] = json.dumps(
-        _notebook(student, files, key.topic, key.pool.wording if key.pool else {}), indent=1
-    )
+    texts[files.notebook] = json.dumps(_notebook(key, student, files), indent=1)
     place.mkdir(parents=True, exist_ok=True)
     lacking = {path: text_writer(text) for path, text in texts.items() if not path.exists()}
     write_all(lacking)
     return bool(lacking)
 
 
-def _notebook(student: str, files: Files, topic: Topic, wording: dict[str, str]) -> dict[str, Any]:
+def _notebook(key: Key, student: str, files: Files) -> dict[str, Any]:
+    topic = key.topic
     answers_file = file_name(student, files.assignment)
     cells = [
         (
@@ -172,25 +185,20 @@ def _notebook(student: str, files: Files, topic: Topic, wording: dict[str, str])
             f"# Assignment: {topic.title}\n\nThis notebook is for `{student}`. The file "
             f"`{files.data.name}` holds {topic.data}. Nobody else has the same file, so another "
             "student's answers will not fit it.\n\n"
-            "Replace each `None` by your answer: a name in quotes, a "
-            "number, a list or a table. Leave numbers unrounded, or give three decimals at least. "
-            f"Then run the whole notebook, and hand in `{answers_file}`. If an answer is "
-            "wrong, later ones that rightly follow from it still get their marks, unless it "
-            "defeats the task, as keeping only one dimension would, or more than one for every two "
-            "variables.",
+            f"Replace each `None` by your answer. {topic.instructions}\n\nThen run the whole "
+            f"notebook, and hand in `{answers_file}`.",
         ),
         (
             "code",
             f"{INSTALL}import numpy as np\nimport pandas as pd\n\nimport pcafa\n\n"
-            f'data = pd.read_csv("{files.data.name}", index_col="id")\nanswers = {{}}\ndata.head()',
+            f'data = pd.read_csv("{files.data.name}", index_col="id")\n{topic.setup}\ndata.head()',
         ),
     ]
-    if wording:  # as code, in which the teacher's words can only be text
+    if key.pool and (
+        wording := key.pool.wording
+    ):  # as code, in which the teacher's words can only be text
         cells.append(("code", f"wording = {pformat(wording, sort_dicts=False, width=200)}"))
-    for number, question in enumerate(topic.questions, start=1):
-        marks = "1 mark" if question.marks == 1 else f"{question.marks} marks"
-        cells.append(("markdown", f"## {number}. {question.title} ({marks})\n\n{question.text}"))
-        cells.append(("code", f'answers["{question.name}"] = None'))
+    cells += topic.cells(key.students[student]["expected"])
     cells += [
         (
             "markdown",

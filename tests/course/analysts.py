@@ -81,11 +81,7 @@ def model_wanted(desk):
     """A stand-in for reading: find the wish that is still alive, and see what it asks for."""
     letter = re.search(r"^> (.*)$", desk.text, re.MULTILINE)[1]
     wish = re.search(r"(?:job (?:now )?is to|help us) (.*?)\. ", letter)[1]
-    return (
-        "factors"
-        if re.match(r"(to )?(learn|find|test|know|understand|disc)", wish)
-        else "components"
-    )
+    return "factors" if re.match(r"(to )?(learn|find|test|understand|disc)", wish) else "components"
 
 
 def impossible_ratings(desk):

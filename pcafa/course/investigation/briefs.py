@@ -22,7 +22,7 @@ REQUESTS = (
     "The job is to {wanted}. Some of us would also like to {other}, but that can wait.",
     "You may have heard that we mean to {other}. Somebody else is seeing to that. Your part is to "
     "help us {wanted}.",
-    "Please help us to {wanted}. Our last consultant tried to {other}, which was never the point.",
+    "Please help us to {wanted}. Our last consultant set out to {other}. That was not the point.",
 )
 
 

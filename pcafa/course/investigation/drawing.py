@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import squareform
 
 from pcafa.course.answers import encode
 from pcafa.course.cases import Case, Expected
@@ -74,7 +75,8 @@ def _matters(flaw: Flaw, spoilt: Spoilt, population: Population) -> bool:
             ties(table, population, names).loc[spoilt.where[0]].max()
             for table in (spoilt.table, repaired)
         )
-        return bool(before**2 < 0.5 * after**2)
+        second, largest = np.sort(spoilt.table[spoilt.where[0]])[-2:]
+        return bool(before**2 < 0.55 * after**2 and largest < 2 * second)  # a tail, not one cell
     return True
 
 
@@ -119,11 +121,19 @@ def _truth(spoilt: Spoilt, population: Population) -> dict[str, Any]:
         "repaired": repaired.eigenvalues,
         "noise": repaired.line,
     }
+    names = spoilt.table.columns
+    matrices = {"as_given": spoilt.table.corr(), "repaired": _repaired(spoilt).corr()}
+    whole = {
+        name: matrix.reindex(names, columns=names).fillna(0) for name, matrix in matrices.items()
+    }
     return {
         "story": spoilt.story,
         "factors": population.names,
         "strong": population.strong,
-        "correlation": round(population.tie, 2),
         "loadings": population.loadings.round(2).tolist(),
+        "correlations": {
+            name: squareform(matrix.round(2), checks=False).tolist()
+            for name, matrix in whole.items()
+        },
         "scree": {name: values[:SHOWN].round(3).tolist() for name, values in curves.items()},
     }

@@ -91,7 +91,7 @@ def _groups(rng: np.random.Generator, rows: Unspoilt) -> Spoilt:
     table = recorded(rng, rows.brief, rows.responses + np.outer(side, shift))
     story = (
         f"The two groups of {column} have different means in {listing(table.columns[moved])}. "
-        "Pooled, those columns correlated for that reason alone."
+        "Once they were pooled, that difference made a component."
     )
     repairs = {
         "centre": [table - table.groupby(group).transform("mean")],
@@ -149,7 +149,7 @@ def _outlier(rng: np.random.Generator, rows: Unspoilt) -> Spoilt:
 
 
 class Flaw(NamedTuple):
-    """`partial` remedies get half marks. `harmless` ones change nothing, and get them all."""
+    """`partial` remedies get half marks. `harmless` ones change little, and get them all."""
 
     plant: Callable[[np.random.Generator, Unspoilt], Spoilt]
     adds_component: bool = False
@@ -159,7 +159,7 @@ class Flaw(NamedTuple):
 
 
 FLAWS = {
-    "none": Flaw(_nothing, harmless=("reverse", "standardise")),
+    "none": Flaw(_nothing, harmless=("reverse", "standardise", "ranks", "log", "centre")),
     "code": Flaw(_code, adds_component=True, partial=("drop_columns", "means")),
     "total": Flaw(_total),
     "groups": Flaw(_groups, adds_component=True, partial=("extra",)),

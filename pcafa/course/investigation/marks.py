@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from pcafa.course.answers import Encoded
-from pcafa.course.cases import Expected
+from pcafa.course.cases import Answers, Expected
 from pcafa.course.investigation.evidence import LEFT_OUT
 from pcafa.course.investigation.questions import (
     LETTERED,
@@ -16,7 +15,7 @@ from pcafa.course.investigation.questions import (
     offered,
     options,
 )
-from pcafa.course.investigation.sheet import Layout
+from pcafa.course.investigation.sheet import TableOutline
 from pcafa.numerics import Array
 from pcafa.support.errors import InputError
 from pcafa.support.wording import counted
@@ -33,12 +32,10 @@ class Credit(NamedTuple):
 RIGHT = Credit(1, "Correct.")
 
 
-def meanings(
-    expected: Expected, answers: dict[str, Encoded]
-) -> tuple[dict[str, Any], dict[str, str]]:
+def meanings(expected: Expected, answers: Answers) -> tuple[dict[str, Any], dict[str, str]]:
     """What each answer means, and for each of the others why it cannot be marked."""
     sheet = expected["sheet"]
-    layout = Layout(sheet["columns"], sheet["background"], sheet["rows"])
+    outline = TableOutline(sheet["columns"], sheet["background"], sheet["rows"])
     given, problems = {}, {}
     for name in (question.name for question in QUESTIONS):
         answer = answers.get(name) or {"problem": "There is no answer."}
@@ -46,7 +43,7 @@ def meanings(
             problems[name] = answer["problem"]
             continue
         try:
-            meaning = layout.read(name, answer.get("text", answer.get("values")))
+            meaning = outline.read(name, answer.get("text", answer.get("values")))
         except InputError as error:
             problems[name] = f"That cannot be marked. {error}"
         else:
@@ -54,7 +51,7 @@ def meanings(
     return given, problems
 
 
-def credits(expected: Expected, answers: dict[str, Encoded]) -> dict[str, Credit]:
+def credit_for_each(expected: Expected, answers: Answers) -> dict[str, Credit]:
     given, problems = meanings(expected, answers)
     found = {name: Credit(0, problem) for name, problem in problems.items()}
     for name, right in (
@@ -69,7 +66,8 @@ def credits(expected: Expected, answers: dict[str, Encoded]) -> dict[str, Credit
 
 
 def _wrong(question: str, option: str, share: float = 0) -> Credit:
-    return Credit(share, options(question)[option].advice)
+    text, advice = options(question)[option]
+    return Credit(share, f'You chose "{text.removesuffix(".")}". {advice}')
 
 
 def _eigenvalues(expected: Expected, given: dict[str, Any]) -> Credit:
@@ -86,9 +84,7 @@ def _where(expected: Expected, given: dict[str, Any]) -> Credit:
         return RIGHT
     if share := len(named & needed) / len(named | needed):
         return Credit(share, "That is partly right. Put every column to the same check.")
-    return Credit(
-        0, "That is not borne out. Mend what you suspect, and see if the loadings change."
-    )
+    return Credit(0, "That is not borne out. To test a suspect, mend it and see what changes.")
 
 
 def _mending(expected: Expected, given: dict[str, Any]) -> float:
@@ -191,8 +187,10 @@ def misplaced(groups: list[list[str]], fair: dict[str, list[str]]) -> list[str]:
 def _groups(expected: Expected, given: dict[str, Any]) -> Credit:
     if not (wrong := misplaced(given["groups"], expected["groups"])):
         return Credit(1, "The sample supports those groups.")
+    placed = {name for group in given["groups"] for name in group}
+    faults = sum(1 if name in placed else 0.5 for name in wrong)  # to leave one out claims less
     return Credit(
-        max(0, 1 - len(wrong) / MOST_MISPLACED),
+        max(0, 1 - faults / MOST_MISPLACED),
         f"The sample does not support the place of {counted(len(wrong), 'column')}. Go by the "
         "rotated loadings of a sound table, and not by the names. Some may belong in no group.",
     )

@@ -74,7 +74,7 @@ def draw_population(rng: np.random.Generator, brief: Brief, plan: Plan) -> Popul
             size = rng.uniform(0.6, 0.8) if factor < plan.strong else faint
             loadings[j, factor] = -size if variable.kind == "negative" else size
     names = [
-        " with ".join(name for name, own in zip(brief.themes, factor_of, strict=True) if own == f)
+        " + ".join(name for name, own in zip(brief.themes, factor_of, strict=True) if own == f)
         for f in range(k)
     ]
     return Population(loadings, names, plan.strong, rng.uniform(0, 0.35))

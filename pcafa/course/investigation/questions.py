@@ -60,9 +60,10 @@ QUESTIONS = (
         "Share 100 points among the numbers, by how well this sample supports each. For example, "
         "`{5: 70, 6: 30}` leans towards 5, and `{5: 100}` has no doubt. One figure, such as `70`, "
         "is for your own number, and its neighbours share the rest.\n\n"
-        "A sample that is clear supports one number. A close call, which another sample might tip "
-        "the other way, supports two equally. You lose marks by the squared distance between your "
-        "shares and the sample's, so you do best on average by saying what you believe.",
+        "A clear sample supports one number. A close call supports two equally: in a sound table, "
+        "that is an eigenvalue within about 5% of the line for noise. You lose marks by the "
+        "squared distance between your shares and the sample's, so you do best on average by "
+        "saying what you believe.",
     ),
     MarkedQuestion("evidence", "The evidence", 8, "Give the letter of the best reason."),
     MarkedQuestion(

@@ -1,5 +1,6 @@
 """The notebook's `answers`, which says at once how each answer is read, or why it cannot be."""
 
+from collections import UserDict
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from pcafa.course.investigation.questions import LETTERED, QUESTIONS
 from pcafa.support.errors import InputError
 
 
-class Layout(NamedTuple):
+class TableOutline(NamedTuple):
     """All that is needed to read a student's answers."""
 
     columns: Collection[str]
@@ -47,12 +48,13 @@ def written(meaning: Any) -> str:
     return str(meaning)
 
 
-class AnswerSheet(dict[str, object]):
+class AnswerSheet(UserDict[str, object]):
     """A dict for the answers about `data`. It knows their form, and nothing of the truth."""
 
     def __init__(self, data: pd.DataFrame) -> None:
+        super().__init__()
         numeric = list(data.select_dtypes("number").columns)
-        self.layout = Layout(numeric, list(data.columns.drop(numeric)), len(data))
+        self.outline = TableOutline(numeric, list(data.columns.drop(numeric)), len(data))
 
     def __setitem__(self, question: str, answer: object) -> None:
         names = [each.name for each in QUESTIONS]
@@ -64,7 +66,7 @@ class AnswerSheet(dict[str, object]):
         )
         if question in names and not is_blank:
             try:
-                meaning = self.layout.read(question, answer)
+                meaning = self.outline.read(question, answer)
             except InputError as error:
                 print(f"That cannot be marked. {error}")
                 answer = error

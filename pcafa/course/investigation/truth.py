@@ -1,12 +1,10 @@
 """The page that a teacher may release after the deadline: the truth, beside a student's answers."""
 
-import io
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pcafa.course.answers import Encoded
-from pcafa.course.cases import Expected
+from pcafa.course.cases import Answers, Expected
 from pcafa.course.investigation.marks import evidence_for, meanings, misplaced, supports
 from pcafa.course.investigation.questions import options
 from pcafa.course.investigation.sheet import written
@@ -15,7 +13,7 @@ from pcafa.support.messages import listing
 from pcafa.support.wording import counted
 
 
-class Placed(NamedTuple):
+class ColumnPlace(NamedTuple):
     column: str
     factor: str
     loading: float
@@ -60,13 +58,15 @@ def _fair(expected: Expected, given: dict[str, Any]) -> dict[str, str]:
         "eigenvalues": _three(expected["eigenvalues"]["answer"]["values"]),
         "flaw": text("flaw", expected["flaw"]),
         "where": written(expected["where"]["needed"]),
-        "remedy": " Or: ".join(text("remedy", name) for name in expected["remedy"]["full"]),
+        "remedy": " Or: ".join(text("remedy", name) for name in expected["k"]["by_remedy"]),
         "harm": text("harm", expected["flaw"]),
         "k": " or ".join(map(str, numbers)),
         "sure": written({k: 1 / len(numbers) for k in numbers}),
         "evidence": text("evidence", evidence_for(numbers)),
         "groups": "See the table below.",
     }
+    if given.get("remedy") in {*expected["remedy"]["full"]} - {*expected["k"]["by_remedy"]}:
+        fair["remedy"] += " Your own step does no harm."
     if others := sorted({k for each in supports(expected, given) for k in each} - {*numbers}):
         fair["k"] += f". After your own remedy, also {listing(others)}"
     return fair
@@ -88,53 +88,35 @@ def _as_given(given: dict[str, Any]) -> dict[str, str]:
     return texts
 
 
-def _placed(expected: Expected, groups: list[list[str]] | None) -> list[Placed]:
+def _placed(expected: Expected, groups: list[list[str]] | None) -> list[ColumnPlace]:
     truth = expected["truth"]
     wrong = [] if groups is None else misplaced(groups, expected["groups"])
     own = {name: f"group {i}" for i, group in enumerate(groups or [], 1) for name in group}
     rows = []
     for name, loadings in zip(expected["sheet"]["columns"], truth["loadings"], strict=True):
-        factor = truth["factors"][np.argmax(np.abs(loadings))] if any(loadings) else "none"
-        group = "no answer" if groups is None else own.get(name, "left out")
-        rows.append(Placed(name, factor, sum(loadings), group, name in wrong))
-    order = [*truth["factors"], "none"]
+        factor = truth["factors"][np.argmax(np.abs(loadings))] if any(loadings) else ""
+        group = "no answer" if groups is None else own.get(name, "no group")
+        rows.append(ColumnPlace(name, factor, sum(loadings), group, name in wrong))
+    order = [*truth["factors"], ""]
     return sorted(rows, key=lambda row: (order.index(row.factor), -abs(row.loading)))
 
 
-def _scree(expected: Expected) -> bytes:
-    import matplotlib as mpl
-    from matplotlib.figure import Figure
-
-    from pcafa.plot.theme import BLUE, GREY, LOOK, RED
-
-    curves = expected["truth"]["scree"]
-    numbers = range(1, len(curves["noise"]) + 1)
-    with mpl.rc_context(LOOK):
-        figure = Figure(figsize=(5.5, 3.2))
-        ax = figure.subplots()
-        if expected["flaw"] != "none":
-            ax.plot(numbers, curves["as_given"], "s:", color=RED, label="as it came")
-        label = "your table" if expected["flaw"] == "none" else "mended"
-        ax.plot(numbers, curves["repaired"], "o-", color=BLUE, label=label)
-        ax.plot(numbers, curves["noise"], "--", color=GREY, label="noise (95%)")
-        ax.set(xlabel="Component", ylabel="Eigenvalue", xticks=numbers, ylim=(0, None))
-        ax.legend()
-        figure.savefig(image := io.BytesIO(), format="png", dpi=130)
-    return image.getvalue()
-
-
-def truth_page(expected: Expected, answers: dict[str, Encoded], **marked: object) -> str:
-    """`marked` is what the feedback page is given: the title, the marks and their total."""
+def truth_page(expected: Expected, answers: Answers, marked: dict[str, object]) -> str:
     given, _ = meanings(expected, answers)
+    # Matplotlib is slow to load, and only this page needs it.
+    from pcafa.course.investigation.pictures import pictures
+
+    placed = _placed(expected, given.get("groups"))
     return render(
         "truth.html",
         population=population_in_words(expected),
         luck=_luck(expected),
         story=expected["truth"]["story"],
         letter=expected["sheet"]["letter"],
-        scree=_scree(expected),
+        pictures=pictures(expected, [row.column for row in placed]),
+        has_flaw=expected["flaw"] != "none",
         given=_as_given(given),
         fair=_fair(expected, given),
-        placed=_placed(expected, given.get("groups")),
+        placed=placed,
         **marked,
     )

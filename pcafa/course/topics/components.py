@@ -16,10 +16,10 @@ from pcafa.course.cases import (
     Follows,
     MarkedQuestion,
     Slips,
-    Topic,
     with_mistakes,
 )
 from pcafa.course.judging import named
+from pcafa.course.marking import Technique
 from pcafa.course.topics.following import (
     HINT_FOR_K,
     ONE_ONLY,
@@ -267,7 +267,7 @@ def own_slips(table: pd.DataFrame, answers: Answers, expected: Expected) -> Slip
     return all_slips(tables, answers, expected)
 
 
-TOPIC = Topic(
+TOPIC = Technique(
     "principal components",
     f"{ROWS} simulated rows",
     QUESTIONS,

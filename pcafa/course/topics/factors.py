@@ -14,10 +14,10 @@ from pcafa.course.cases import (
     Follows,
     MarkedQuestion,
     Slips,
-    Topic,
     with_mistakes,
 )
 from pcafa.course.judging import named
+from pcafa.course.marking import Technique
 from pcafa.course.topics import ratings
 from pcafa.course.topics.following import HINT_FOR_K
 from pcafa.methods.components import pca
@@ -191,7 +191,7 @@ def own_slips(table: pd.DataFrame, answers: Answers, expected: Expected) -> Slip
     return _own_work(table, answers, expected).slips()
 
 
-TOPIC = Topic(
+TOPIC = Technique(
     "factor analysis",
     f"simulated ratings, from 1 to 5, of two samples of {ROWS} people",
     QUESTIONS,

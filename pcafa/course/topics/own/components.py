@@ -15,10 +15,10 @@ from pcafa.course.cases import (
     Follows,
     MarkedQuestion,
     Slips,
-    Topic,
     with_mistakes,
 )
 from pcafa.course.judging import named
+from pcafa.course.marking import Technique
 from pcafa.course.topics import components
 from pcafa.course.topics.own import clarity
 from pcafa.course.topics.own.pool import Pool, as_csv
@@ -110,8 +110,8 @@ def own_slips(table: pd.DataFrame, answers: Answers, expected: Expected) -> Slip
     return components.all_slips(tables, answers, expected) if tables else {}
 
 
-def topic(pool: Pool) -> Topic:
-    return Topic(
+def topic(pool: Pool) -> Technique:
+    return Technique(
         components.TOPIC.title,
         f"a random sample of {pool.size:,} rows from your teacher's table",
         QUESTIONS,

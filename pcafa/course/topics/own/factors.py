@@ -13,10 +13,10 @@ from pcafa.course.cases import (
     Follows,
     MarkedQuestion,
     Slips,
-    Topic,
     with_mistakes,
 )
 from pcafa.course.judging import named
+from pcafa.course.marking import Technique
 from pcafa.course.topics import factors, ratings
 from pcafa.course.topics.own import clarity
 from pcafa.course.topics.own.pool import Pool, as_csv
@@ -154,8 +154,8 @@ def own_slips(table: pd.DataFrame, answers: Answers, expected: Expected) -> Slip
     return _own_work(table, answers, expected).slips()
 
 
-def topic(pool: Pool) -> Topic:
-    return Topic(
+def topic(pool: Pool) -> Technique:
+    return Technique(
         factors.TOPIC.title,
         f"two random samples, of {pool.size:,} rows each, from your teacher's table of ratings",
         QUESTIONS,
