@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from pcafa.methods.factors import Factors
 from pcafa.methods.parallel import ParallelAnalysis
 from pcafa.methods.rules import RULES, Panel
 from pcafa.methods.solution import Solution
-from pcafa.methods.spectrum import Spectrum, spectrum_of
+from pcafa.methods.spectrum import Spectrum, spectrum_of, unscaled, with_constants
 from pcafa.numerics import Array
 from pcafa.samples.correlation import of_sample
 from pcafa.samples.sample import Sample
@@ -87,15 +88,14 @@ def bootstrap(
         raise InputError(f"The fit has weights for {len(weights):,} rows. Pass those rows.")
     sample = replace(sample, given_weights=weights)
 
+    estimator = partial(of_sample, method=correlation.method, continuity=correlation.continuity)
+
     def analyse(drawn: Sample) -> Spectrum:
-        return spectrum_of(
-            of_sample(drawn, correlation.method, correlation.continuity), original.scale
-        )
+        return spectrum_of(estimator(drawn), True) if original.scale else unscaled(drawn, estimator)
 
     again = analyse(sample)
-    if not np.allclose(
-        again.correlation.moments.correlation, correlation.moments.correlation, atol=1e-6
-    ):
+    matrix = with_constants(again).correlation.moments.correlation
+    if not np.allclose(matrix, correlation.moments.correlation, atol=1e-6):
         raise InputError(
             "These rows do not give the correlations of the fit. Pass the rows that it came from."
         )
@@ -114,7 +114,7 @@ def bootstrap(
             with warnings.catch_warnings(action="ignore", category=PcafaWarning):
                 spectrum = analyse(sample.taken(random.integers(n, size=n)))
                 spectrum.checked_k(fit.k)
-                refit = fit.refit(spectrum).rotated_like(fit)
+                refit = fit.refit(with_constants(spectrum)).rotated_like(fit)
         except InputError as error:
             mishaps[f"could not be fitted and were left out ({error})"] += 1
             continue
@@ -122,7 +122,7 @@ def bootstrap(
         pattern = refit.pattern
         order, signs = matching(pattern, target)
         loadings.append((pattern[:, order] * signs).ravel())
-        eigenvalues.append(spectrum.eigen.values)
+        eigenvalues.append(refit.spectrum.eigen.values)
         panel = Panel(spectrum, rng=random)
         picks.append({name: panel.ask(name).k for name in rules})
         if cuts is not None:

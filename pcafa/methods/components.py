@@ -12,7 +12,7 @@ import pandas as pd
 from pcafa.methods.rotation import check_rotation
 from pcafa.methods.rules import by_rule
 from pcafa.methods.solution import Solution
-from pcafa.methods.spectrum import Spectrum, decompose, spectrum_of
+from pcafa.methods.spectrum import Spectrum, decompose, with_constants
 from pcafa.numerics import Array
 from pcafa.samples.correlation import Data
 from pcafa.samples.sample import Weights
@@ -128,9 +128,7 @@ def pca(
     spectrum = decompose(data, scale, missing, correlation, weights, keep_some=True)
     k = spectrum.eigen.rank if k is None else k
     k, notes = by_rule(spectrum, k) if isinstance(k, str) else spectrum.checked_k(k)
-    if spectrum.constants:
-        spectrum = spectrum_of(spectrum.constants.restored(spectrum.correlation), scale=False)
-    fit = _components(spectrum, k, notes)
+    fit = _components(with_constants(spectrum), k, notes)
     return fit if rotation is None else fit.rotate(rotation)
 
 

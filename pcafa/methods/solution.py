@@ -18,7 +18,7 @@ from pcafa.methods.rotation import (
 )
 from pcafa.methods.scores import component_weights
 from pcafa.methods.spectrum import Spectrum
-from pcafa.numerics import Array
+from pcafa.numerics import Array, Mask
 from pcafa.samples.correlation import Correlation
 from pcafa.samples.sparse import sparse_sums
 from pcafa.samples.standardising import require_units, standardised, weighted_sums
@@ -200,10 +200,10 @@ class Solution(Structure):
                 raise InputError(f"'target' does not apply to {name}.", kind="option")
         if name == NONE:
             return replace(self, _transform=np.eye(self.k), _names=(), rotation=None)
-        unit = np.sqrt(np.mean(self.spectrum.units**2))
-        aim = None if wanted is None else wanted / unit
+        unit = np.sqrt(np.mean(self.spectrum.units[self._varying] ** 2))
+        aim = None if wanted is None else wanted[self._varying] / unit
         transform, report = find_rotation(
-            self._unrotated / unit, name, normalize, starts, rng, options, aim
+            self._unrotated[self._varying] / unit, name, normalize, starts, rng, options, aim
         )
         if not report.converged:
             warn(
@@ -227,12 +227,18 @@ class Solution(Structure):
         if how.optima > 1 or how.starts == 1 or how.target is not None:
             options |= {"normalize": how.normalize, "starts": how.starts, "target": how.target}
             return self.rotate(how.name, **options)
-        unit = np.sqrt(np.mean(self.spectrum.units**2))
-        near = other.pattern / unit
+        unit = np.sqrt(np.mean(self.spectrum.units[self._varying] ** 2))
+        near = other.pattern[self._varying] / unit
         transform, report = find_rotation(
-            self._unrotated / unit, how.name, how.normalize, 1, 0, options, near=near
+            self._unrotated[self._varying] / unit, how.name, how.normalize, 1, 0, options, near=near
         )
         return replace(self, _transform=transform, rotation=report)
+
+    @property
+    def _varying(self) -> Mask | slice:
+        """A constant column has no say in a rotation."""
+        constant = self.spectrum.correlation.moments.constant
+        return slice(None) if constant is None else ~constant
 
     def flip(self, *columns: str) -> Self:
         """A new solution with these columns reversed, in loadings, phi and scores together."""

@@ -219,14 +219,22 @@ def decompose(
     scale = check_flag("scale", scale)
     if scale or isinstance(data, Correlation) or is_chunked(data) or is_sparse(data):
         estimate = correlate(data, correlation, missing, weights, keep_some=keep_some)
-        if not keep_some:  # only a PCA allows for constant columns that were not set aside
-            estimate.require_spread()
         return spectrum_of(estimate, scale)
-    sample = Sample.of(data, missing, weights)
+    estimator = partial(correlate, method=correlation, keep_some=keep_some)
+    return unscaled(Sample.of(data, missing, weights), estimator)
+
+
+def unscaled(sample: Sample, estimator: Callable[[Sample], Correlation]) -> Spectrum:
+    """Of the covariances, with any constant columns set aside."""
     if constants := constants_of(sample):
         sample = sample.selected(chosen(sample.names, ~constants.is_constant))
-    found = spectrum_of(correlate(sample, correlation, keep_some=keep_some), scale)
-    return replace(found, constants=constants)
+    return replace(spectrum_of(estimator(sample), scale=False), constants=constants)
+
+
+def with_constants(spectrum: Spectrum) -> Spectrum:
+    if spectrum.constants is None:
+        return spectrum
+    return spectrum_of(spectrum.constants.restored(spectrum.correlation), scale=False)
 
 
 _DECOMPOSED: WeakKeyDictionary[Correlation, Eigen] = WeakKeyDictionary()

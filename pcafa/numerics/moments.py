@@ -185,6 +185,16 @@ def triangle(blocks: Iterable[Array]) -> Moments:
         return Moments(n, shift + mean, lengths / np.sqrt(n - 1), root=factor / lengths)
 
 
+def with_constants_marked(found: Moments) -> Moments:
+    """From `triangle`, which gives such a column no root."""
+    assert found.root is not None
+    if not (is_constant := found.deviations == 0).any() or is_constant.all():
+        return found
+    deviations = np.where(is_constant, 1, found.deviations)
+    root = np.where(is_constant, 0, found.root)
+    return Moments(found.n, found.means, deviations, root=root, constant=is_constant)
+
+
 def cholesky(matrix: Array) -> Array | None:
     """The lower triangular root, or None if the matrix is not positive definite."""
     try:

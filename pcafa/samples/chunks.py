@@ -35,7 +35,7 @@ def of_chunks(chunks: Iterator[object], missing: str | None) -> tuple[Moments, S
                     yield complete
         check_shape(kept, len(first.names), "complete rows")
 
-    found = moments.triangle(complete_blocks())
+    found = moments.with_constants_marked(moments.triangle(complete_blocks()))
     check_spread(first.names, found.deviations)
     some = pd.DataFrame(reservoir.rows(), columns=first.table.frame.columns)
     return found, Sample(NumericTable(some), missing).kept(), dropped

@@ -292,17 +292,21 @@ def correlate(
     if weights is not None and (isinstance(data, Correlation) or is_chunked(data)):
         raise InputError(Option("weights"), " applies to a whole table of rows.", kind="option")
     if isinstance(data, Correlation):
-        return _as_given(data, method, missing, continuity)
-    if is_chunked(data):
-        return _of_chunks(data, method, missing, keep_some)
-    if is_sparse(data):
-        return _of_sparse(data, method, missing, weights)
-    sample = data if isinstance(data, Sample) else Sample.of(data, missing, weights)
-    if continuity or not ESTIMATORS[method].is_pearson:
-        check_options(method, sample, continuity)
-    check_shape(*sample.table.frame.shape)
-    refuse_matrix(sample.table)
-    return of_sample(sample, method, continuity, keep_some=keep_some)
+        found = _as_given(data, method, missing, continuity)
+    elif is_chunked(data):
+        found = _of_chunks(data, method, missing, keep_some)
+    elif is_sparse(data):
+        found = _of_sparse(data, method, missing, weights)
+    else:
+        sample = data if isinstance(data, Sample) else Sample.of(data, missing, weights)
+        if continuity or not ESTIMATORS[method].is_pearson:
+            check_options(method, sample, continuity)
+        check_shape(*sample.table.frame.shape)
+        refuse_matrix(sample.table)
+        found = of_sample(sample, method, continuity, keep_some=keep_some)
+    if not keep_some:  # only a PCA allows for constant columns
+        found.require_spread()
+    return found
 
 
 def of_sample(

@@ -3,6 +3,7 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -95,3 +96,28 @@ def test_single_precision_is_exact_and_is_not_copied_whole():
     assert peak(lambda: pcafa.pca(rows, 5, scale=False).scores(rows)) < 0.8 * rows.nbytes
     exact = np.linalg.eigvalsh(np.cov(rows.astype(float).T))[::-1]
     assert_close(pcafa.pca(rows, 5, scale=False).eigenvalues, exact, 0, 1e-9)
+
+
+def test_chunks_may_have_constant_columns_if_unscaled():
+    rows = counts(300, 12, 2.0) + 5.0
+    chunked = pcafa.pca(iter(np.split(rows, 3)), 3, scale=False)
+    whole = pcafa.pca(rows, 3, scale=False)
+    assert_close(chunked.eigenvalues, whole.eigenvalues, 1e-10)
+    assert_close(chunked.scores(rows), whole.scores(rows), 1e-10)
+    for analyse in (pcafa.pca, pcafa.correlation, pcafa.kmo, pcafa.plot.correlations):
+        with pytest.raises(pcafa.InputError, match="'x4'"):
+            analyse(iter(np.split(rows, 3)))
+
+
+@pytest.mark.parametrize("rotation", [None, "varimax"])
+def test_constant_columns_change_no_bootstrap_interval(rotation):
+    rows = pd.DataFrame(counts(200, 10, 2.0), columns=list("abcdefghij"))
+    rows["j"] = (rows.index == 0).astype(int)  # constant in about a third of the resamples
+    fits = [
+        (pcafa.pca(x, 2, scale=False, rotation=rotation), x) for x in (rows, rows.drop(columns="d"))
+    ]
+    ours, without = (pcafa.bootstrap(fit, x, draws=30) for fit, x in fits)
+    assert ours.draws == 30
+    assert_close(ours.loadings.drop(index="d"), without.loadings, 1e-6)
+    assert_close(ours.eigenvalues[:9], without.eigenvalues, 1e-9)
+    assert_close(ours.loadings.loc["d"], np.zeros((2, 3)), 1e-12)
