@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import re
 import runpy
 from dataclasses import dataclass
 from functools import cache
@@ -11,11 +12,14 @@ import numpy as np
 import pandas as pd
 
 from pcafa.datasets.files import shipped
-from pcafa.quiz.writing import Answer, Ask, Placed, Sketch, UnfairDrawError, paragraphs
+from pcafa.quiz.writing import Answer, Ask, Sketch, UnfairDrawError, Written, paragraphs
 
 FOLDER = shipped("questions")
 LETTERS = "ABCDE"
 MOST_DRAWS = 200
+LABEL = re.compile(
+    r"[A-Z][a-z]+ [A-Z1-9]\.?"
+)  # such as "Study 2". These are easier to find in order
 
 
 @dataclass(frozen=True)
@@ -35,15 +39,19 @@ class BankQuestion:
     chapter: int
     number: int  # within the chapter
     name: str
-    placed: Placed
+    written: Written
 
     @property
     def label(self) -> str:
         return f"{self.chapter}.{self.number}"
 
     @property
+    def section(self) -> str:
+        return self.written.section
+
+    @property
     def is_template(self) -> bool:
-        return bool(inspect.signature(self.placed.ask).parameters)
+        return bool(inspect.signature(self.written.ask).parameters)
 
     def draw(self, seed: str | None = None, variant: int = 0) -> Drawn:
         """With no seed, as in the book. A draw does not depend on which others are made."""
@@ -52,16 +60,18 @@ class BankQuestion:
         ask = self._fair(rng)
         options = [answer.tidied() for answer in (ask.right, *ask.wrong)]
         order = rng.permutation(len(options)).tolist()
+        if all(LABEL.fullmatch(option.text) for option in options):
+            order.sort(key=lambda i: options[i].text)
         *lead, question = paragraphs(ask.text)
         shuffled = [options[i] for i in order]
         return Drawn(lead, _cells(ask.table), ask.picture, question, shuffled, order.index(0))
 
     def _fair(self, rng: np.random.Generator) -> Ask:
         if not self.is_template:
-            return self.placed.ask()
+            return self.written.ask()
         for _ in range(MOST_DRAWS):
             try:
-                ask = self.placed.ask(rng)
+                ask = self.written.ask(rng)
             except UnfairDrawError:
                 continue
             if len({answer.text for answer in (ask.right, *ask.wrong)}) == len(ask.wrong) + 1:
@@ -88,5 +98,5 @@ def chapter_files() -> dict[int, Path]:
 @cache
 def questions_of(chapter: int) -> list[BankQuestion]:
     defined = runpy.run_path(str(chapter_files()[chapter]))
-    placed = [(name, value) for name, value in defined.items() if isinstance(value, Placed)]
-    return [BankQuestion(chapter, number, *each) for number, each in enumerate(placed, start=1)]
+    written = [(name, value) for name, value in defined.items() if isinstance(value, Written)]
+    return [BankQuestion(chapter, number, *each) for number, each in enumerate(written, start=1)]

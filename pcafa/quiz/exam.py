@@ -188,7 +188,7 @@ def _add_explanations(place: Any, slot: Slot) -> None:
     heading = place.add_paragraph(style="Question")
     heading.add_run(f"Answer {LETTERS[drawn.right]}. ").bold = True
     heading.add_run(
-        f"Chapter {question.chapter}, \u201c{question.placed.section}\u201d. "
+        f"Chapter {question.chapter}, \u201c{question.section}\u201d. "
         f"{origin} question {question.label}."
     )
     place.add_paragraph(drawn.question, "Question")

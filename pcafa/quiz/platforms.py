@@ -46,7 +46,7 @@ def moodle_writer(quiz: Quiz) -> Writer:
         question = slot.question
         name = "As in the book"
         if question.is_template:  # the zero keeps Moodle's list in the book's order
-            name = f"{question.chapter:02}.{question.number} {question.placed.section}"
+            name = f"{question.chapter:02}.{question.number} {question.section}"
         escaped = name.replace("/", "//")
         categories.setdefault(escaped, []).extend(_items(slot, "@@PLUGINFILE@@/"))
     return text_writer(render("moodle.xml", title=title_of(quiz), categories=categories))

@@ -13,7 +13,7 @@ from pcafa.quiz.bank import BankQuestion, Drawn, chapter_files, questions_of
 from pcafa.support.errors import InputError
 from pcafa.support.progress import tracked
 
-PUBLIC_VARIANTS = 1  # of each template, which the book shows with their answers
+PUBLIC_VARIANTS = 3  # of each template, which the book shows with their answers
 MOST_REPEATS = 50  # in a row, after which a template is taken to have no more variants
 
 

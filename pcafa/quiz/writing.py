@@ -65,14 +65,14 @@ class Ask:
 
 
 @dataclass(frozen=True)
-class Placed:
+class Written:
     section: str
     ask: Callable[..., Ask]
 
 
-def after(section: str) -> Callable[[Callable[..., Ask]], Placed]:
+def after(section: str) -> Callable[[Callable[..., Ask]], Written]:
     """Put a question at the end of this section. One that takes a generator is a template."""
-    return lambda ask: Placed(section, ask)
+    return lambda ask: Written(section, ask)
 
 
 class UnfairDrawError(Exception):

@@ -25,7 +25,7 @@ def everything():
 def test_questions_follow_their_sections(chapter):
     page = (ROOT / "book" / f"{chapter_files()[chapter].stem}.md").read_text("utf-8")
     sections = re.findall(r"^## (.+)", page.split("\n## Summary")[0], re.MULTILINE)
-    places = [sections.index(question.placed.section) for question in questions_of(chapter)]
+    places = [sections.index(question.section) for question in questions_of(chapter)]
     assert len(places) >= 5
     assert places == sorted(places)
     assert max(Counter(places).values()) <= 2
