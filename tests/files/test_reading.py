@@ -442,3 +442,13 @@ def test_a_short_file_in_utf_8_is_not_taken_for_windows_1252(tmp_path):
     content = (ROOT / "tests" / "stored" / "codebook-1" / "data.csv").read_text()
     table = read(tmp_path, content.replace("-", "\N{MINUS SIGN}"), columns=["mood"])
     assert table["mood"].tolist() == [-3, 0, 3, -1, 2]
+
+
+@pytest.mark.parametrize("name", ["caseid", "SUBJID", "idno", "seqno", "userid"])
+def test_an_id_whose_heading_is_run_together_is_not_analysed(tmp_path, name):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(40, 2)), columns=["height", "reach"])
+    table["lipid"] = rng.permutation(300)[:40]
+    table[name] = rng.permutation(900)[:40]
+    table.to_csv(tmp_path / "rows.csv", index=False)
+    assert list(pcafa.read_table(tmp_path / "rows.csv")) == ["height", "reach", "lipid"]

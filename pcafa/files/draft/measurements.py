@@ -22,14 +22,17 @@ from pcafa.files.entries import Entry, Question, resolved
 from pcafa.numerics import Array
 from pcafa.support.messages import Note, listing
 
+_WHO = (
+    "row|case|subj(ect)?|participant|person|resp(ondent)?|record|obs|serial|seq|customer|student|"
+    "patient|user"
+)
 ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|uuid|zip|zipcode|postcode)|id[\W_].*|unnamed: \d+|identifier)|.*[a-z]I[Dd]"
+    rf"(?i:(.*[\W_])?(id|uuid|zip|zipcode|postcode)|id[\W_].*|unnamed: \d+|identifier|({_WHO})id|"
+    r"id(no|nr|num(ber)?|code))|.*[a-z]I[Dd]"
 )
 # These mark an identifier only if no value is repeated.
 NUMBERING_NAME = re.compile(
-    r"(row|case|subject|participant|person|respondent|record|obs|serial|customer|student|patient)?"
-    r"[\W_]*(no\.?|nr\.?|number|names?|code|key|index)?|#",
-    re.IGNORECASE,
+    rf"({_WHO})?[\W_]*(no\.?|nr\.?|number|names?|code|key|index)?|#", re.IGNORECASE
 )
 DATE_NAME = re.compile(r"(.*[\W_])?(date|timestamp)|date[\W_].*", re.IGNORECASE)
 BACKGROUND_NAME = re.compile(
