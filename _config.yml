@@ -47,6 +47,8 @@ sphinx:
       - tools.site.finding.search
       - tools.site.source
       - tools.site.own_file
+      - tools.site.teaching.questions
+      - tools.site.teaching.decks
     html_context:
       default_mode: auto
     # Inline execution is what lets {eval} put computed numbers into the text.

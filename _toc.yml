@@ -56,5 +56,6 @@ parts:
       - file: book/commands
       - file: book/api
       - file: book/teachers
+      - file: book/project
       - file: book/bibliography
       - file: book/about

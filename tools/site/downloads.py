@@ -16,7 +16,7 @@ ARCHIVE = "pcafa-notebooks.zip"
 def build_wheel(folder: Path, *, with_notebooks: bool) -> Path:
     config = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     if not with_notebooks:
-        config["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"].remove("notebooks")
+        config["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"] = ["pcafa", "data"]
     builder = WheelBuilder(str(ROOT), config=config)
     (wheel,) = builder.build(directory=str(folder), versions=["standard"])
     return Path(wheel)

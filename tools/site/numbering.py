@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx_exercise.nodes import exercise_enumerable_node
 
-APPENDICES = {"book/linear-algebra": "A", "book/errata": "E"}
+APPENDICES = {"book/linear-algebra": "A", "book/errata": "E", "book/project": "P"}
 
 
 def pages_in(doctree: nodes.document, docname: str) -> Iterator[tuple[str, nodes.Element]]:
