@@ -34,6 +34,21 @@ def run(work: str, *arguments: str | Path) -> float:
     return elapsed
 
 
+def against_imports() -> str:
+    """The median of five turns, since this is the time that most people wait."""
+    report: list[str | Path] = ["report", pcafa.datasets.path("questionnaire")]
+    run("report, the questionnaire", *report)
+
+    def seconds(*arguments: str | Path) -> float:
+        start = time.perf_counter()
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+        return time.perf_counter() - start
+
+    imports = "import pandas, matplotlib.pyplot"
+    ratios = [seconds("-m", "pcafa", *report) / seconds("-c", imports) for _ in range(5)]
+    return f"The report takes {np.median(ratios):.1f} times as long as `{imports}`."
+
+
 def many_items() -> str:
     ratings = pd.DataFrame(1 + np.digitize(simulated(1_000, 200, 10), [-1.2, -0.4, 0.4, 1.2]))
     ratings, work = ratings.add_prefix("q"), "report, 1,000 x 200 ratings"
@@ -69,7 +84,7 @@ def hand_in_everything() -> None:
 def main() -> None:
     print("\n| Command | Time | Peak memory |\n| --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        run("report, the questionnaire", "report", pcafa.datasets.path("questionnaire"))
+        start_up = against_imports()
         ratios = many_items()
         pd.DataFrame(simulated(50, 20_000, 5)).add_prefix("g").to_csv(
             "wide.csv", float_format="%.3f"
@@ -81,7 +96,11 @@ def main() -> None:
         run(f"assign, {STUDENTS} students", "assign", "roster.csv", "-o", "class")
         hand_in_everything()
         run(f"grade, {STUDENTS} students", "grade", "class")
-    print(f"\n{ratios}")
+        work = f"assign, {STUDENTS} investigations"
+        run(work, "assign", "roster.csv", "-o", "cases", "--topic=investigation")
+        run("quiz, two chapters", "quiz", "-o", "week.xml", "--chapters=3,4")
+        run("quiz, the whole book", "quiz", "-o", "bank.zip")
+    print(f"\n{start_up} {ratios}")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -52,19 +53,19 @@ class Reading:
     def with_role(self, role: str) -> list[str]:
         return [name for name, entry in self.entries.items() if entry.role == role]
 
-    @property
+    @cached_property
     def columns_left_out(self) -> dict[str, Note]:
         return {name: entry.why for name, entry in self.entries.items() if entry.role != ANALYSE}
 
-    @property
+    @cached_property
     def wording(self) -> dict[str, str]:
         return {name: entry.wording for name, entry in self.entries.items() if entry.wording}
 
-    @property
+    @cached_property
     def limits(self) -> dict[str, Limits]:
         return {n: e.limits for n, e in self.entries.items() if e.limits and e.role == ANALYSE}
 
-    @property
+    @cached_property
     def keys(self) -> dict[str, list[str]]:
         """The codebook's scales, in the form that `scale_scores` takes."""
         keys: dict[str, list[str]] = {}

@@ -1,6 +1,7 @@
 """From a file to what is analysed: the codebook's table, its weights, and the logarithms."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -56,7 +57,7 @@ class Prepared:
     def are_ratings(self) -> bool:
         return len(self.limits) > self.rows.shape[1] / 2
 
-    @property
+    @cached_property
     def titles(self) -> dict[str, str]:
         """Each variable in its own words, without the opening that its neighbours share."""
         names = list(self.rows.columns)

@@ -10,6 +10,8 @@ from pcafa.files.cells.values import as_text, is_date, is_missing, number, small
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Note, Option, Part
 
+ENOUGH_CELLS = 200_000  # to tell what a row of data looks like
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -52,6 +54,7 @@ class Typical:
     @classmethod
     def of(cls, rows: list[Row]) -> "Typical":
         later = rows[len(rows) // 4 :]  # titles can hold numbers too
+        later = later[:: 1 + sum(map(len, later)) // ENOUGH_CELLS]
         counts = (count_numbers, _count_words, _count_dates, filled)
         return cls(*(median_low(map(count, later)) for count in counts))
 
