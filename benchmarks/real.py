@@ -26,7 +26,6 @@ from pcafa.methods.extraction import most_factors
 from pcafa.numerics import Array
 from tools.reading.sweep import tables
 
-RUNS = 3
 OF_THE_BOOK = ("questionnaire", "houses", "pupils", "yacht")
 
 
@@ -57,23 +56,26 @@ def patches(side: int, count: int) -> Array:
     return np.concatenate(parts).reshape(count, -1)
 
 
-def best_time(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(RUNS):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
-def factor_models(name: str, every: list[Array]) -> None:
+def speed_up(ours: Callable[[], object], theirs: Callable[[], object], runs: int) -> float:
+    """Of the best times. The two take turns, because the machine's speed drifts."""
+    our_time, their_time = np.min([(seconds(ours), seconds(theirs)) for _ in range(runs)], axis=0)
+    return float(their_time / our_time)
+
+
+def factor_models(name: str, every: list[Array], runs: int) -> None:
     """The other program can stop short, or at a lesser optimum, so the answers are not compared."""
     for method in ("minres", "ml"):
         ratios = []
         for rows in every:
             k = min(max(pcafa.parallel_analysis(rows).k, 1), most_factors(rows.shape[1]))
-            ours = best_time(partial(pcafa.fa, rows, k, method=method))
-            ratios.append(best_time(partial(FactorAnalyzer(k, None, method).fit, rows)) / ours)
+            ours = partial(pcafa.fa, rows, k, method=method)
+            ratios.append(speed_up(ours, partial(FactorAnalyzer(k, None, method).fit, rows), runs))
         print(f"| {method}, {name} | {min(ratios):.1f} | {np.median(ratios):.1f} |", flush=True)
 
 
@@ -108,10 +110,10 @@ def main() -> None:
     warnings.simplefilter("ignore")  # both programs meet Heywood cases
     print("| Speed-up over factor_analyzer | Worst | Median |\n| --- | --- | --- |")
     narrow = narrow_tables(arguments.tables, arguments.seed)
-    factor_models(f"{len(narrow)} tables of 6 to 30 columns", narrow)
+    factor_models(f"{len(narrow)} tables of 6 to 30 columns", narrow, runs=7)
     digits = load_digits().data
     wider = [digits[:, digits.std(axis=0) > 0], patches(8, 2_000), patches(10, 2_000)]
-    factor_models("3 tables of 61 to 100 columns", wider)
+    factor_models("3 tables of 61 to 100 columns", wider, runs=3)
     print()
     harness.print_header()
     pixels = patches(32, 10_000).astype(np.float32)

@@ -94,12 +94,14 @@ LIKELIHOOD = Search(
     likelihood_misfit,
     hessian=newton.likelihood_hessian,
     cost=_discrepancies,
+    faint=0.005,
     unit=np.asarray,
 )
 LEAST_SQUARES = Search(
     least_squares_misfit,
     hessian=newton.least_squares_hessian,
     cost=lambda values: np.maximum(values, 0) ** 2,
+    faint=0.05,
 )
 
 

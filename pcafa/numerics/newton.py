@@ -55,6 +55,7 @@ class Search(NamedTuple):
     misfit: Callable[[Array, int, Array], Misfit]
     hessian: Callable[[Misfit], Array]
     cost: Callable[[Array], Array]  # the misfit that a factor with this eigenvalue removes
+    faint: float  # a next factor that removes under this share of the last one's is no rival
     unit: Callable[[Array], Array] = np.ones_like
 
 
@@ -202,13 +203,14 @@ def at_rest(search: Search, uniquenesses: Array, at: Misfit, converged: bool) ->
 
 
 def _may_have_rivals(search: Search, place: _Leader, tolerable: float) -> bool:
-    """The signs: the floor, a poor fit, or a next factor that is nearly as strong as the last."""
+    """The signs are the floor, and a strong next factor. After a poor fit, a weaker one counts."""
     at = place.at
     count = np.count_nonzero(at.taken)
-    if place.uniquenesses.min() <= FLOOR or at.value - place.slope > tolerable or not count:
+    if place.uniquenesses.min() <= FLOOR or not count:
         return True
     next_one, last = search.cost(at.values[[-count - 1, -count]])
-    return bool(next_one > CLOSE_RUNNER_UP * max(last, FLAT))
+    fits_badly = at.value - place.slope > tolerable
+    return bool(next_one > (search.faint if fits_badly else CLOSE_RUNNER_UP) * max(last, FLAT))
 
 
 def _exchanges(matrix: Array, k: int, search: Search, unique: Array) -> list[Array]:

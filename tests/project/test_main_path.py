@@ -84,7 +84,8 @@ def test_the_twelve_weeks_use_every_chapter_and_quote_them_rightly():
         pages = {number: chapters()[number - 1] for number in numbers(chosen)}
         assert int(minutes) == sum(stated(page)[1] for page in pages.values())
         assert numbers(quiz) == list(pages)
-        assert (exercises := re.findall(r"(\d+)\.(\d+) <(.+?)>", lab))
+        exercises = re.findall(r"(\d+)\.(\d+) <(.+?)>", lab)
+        assert exercises
         for chapter, number, label in exercises:
             labels = re.findall(
                 r"\{exercise}.*\n:label: (.+)", pages[int(chapter)].read_text("utf-8")
