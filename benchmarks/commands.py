@@ -1,5 +1,6 @@
 """The command line, timed from start to finish: python -m benchmarks.commands (not on Windows)"""
 
+import compileall
 import contextlib
 import io
 import os
@@ -82,6 +83,7 @@ def hand_in_everything() -> None:
 
 
 def main() -> None:
+    compileall.compile_dir(Path(pcafa.__file__).parent, quiet=1)  # as installing it does
     print("\n| Command | Time | Peak memory |\n| --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         start_up = against_imports()

@@ -1,58 +1,34 @@
 """`pcafa assign` and `pcafa grade`."""
 
 import argparse
-import csv
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
+from pcafa.command.reading import add_reading, reading_given
 from pcafa.course.grading import SETTLED, grade
 from pcafa.course.setting import assign
 from pcafa.course.topics import DEFAULT_TOPIC, TOPICS
 from pcafa.course.topics.own.pool import DataFile
-from pcafa.files.options import Options, split_levels
+from pcafa.files.options import Options
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Option
 from pcafa.support.wording import counted
 
 
-def _names(text: str) -> list[str]:
-    return [name.strip() for name in next(csv.reader([text], skipinitialspace=True)) if name]
-
-
-NAMES: dict[str, Any] = {"type": _names, "action": "extend", "metavar": "A,B"}
-READING: dict[str, dict[str, Any]] = {
-    "codebook": {"type": Path, "metavar": "FILE", "help": "as 'pcafa codebook' drafts it"},
-    "columns": {**NAMES, "help": "give students only these: names, ranges or patterns"},
-    "exclude": {**NAMES, "help": "leave these columns out"},
-    "sheet": {"metavar": "NAME"},
-    "header": {"choices": ["yes", "no"]},
-    "sep": {"metavar": "CHARACTER"},
-    "decimal": {"choices": [".", ","], "metavar": "MARK"},
-    "data_encoding": {"metavar": "NAME"},
-    "na": {"action": "append", "metavar": "WORD"},
-    "levels": {"action": "append", "type": split_levels, "metavar": "LOW,...,HIGH"},
-    "below_limit": {"type": float, "metavar": "SHARE"},
-    "keep_codes": {"action": "store_true", "default": None},
-    "keep_rows": NAMES,
-}
-
-
 def _data_file(given: argparse.Namespace) -> DataFile | None:
-    options = {name: value for name in READING if (value := getattr(given, name)) is not None}
-    if not given.data:
-        if options:
-            raise InputError(Option(next(iter(options))), " needs ", Option("data"), ".")
-        return None
-    options["encoding"] = options.pop("data_encoding", None)
-    options["header"] = {"yes": True, "no": False}.get(given.header)
-    return DataFile(given.data, Options(**options))
+    options = reading_given(given)
+    if given.data:
+        return DataFile(given.data, Options(**options))
+    if stray := [name for name in options if getattr(given, name)]:
+        name = "data_encoding" if stray[0] == "encoding" else stray[0]
+        raise InputError(Option(name), " needs ", Option("data"), ".")
+    return None
 
 
 def _assign(given: argparse.Namespace) -> None:
     data = _data_file(given)
     done = assign(
-        given.roster, given.output, given.key, given.encoding, given.id, given.topic, data
+        given.roster, given.output, given.key, given.roster_encoding, given.id, given.topic, data
     )
     for note in done.notes:
         print(note)
@@ -94,14 +70,20 @@ def add_assign(setting: argparse.ArgumentParser) -> None:
     setting.add_argument(
         "--topic", choices=list(TOPICS), help=f"default: the key's, or else {DEFAULT_TOPIC}"
     )
-    setting.add_argument("--encoding", metavar="NAME", help="the roster's, if names come out wrong")
-    setting.add_argument("--key", type=Path, metavar="FILE", help="default: DIR/key.jsonl")
-    own = setting.add_argument_group("your own table, read as 'pcafa report' reads it")
-    own.add_argument(
-        "--data", type=Path, metavar="FILE", help="give each student a sample of this table's rows"
+    setting.add_argument(
+        "--encoding",
+        dest="roster_encoding",
+        metavar="NAME",
+        help="the roster's, if names come out wrong",
     )
-    for name, settings in READING.items():
-        own.add_argument(f"--{name.replace('_', '-')}", **settings)
+    setting.add_argument("--key", type=Path, metavar="FILE", help="default: DIR/key.jsonl")
+    setting.add_argument(
+        "--data",
+        type=Path,
+        metavar="FILE",
+        help="give each student a sample of this table's rows, read by the options below",
+    )
+    add_reading(setting, encoding_flag="--data-encoding")
     setting.set_defaults(run=_assign)
 
 

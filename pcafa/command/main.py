@@ -11,16 +11,16 @@ from collections.abc import Sequence
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from pcafa import __version__
 from pcafa.command.coursework import add_assign, add_grade
 from pcafa.command.drafting import write_codebook
 from pcafa.command.quizzing import add_quiz
+from pcafa.command.reading import NAMES, add_file, reading_given
 from pcafa.confirmatory.samples import ESTIMATORS as OF_MODELS
 from pcafa.datasets.files import notebooks
-from pcafa.files.cells.matrices import DIAGONALS
-from pcafa.files.options import Options, Purpose, split_levels
+from pcafa.files.options import Options, Purpose
 from pcafa.methods.extraction import EXTRACTIONS
 from pcafa.methods.rotation import NONE, ROTATIONS
 from pcafa.methods.rules import RULES
@@ -38,14 +38,6 @@ from pcafa.support.wording import counted
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"pcafa: {message}. See '{self.prog} --help'.\n")
-
-
-def _names(text: str) -> list[str]:
-    """Names between commas. One that holds a comma goes in double quotes."""
-    return [name.strip().strip('"') for name in re.findall(r'\s*"[^"]*"|[^,]+', text)]
-
-
-NAMES: dict[str, Any] = {"type": _names, "action": "extend", "metavar": "A,B"}
 
 
 def _number_or_rule(text: str) -> int | str:
@@ -100,43 +92,8 @@ def _add_report(report: argparse.ArgumentParser) -> None:
     )
     add("--orthogonal", action="store_true", help="the factors are uncorrelated")
     add("--std-lv", action="store_true", help="fix every factor's variance at 1, whatever the text")
-    _add_reading(report)
+    add_file(report)
     report.set_defaults(run=_report, default_of=report.get_default)
-
-
-def _add_reading(command: argparse.ArgumentParser) -> None:
-    add = command.add_argument
-    add("file", type=Path, help="CSV, TSV, spaced text, xlsx, xls, ods, Parquet, SPSS or Stata")
-    add = command.add_argument_group("what the columns are").add_argument
-    add("--codebook", type=Path, metavar="FILE", help="obey this, as 'pcafa codebook' drafts it")
-    add("--columns", **NAMES, help="analyse only these: names, ranges (Q1:Q20) or patterns (Q5_*)")
-    add("--exclude", **NAMES, default=[], help="leave these columns out, of every output too")
-    add("--group", metavar="COLUMN", help="compare the scores by this, or test a model across it")
-    add("--transpose", action="store_true", help="the file has a variable in each row")
-    add = command.add_argument_group("reading the file, when a question asks for it").add_argument
-    add("--sheet", metavar="NAME", help="the worksheet")
-    add("--header", choices=["yes", "no"], help="whether the first row holds names")
-    add("--sep", metavar="CHARACTER", help="what separates the cells")
-    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark: . or ,")
-    add("--encoding", metavar="NAME", help="if not UTF-8, UTF-16 or Windows-1252")
-    add("--na", action="append", default=[], metavar="WORD", help="also means missing (repeatable)")
-    add(
-        "--levels",
-        action="append",
-        default=[],
-        type=split_levels,
-        metavar="LOW,...,HIGH",
-        help="the answers of a scale in words, in order (repeatable)",
-    )
-    add("--below-limit", type=float, metavar="SHARE", help="with 0.5, '<4' counts as 2")
-    add("--keep-codes", action="store_true", help="analyse a 9 or a -1 beside ratings of 1 to 5")
-    add("--keep-rows", **NAMES, default=[], help="rows taken for previews or totals, or 'all'")
-    add("--diagonal", choices=DIAGONALS, help="what a matrix has there, if that is not 1")
-
-
-def _reading(given: argparse.Namespace) -> Options:
-    given.header = {"yes": True, "no": False}.get(given.header)
-    return Options(**{option.name: getattr(given, option.name) for option in fields(Options)})
 
 
 def settings_of(given: argparse.Namespace) -> Settings:
@@ -146,7 +103,7 @@ def settings_of(given: argparse.Namespace) -> Settings:
         for name, value in vars(given).items()
         if name != "file" and value != given.default_of(name)
     }
-    given.reading = _reading(given)
+    given.reading = Options(**reading_given(given))
     return Settings(**{option.name: getattr(given, option.name) for option in fields(Settings)})
 
 
@@ -159,7 +116,10 @@ def _report(given: argparse.Namespace) -> None:
 
 def _codebook(given: argparse.Namespace) -> None:
     target = given.output or Path(f"{given.file.stem}-codebook.csv")
-    print(*write_codebook(given.file, _reading(given), Purpose(given.group), target), sep="\n")
+    print(
+        *write_codebook(given.file, Options(**reading_given(given)), Purpose(given.group), target),
+        sep="\n",
+    )
 
 
 def _is_cut_short(copy: Path, original: Path) -> bool:
@@ -201,7 +161,7 @@ def parser() -> Parser:
         metavar="FILE",
         help="CSV or xlsx (default: FILE-codebook.csv, here)",
     )
-    _add_reading(drafting)
+    add_file(drafting)
     drafting.set_defaults(run=_codebook)
 
     add_assign(command("assign", "write a notebook and different data for each student"))

@@ -55,7 +55,7 @@ def test_importing_loads_the_mathematics_and_nothing_else():
 
 
 @pytest.mark.slow
-def test_no_other_command_waits_for_the_quizs_libraries():
+def test_no_command_waits_for_anothers_libraries():
     code = "import sys, pcafa.command.main as m; m.parser(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"pcafa.quiz", "docx"} & set(loaded)
+    assert not {"pcafa.quiz", "docx", "scipy", "matplotlib"} & set(loaded)

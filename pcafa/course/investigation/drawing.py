@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import squareform
 
 from pcafa.course.answers import encode
 from pcafa.course.cases import Case, Expected
@@ -132,7 +131,7 @@ def _truth(spoilt: Spoilt, population: Population) -> dict[str, Any]:
         "strong": population.strong,
         "loadings": population.loadings.round(2).tolist(),
         "correlations": {
-            name: squareform(matrix.round(2), checks=False).tolist()
+            name: matrix.to_numpy()[np.triu_indices(len(matrix), 1)].round(2).tolist()
             for name, matrix in whole.items()
         },
         "scree": {name: values[:SHOWN].round(3).tolist() for name, values in curves.items()},

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from pcafa.course.cases import Answers, Expected
 from pcafa.course.investigation.evidence import LEFT_OUT
@@ -174,6 +173,8 @@ def _evidence(expected: Expected, given: dict[str, Any]) -> Credit:
 
 def misplaced(groups: list[list[str]], fair: dict[str, list[str]]) -> list[str]:
     """The columns that are out of place, when groups are paired with factors at their best."""
+    from scipy.optimize import linear_sum_assignment  # SciPy is slow to import
+
     factors = sorted({place for places in fair.values() for place in places} - {LEFT_OUT})
     fits = [[sum(f in fair[name] for name in group) for f in factors] for group in groups]
     pairs = linear_sum_assignment(np.reshape(fits, (len(groups), len(factors))), maximize=True)
