@@ -134,7 +134,9 @@ def decimal_mark(cells: Iterable[tuple[str, int, Cell]]) -> tuple[str, str]:
     votes = {".": 0, ",": 0}
     doubtful = ""
     for name, row, cell in cells:
-        if isinstance(cell, str) and (found := number(cell)) and not is_date(cell):
+        if not isinstance(cell, str) or cell.isdigit():
+            continue
+        if (found := number(cell)) and not is_date(cell):
             votes["."] += found.by_comma is None
             votes[","] += found.by_point is None
             if None not in found and found.by_point != found.by_comma:

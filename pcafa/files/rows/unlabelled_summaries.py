@@ -66,11 +66,13 @@ def _candidates(values: Array) -> Iterator[tuple[int, ...]]:
     shifted = np.nan_to_num(cells - centre)
     parts = np.stack([seen, shifted, shifted**2])
     whole = parts.sum(axis=1, keepdims=True)
+    tolerances = rounding(cells)
+    are_rare = ~_is_common(cells)
     for size in range(1, min(MOST_TOGETHER, n - 3) + 1):
         for starts in _starts(n, size):
             members = (starts[:, None] + np.arange(size)) % n
             outside = whole - parts[:, members].sum(axis=2)
-            near = _is_near(cells, members, outside, centre)
+            near = _is_near(cells[members], tolerances[members], are_rare[members], outside, centre)
             yield from (tuple(sorted(run.tolist())) for run in members[near])
 
 
@@ -80,17 +82,12 @@ def _starts(n: int, size: int) -> list[Indices]:
     return np.array_split(np.arange(n), 1 + n // 50_000)
 
 
-def _is_near(cells: Array, members: Indices, outside: Array, centre: Array) -> Mask:
+def _is_near(row: Array, tolerance: Array, rare: Mask, outside: Array, centre: Array) -> Mask:
     count, total, squares = outside[:, :, None, :]
     with np.errstate(all="ignore"):
         mean = total / count
         deviation = np.sqrt((squares - total * mean) / (count - 1))
         totals = total + centre * count
-    rows = np.unique(members)
-    place = np.searchsorted(rows, members)
-    row = cells[members]
-    tolerance = rounding(cells[rows])[place]
-    rare = ~_is_common(cells[rows], cells)[place]
 
     def all_near(statistic: Array, slack: Array | float = 0) -> Mask:
         near = np.abs(row - statistic) <= tolerance + slack
@@ -103,10 +100,10 @@ def _is_near(cells: Array, members: Indices, outside: Array, centre: Array) -> M
     return np.asarray((near | (np.count_nonzero(near_total, axis=2) >= 2)).any(axis=1))
 
 
-def _is_common(some: Array, cells: Array) -> Mask:
+def _is_common(cells: Array) -> Mask:
     ordered = np.sort(cells[:: 1 + len(cells) // 5_000], axis=0).T
     counts = [
         np.searchsorted(column, wanted, "right") - np.searchsorted(column, wanted)
-        for column, wanted in zip(ordered, some.T, strict=True)
+        for column, wanted in zip(ordered, cells.T, strict=True)
     ]
     return np.asarray(np.transpose(counts) > max(COMMON * ordered.shape[1], 2))
