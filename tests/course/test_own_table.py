@@ -122,7 +122,7 @@ def test_students_get_rows_of_the_analysed_columns_and_nothing_else(capsys):
     assert not any(re.search(rb"private|\.0625", text) for text in contents(Path("class")).values())
 
 
-@pytest.mark.parametrize(("name", "people"), [("caseid", 100), ("badge", 300)])
+@pytest.mark.parametrize(("name", "people"), [("clinicid", 100), ("badge", 300)])
 def test_numbers_that_may_be_ids_are_not_handed_out_unasked(capsys, name, people):
     numbers = np.resize(np.random.default_rng(0).choice(10**6, people, replace=False), 300)
     table = simulated().assign(**{name: numbers})

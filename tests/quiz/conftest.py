@@ -30,7 +30,7 @@ def drawn(rng):
 
 @after("Few")
 def few(rng):
-    return ask(f"Case {rng.integers(3)} in chapter NUMBER?")
+    return ask(f"Case {rng.integers(5)} in chapter NUMBER?")
 
 
 @after("Code")

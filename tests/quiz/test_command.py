@@ -134,7 +134,7 @@ def test_no_variant_is_the_books_or_anothers_twin():
     public = {few.draw(variant=n).question for n in range(PUBLIC_VARIANTS)}
     (slot,) = slots_of([few], "a seed", 10)
     asked = [variant.drawn.question for variant in slot.variants]
-    assert sorted([*asked, *public]) == [f"Case {n} in chapter 2?" for n in range(3)]
+    assert sorted([*asked, *public]) == [f"Case {n} in chapter 2?" for n in range(5)]
 
 
 def test_the_teacher_is_told_how_many_are_public(capsys):

@@ -93,7 +93,7 @@ def test_each_template_has_a_pool_of_its_own(imported):
     pools = {}
     for pool, stem, _, _ in imported:
         pools.setdefault(pool, []).append(page(stem).text_content().split()[0])
-    assert sorted(pools.values()) == [["Case"] * 2, ["Value"] * 3, ["a", "Is"]]
+    assert sorted(pools.values()) == [["Case"] * 3, ["Value"] * 3, ["a", "Is"]]
 
 
 def test_tables_and_pictures_arrive_whole(imported):
