@@ -72,6 +72,7 @@
   lines:
     - Ten of 64 keep {eval}`f"{every.variance['cumulative']['PC10']:.0%}"` of the spread
     - Twenty keep {eval}`f"{every.variance['cumulative']['PC20']:.0%}"`
+    - Digits from Alpaydin and Kaynak (CC BY 4.0)
   talk: >-
     The top row is what people wrote, and each row below is rebuilt from more components. Go down the
     rows, and have people raise a hand when they could read every digit. The hands will not all go up

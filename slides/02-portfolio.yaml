@@ -100,7 +100,7 @@
 
 - question: a_pair_apart
 
-- point: Noise scores about one half, and real structure can score less
+- point: Noise can score one half, and real structure can score less
   table: 'overall.to_frame("KMO")'
   talk: >-
     What would you expect a table of pure noise to score? Most people say zero. The first row shows

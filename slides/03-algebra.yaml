@@ -7,6 +7,10 @@
 
 - point: A good line spreads the points widely, and moves them little
   figure: algebra-projection
+  lines:
+    - Grey dots are clients
+    - Blue dots are where they land on the line
+    - Orange strokes are what is lost
   talk: >-
     Here are the same thirty clients twice, with two different lines. Each grey point slides onto the
     line at a right angle. Ask which line is better, and then ask why. You will usually get two

@@ -57,7 +57,7 @@
 - point: Each variable lives mainly on one component
   figure: reading-cos2
   lines:
-    - cos2 is a squared loading
+    - A cell is a squared loading, called cos²
     - A row's sum is the variable's communality
     - A cell over its eigenvalue is a contribution
   talk: >-
@@ -124,6 +124,7 @@
 - point: The bootstrap gets intervals from the one sample that we have
   table: 'boot = pcafa.bootstrap(four, X'
   lines:
+    - The first four eigenvalues, with their intervals
     - Draw rows with replacement, and refit
     - Keep the middle 95% of the results
   talk: >-

@@ -96,6 +96,19 @@
 
 - question: gaps_that_follow_age
 
+- point: A difference between two groups can make a component
+  figure: wrong-groups
+  lines:
+    - Four columns that hardly correlate within a bank
+    - One bank's clients are higher on all four
+  talk: >-
+    We pretend that half of our clients came from another bank, and raise four of their columns. The
+    first eigenvalue becomes {eval}`f"{pooled.eigenvalues[1]:.2f}"`. Have we found a trait? Plot the
+    scores by group, as in the upper panel: the component mostly says which bank a client came from.
+    Subtract each bank's own means, as below, or analyse each bank by itself, and that component is
+    gone. Ask when this would be a mistake. If the aim is to tell the groups apart, we have just
+    erased the answer.
+
 - point: Small samples often get at least one component wrong
   figure: wrong-sample-size
   talk: >-

@@ -7,6 +7,10 @@
 
 - point: Distances alone are enough to draw the map
   figure: beyond-cities
+  lines:
+    - Above, the distances between eight cities
+    - Below, the map from two eigenvectors
+    - This is multidimensional scaling, or MDS
   talk: >-
     Here is the table from the back of an atlas. Ask how you would draw a map from it with a ruler and
     compasses. You could place two cities, and swing arcs for the third, but the rounding errors would

@@ -7,6 +7,9 @@
 
 - point: A standard rule kept three components, and lost the time of day
   figure: weather-week
+  lines:
+    - Hourly weather in New York
+    - Under each name is the share of its variance kept
   talk: >-
     These are some days of weather in New York. Grey is what was recorded, and blue is what we get
     back from three components, the number that Kaiser's rule chose. Look at temperature: the two
@@ -47,6 +50,8 @@
     the room where they would stop, if they had promised to look after all seven. Leave their answer
     on the board, because we shall come back to it.
 
+- question: loading_from_running_sums
+
 - point: A correlation is the cosine of an angle
   figure: weather-angles
   talk: >-
@@ -67,8 +72,6 @@
     apart, and the real arrows are {eval}`f"{angles.wind_speed.wind_direction:.0f}"` degrees apart.
     They part in a direction that we have not drawn.
 
-- question: behind_the_shadows
-
 - point: The eigenvalues do not settle how many to keep
   figure: weather-scree
   talk: >-
@@ -80,6 +83,8 @@
 
 - point: A share of explained variance is an average over the variables
   table: 'three.loc["average"] = three.mean()'
+  lines:
+    - Squared loadings, with their sums and averages
   talk: >-
     These are the squared loadings on three components. Go to the bottom row, where we have averaged
     each column. Those averages are exactly the shares of explained variance, since a column adds up

@@ -69,6 +69,9 @@
 
 - point: Varimax helps with the weather, and does harm in Istanbul
   table: 'counts = pd.DataFrame(counts'
+  lines:
+    - How many variables have a home on one factor
+    - Counted before varimax, and after it
   talk: >-
     The paper guesses that rotation makes the groups easier to see, and invites others to test that.
     So we count the variables that have a home, before and after varimax. Compare the last two
@@ -79,6 +82,9 @@
 
 - point: One rotation of all seven factors is the square root of R
   table: 'pd.DataFrame(root, index=R.index'
+  lines:
+    - It is symmetric, and its square is R
+    - Each new column stays close to one variable
   talk: >-
     Here is a curiosity. Rotate all seven columns by the transpose of the eigenvectors, and compare
     the first row with the first column. They match. The paper calls this an artifact, and wonders
@@ -89,6 +95,9 @@
 
 - point: Noise that every variable shares is one more factor
   figure: simulation-errors
+  lines:
+    - A cell is a simulated correlation less the real one
+    - White is a match, and blue is too high
   talk: >-
     A model can make new data: draw the factors, apply the loadings, and add noise. Each cell here
     is a simulated correlation minus the real one, so white is good. At the top we follow the

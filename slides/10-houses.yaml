@@ -96,6 +96,8 @@
 
 - point: With many variables, the average is a poorer guard still
   figure: crows-curves
+  lines:
+    - 123 variables on genes in crows, quoted from the paper
   talk: >-
     This is the paper's largest example, with 123 variables on gene expression in crows. We do not
     have the data, so these curves are only quoted from its tables. On the right, four components

@@ -62,6 +62,8 @@
 
 - point: A component with almost no variance is an equation
   table: 'fit.eigenvectors[["PC6", "PC7"]]'
+  lines:
+    - The weights of the last two components
   talk: >-
     Here are the weights of the two components that are left. If a weighted sum hardly varies, it is
     nearly the same in every row, and that is an equation. Let the room read the first column. It

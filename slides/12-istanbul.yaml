@@ -15,6 +15,10 @@
 
 - point: Every market moves with every other, and Tokyo least
   figure: istanbul-correlations
+  lines:
+    - NIKKEI is Tokyo, and both ISE rows are Istanbul
+    - SP is New York, and BOVESPA is Brazil
+    - EM is emerging markets
   talk: >-
     Ask the room to find a negative correlation. There is none. This is the kind of table that PCA
     hopes for, with a KMO of {eval}`f"{adequacy.overall:.3f}"`. The darkest block is Europe, and the
@@ -49,6 +53,9 @@
 
 - point: The components are the world market, and east against west
   figure: istanbul-circle
+  lines:
+    - "From the top: Tokyo, Istanbul, western Europe, Brazil"
+    - SP, at the bottom, is New York
   talk: >-
     All the arrows point to the right. That had to happen: when every correlation is positive,
     weights of mixed sign would only cancel variance. So the first component is a kind of average,
@@ -59,6 +66,8 @@
 
 - point: Holding most of the variance still leaves much of the risk
   table: 'overlooked = pd.DataFrame'
+  lines:
+    - Standard deviations, in per cent a day, left by k components
   talk: >-
     An investor measures risk by the standard deviation, here in per cent a day. Each later column
     is the risk that the components overlook. Find the Nikkei: one component misses
@@ -83,6 +92,9 @@
 
 - point: Report the whole range of thresholds that gives your answer
   table: 'ranges = pd.DataFrame.from_dict'
+  lines:
+    - Every threshold in the range keeps the same k
+    - The paper's threshold is 0.51
   talk: >-
     Here is that range for each of the four data sets. Ask the room to place the paper's 0.51 within
     each row. For the houses it is comfortably in the middle, so analysts with quite different
@@ -92,6 +104,8 @@
 
 - point: The rule will keep a component of pure noise
   table: 'padded_fit = pcafa.pca(padded'
+  lines:
+    - Loadings, after adding a column of random numbers
   talk: >-
     The paper concludes that its rule is necessary and sufficient for the best number of components.
     If best just means holding most of every variable, that is true by definition. If it means

@@ -29,6 +29,10 @@
 
 - point: On these tests, the methods of fitting hardly differ
   table: 'uniquenesses[method] = fits[method].uniquenesses'
+  lines:
+    - Each cell is a uniqueness
+    - PAF is principal axis factoring
+    - ML is maximum likelihood
   talk: >-
     These are the uniquenesses, found in four ways. The first three columns agree because they all
     minimise the squared residuals, and minres just gets there faster. The last is maximum
@@ -89,6 +93,9 @@
 
 - point: The third factor gains much, and the fourth too little for the BIC
   table: 'ladder.loc[["chi_square", "pvalue"'
+  lines:
+    - For the CFI and TLI, higher is better
+    - For the RMSEA, SRMR and BIC, lower is better
   talk: >-
     Each column is a number of factors. There are three new rows to explain. The CFI and TLI say how
     far we have come from a model with no factors, and 0.95 is the usual standard. The BIC charges

@@ -151,7 +151,7 @@
     variables. PCA's loadings are correct as correlations with a summary. The mistake is to read
     them as correlations with a hidden cause.
 
-- point: What to remember
+- point: PCA and factor analysis differ in what they assume of noise
   lines:
     - PPCA is factor analysis with equal noise
     - Units sway PCA, but not maximum-likelihood factors

@@ -137,7 +137,7 @@
     Openness is measured worst, and its omega is under the customary 0.7. We shall derive omega when
     we come to building a scale.
 
-- point: What to remember
+- point: Five traits appear, and the report must say how we found them
   lines:
     - Choose k from the design, the rules and the loadings
     - Indices say how much misfit, and residuals say where

@@ -75,6 +75,7 @@
 - point: On a design that it was not tuned on, the winner fails too
   figure: study-untuned
   lines:
+    - Each cell is the share of tables judged right
     - Three major factors, among fifty minor ones
     - The consensus was tuned on shares up to about 10%
   talk: >-
@@ -109,7 +110,7 @@
     number does both. So the question of which rule is right has no answer until we say what the
     number is for.
 
-- point: What to remember
+- point: No rule is right until you say what the number is for
   lines:
     - Decide first whether you are counting or compressing
     - Correlated factors get missed; minor ones get counted

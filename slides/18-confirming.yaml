@@ -62,6 +62,9 @@
 
 - point: Stripes in the residuals mark items with a second trait
   figure: confirming-residuals
+  lines:
+    - A cell is a real correlation less the model's
+    - Follow N4, on sadness, under the E items
   talk: >-
     Each cell is a real correlation less the model's. If the model were right, the whole square
     would be nearly white. Ask where the colour is: mostly between the scales, and not within them.
@@ -109,7 +112,7 @@
 - point: Nested models are compared by subtraction
   equation: '\Delta\chi^2 &='
   lines:
-    - The simpler model is the fuller, with more claims
+    - The simpler model adds claims to the fuller one
     - If those claims are true, Δχ² is about Δdf
     - For models that are not nested, use the AIC or BIC
   talk: >-
@@ -125,8 +128,8 @@
   table: '"share rejected": [each.fit_statistics'
   lines:
     - A true model, with loadings of 0.7, cut into three ratings
-    - mlr corrects the test and errors for heavy tails
-    - wlsmv fits the polychoric correlations
+    - MLR corrects the test and errors for heavy tails
+    - WLSMV fits the polychoric correlations
   talk: >-
     These are 40 simulated studies in which half of the items are hard to agree with, and half easy.
     A good method would find loadings of 0.7, and reject one study in twenty. Ordinary maximum
@@ -150,7 +153,7 @@
     miss. Ask what a journal that enforces the cut-offs is rewarding here. Other mistakes can behave
     the opposite way, so simulate the one that worries you.
 
-- point: What to remember
+- point: A model is tested only where it could have failed
   lines:
     - State the model first, and test it on fresh people
     - A repair chosen from the data needs a new test

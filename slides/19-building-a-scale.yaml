@@ -7,6 +7,8 @@
 
 - point: Two scores that look different may well change places
   figure: scale-two-people
+  lines:
+    - Two people, each with two standard errors to either side
   talk: >-
     The histogram is everybody, and our two people are above it. Each bar reaches two standard
     errors of measurement to either side. Drop your hands from the ends of one bar to the histogram:
@@ -42,7 +44,7 @@
 - point: Reliability is the correlation between two repeats
   figure: scale-twice
   lines:
-    - Score = true score + error
+    - A score is a true score plus an error
     - Reliability is the true share of the variance
   talk: >-
     Imagine asking someone again and again, with their memory wiped in between. Their average is
@@ -176,7 +178,7 @@
     longer questionnaire needs fewer people, so the rule points the wrong way. To plan a study,
     simulate it.
 
-- point: What to remember
+- point: Every score has an error, so say how large it is
   lines:
     - Reliability is the repeatable share of a score's variance
     - Alpha describes the sum, and does not count factors

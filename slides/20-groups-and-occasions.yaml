@@ -61,7 +61,7 @@
   lines:
     - Our invented test, in which the true difference is 0
     - d is the difference in standard deviations
-    - d_low and d_high are its 95% interval
+    - Low and high are the ends of its 95% interval
   talk: >-
     We simulated the test with the lifted fourth item. Equal loadings pass, and equal intercepts
     cost {eval}`f"{simulated.table.delta_chi_square['scalar']:.0f}"` for three claims. The top row
@@ -72,6 +72,9 @@
 
 - point: In two real schools, lozenges and addition are out of line
   table: '"kappa": gap / pooled.estimate'
+  lines:
+    - Kappa is the gap divided by the loading
+    - Without bias, it is alike within each set of three
   talk: >-
     These are the pupils' nine tests, with one school's mean less the other's. The last column
     divides each gap by its loading, so within each set of three it should be about constant. Give
@@ -95,9 +98,9 @@
 - point: Panic and sadness bias the gap in opposite directions
   table: 'verdicts["scalar cost"]'
   lines:
-    - For ratings, equal thresholds are tested first
-    - Two of them only set an origin and a unit
     - d is the women's lead in neuroticism
+    - The cost is the rise in χ² from equal intercepts
+    - True claims would cost about 1 each
   talk: >-
     Back to the opening puzzle. Ratings need one more step, because groups might put the edges of
     the boxes in different places. Draw two unmarked thermometers: any two scratches can be lined
@@ -149,7 +152,7 @@
 
 - question: the_bias_that_passes
 
-- point: What to remember
+- point: Check the ruler before you compare the groups
   lines:
     - A gap in a sum mixes the trait with the items' biases
     - To compare means, test loadings and then intercepts

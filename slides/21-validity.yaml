@@ -93,6 +93,10 @@
 
 - point: A structural equation model joins measurement to regression
   figure: validity-democracy
+  lines:
+    - ind60 is industry in 1960
+    - dem60 and dem65 are democracy in 1960 and 1965
+    - Above is measurement, and below is regression
   talk: >-
     Here are real data, on {eval}`len(democracy)` developing countries. Read the top first: three
     factors, each with its measures. The curves let related ratings share some error. Then read the
@@ -141,7 +145,7 @@
 
 - question: within_and_between
 
-- point: What to remember
+- point: A good fit does not say what a scale measures
   lines:
     - A reliable scale can measure the wrong thing
     - Report the factors' correlation, with its interval

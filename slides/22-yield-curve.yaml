@@ -38,6 +38,7 @@
 - point: The spreads differ, and the difference is a fact worth keeping
   table: 'changes.std().round().astype(int)'
   lines:
+    - Standard deviations of the monthly changes
     - r1 is the one-month rate; r120 is the ten-year rate
     - A basis point is a hundredth of a percentage point
   talk: >-
@@ -125,7 +126,7 @@
 
 - question: shapes_in_a_lake
 
-- point: What to remember
+- point: When one unit means the same in every column, keep it
   lines:
     - Use covariances when one unit matters equally everywhere
     - Analyse the changes of a series that wanders

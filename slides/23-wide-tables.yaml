@@ -50,6 +50,10 @@
 
 - point: A real component that is too weak disappears in the noise
   figure: wide-threshold
+  lines:
+    - One direction, planted in simulated noise
+    - The dashed line is at 1 + √γ
+    - A squared cosine of 1 would be the true direction
   talk: >-
     Now we plant one real direction in simulated noise, with a gamma of nine, and turn up its variance
     from left to right. Left of the dashed line, the top panel stays at the edge of the noise. The
@@ -84,6 +88,8 @@
 
 - point: New rows score nearer the centre than the fitted rows did
   figure: wide-shrinkage
+  lines:
+    - Two halves of one table of simulated noise
   talk: >-
     The circles and the triangles are two halves of the same simulated noise. We fitted to the
     circles, and scored the triangles with the same means and weights. Why the huddle? A component is
@@ -121,6 +127,9 @@
 
 - point: The components that predict fat are not the first ones
   figure: wide-regression
+  lines:
+    - PLS is partial least squares
+    - Spectra from a Tecator Infratec Food and Feed Analyzer
   talk: >-
     Last, we predict each sample's fat from its scores. Start at the top of the blue line. The first
     component has {eval}`f"{optical.variance.share.PC1:.1%}"` of the variance, and predicts badly. The
@@ -140,7 +149,7 @@
     channels. Sometimes it is respectable, and in the last column it is worse than guessing the mean.
     Taming the small components matters a great deal. How you tame them matters little here.
 
-- point: What to remember
+- point: In a wide table, noise can pass for structure
   lines:
     - Wide noise has eigenvalues up to (1 + √γ)²
     - Colour the scores by batch, and mix groups across batches

@@ -63,7 +63,8 @@
 - point: Most of the variance is not most of the picture
   figure: pictures-compressed
   lines:
-    - Photograph by danielbuechele (CC BY 2.0), grey and rebuilt
+    - Made grey, and rebuilt from k components
+    - Photograph by danielbuechele, licensed under CC BY 2.0
   talk: >-
     Read the title of the first panel, and then look at it. That would satisfy anybody's rule about
     keeping eighty per cent, and it is a mosaic. The variance is mostly bright sky against dark
@@ -127,6 +128,9 @@
 
 - point: Rotations keep the fit, and true zeros have a price
   table: 'comparison.map("{:.2f}".format)'
+  lines:
+    - Rebuilt is the share of the variance
+    - Zeros is the share of loadings that are exactly 0
   talk: >-
     Read the first column, the share of the variance that is rebuilt. Three methods tie. Why? Varimax
     and ICA only turn the axes within PCA's space, one to simplify the loadings and the other to make
@@ -136,7 +140,7 @@
 
 - question: four_rivals_to_pca
 
-- point: What to remember
+- point: What we ask of the patterns decides which ones we find
   lines:
     - An uncentred SVD usually finds the mean first
     - A large share of the variance can be a poor picture

@@ -70,6 +70,9 @@
 
 - point: The search with a single start stopped at a worse answer
   table: 'to_frame("criterion")'
+  lines:
+    - Geomin on the weather, where lower is better
+    - factor_analyzer starts from only one place
   talk: >-
     Here is that number for each program's loadings. Two agree, and the third is higher. It is not the
     vote that decides this, but the fact that lower was the goal. The third program starts from one
@@ -118,6 +121,9 @@
 
 - point: Filling blanks in silence throws away common variance
   table: 'to_frame("total communality")'
+  lines:
+    - Three cells in ten were blanked at random
+    - factor_analyzer puts the median in each blank
   talk: >-
     A last kind of test is to spoil the input in a way whose effect you know. We blanked three cells
     in ten, at random. The people have not changed, so the total communality should hardly move. Using
@@ -128,7 +134,7 @@
 
 - question: a_test_that_could_fail
 
-- point: What to remember
+- point: When programs disagree, find the cause
   lines:
     - Align the columns, then look at the largest difference
     - Match conventions and methods; let the criterion judge

@@ -6,6 +6,10 @@
 
 - point: Counting the answers cannot show what the questions measure
   figure: own-answers
+  lines:
+    - A simulated staff survey
+    - Which statements belong together?
+    - Which run backwards?
   talk: >-
     This is a simulated staff survey, so we know what ought to be found. The platform's chart is no
     help, since the bars are all much the same. Read the statements aloud instead. Give the room two minutes
@@ -40,6 +44,9 @@
 
 - point: The correlations fall into three blocks of four
   figure: own-correlations
+  lines:
+    - Related items have been put side by side
+    - Q3_5 and Q3_6 run the other way
   talk: >-
     The items have been reordered so that related ones are neighbours. Ask the room to count the blocks
     on the diagonal. The usual slip is to look only for blue. Point to the strong red stripes at Q3_5
@@ -89,7 +96,7 @@
   table: 'reliable = None'
   lines:
     - First reverse the negative items, as 6 − x
-    - alpha_low and alpha_high give a 95% interval
+    - Low and high are the ends of alpha's 95% interval
   talk: >-
     Each factor's items now make a scale. Ask why we reverse by six minus the answer, and not five: one
     must become five, and five must become one. Then we compute the reliabilities. Alpha and omega
@@ -119,7 +126,7 @@
     next two are close behind. In a real file such a row might be someone ticking boxes without reading.
     So open it and look, and if you do remove it, say so in your methods.
 
-- point: What to remember
+- point: Look at your data before you fit, and report what you did
   lines:
     - Read the raw file and the codebook first
     - Look at the extremes, and keep incomplete rows

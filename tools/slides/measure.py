@@ -48,7 +48,6 @@ def _widths(bold: bool) -> dict[str, int]:
 
 
 @cache
-@cache
 def text_width(text: str, size: float, bold: bool = False) -> float:
     widths = _widths(bold)
     return SLACK * size * sum(widths.get(letter, UNKNOWN) for letter in text) / 1000
