@@ -71,6 +71,18 @@
 
 - question: find_the_twins
 
+- point: Negative wording can make a factor of its own
+  figure: questionnaire-wording
+  lines:
+    - Three simulated traits, and four factors
+    - Keep it as a method factor, or drop those items
+  talk: >-
+    These answers are simulated, from three traits. Ask the room to name the first factor. Its items
+    come from every trait, load with one sign, and share only their negative wording. So it is a
+    habit of answering, and no fourth trait. Would scoring those items backwards remove it? No, that
+    only changes signs. We can fit it and not count it, though plain sums will still contain the
+    habit. Or we can drop those items, which leaves shorter scales that are all worded one way.
+
 - point: A rating is a hidden response, cut at thresholds
   figure: questionnaire-thresholds
   lines:
