@@ -233,3 +233,16 @@ def test_decks_are_built_again_only_after_a_change(tmp_path, monkeypatch):
     with zipfile.ZipFile(folder / "slides.zip") as archive:
         packed = pptx.Presentation(io.BytesIO(archive.read(deck.name)))
     assert packed.slides[1].shapes.title.text == "Another claim"
+
+
+def test_a_table_has_words_for_code_names_and_no_idle_decimals():
+    frame = pd.DataFrame(
+        {"pvalue": [0.0, 0.0], "rmsea": [1.0, 0.5], "most_often": [4.0, 10.0]},
+        ["Q3_1", "factor_analyzer"],
+    )
+    grid = grid_from_html(frame.to_html(float_format="{:.3f}".format))
+    assert [[cell.text for cell in row] for row in grid.rows] == [
+        ["", "p-value", "RMSEA", "most often"],
+        ["Q3_1", "0.000", "1.000", "4"],
+        ["factor_analyzer", "0.000", "0.500", "10"],
+    ]
