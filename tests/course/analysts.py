@@ -13,8 +13,8 @@ import pcafa
 
 # Words by which an analyst knows the option that says what they mean.
 SAYING = {
-    "components": "themselves what matters",
-    "factors": "imperfect signs",
+    "components": "themselves what matters.*count too",
+    "factors": "imperfect signs.*set aside",
     "nothing": "as it came",
     "gaps": "cells missing",
     "drop_rows": "more rows",
@@ -24,16 +24,16 @@ SAYING = {
     "centre": "its own group",
     "separate": "each group by itself",
     "extra": "did not count it",
-    "none": "catch the eye",
-    "code": "one false point",
+    "none": "mixed units",
+    "code": "rise and fall together",
     "total": "no inverse",
-    "groups": "alike in background",
-    "wording": "habit of answering",
-    "skew": "were curved",
+    "groups": "lay apart",
+    "wording": "unique parts",
+    "skew": "skew bent",
     "outlier": "swamped",
-    "clear": "well above",
-    "unclear": "tip it either way",
-    "noise": "Even the largest",
+    "clear": "the same count",
+    "unclear": "a different count",
+    "noise": "could have given this sample",
     "kaiser": "eigenvalues above 1",
 }
 USUAL_REMEDY = {

@@ -4,6 +4,7 @@
 """
 
 import contextlib
+import copy
 import io
 import sys
 from collections import Counter
@@ -18,6 +19,7 @@ from pcafa.course.answers import encode
 from pcafa.course.investigation import AnswerSheet, briefs, marks
 from pcafa.course.investigation.drawing import case_from, make_case
 from pcafa.course.investigation.flaws import FLAWS
+from pcafa.course.investigation.questions import options
 from pcafa.course.topics import TOPICS
 from tests.course import analysts
 
@@ -171,6 +173,97 @@ def test_a_remedy_counts_only_if_it_is_aimed_at_the_flaw(cases):
     assert earned(case, desk, answers | {"flaw": "skew"})["remedy"] == 8
     case, desk, answers = first_with(cases, "skew")
     assert earned(case, desk, answers | {"remedy": desk.letter("drop_columns")})["remedy"] == 4
+
+
+def truth_page(case, desk, answers):
+    sheet = AnswerSheet(desk.data)
+    sheet.update(answers)
+    found = list(marked(case, desk, answers).values())
+    facts = {"title": "", "marks": found, "total": 0, "possible": 100, "interpretation": ""}
+    return TOPIC.truth_page(case.expected, {n: encode(a) for n, a in sheet.items()}, facts)
+
+
+@pytest.mark.slow
+def test_a_remedy_that_the_student_did_not_use_excuses_no_bluff(cases):
+    case, desk, answers = copy.deepcopy(first_with(cases, "total"))
+    case.expected["k"] |= {"supported": [2, 3], "by_remedy": {"drop_columns": [[2, 3], [2]]}}
+    found = earned(case, desk, answers | {"k": 2, "sure": 100, "evidence": desk.letter("clear")})
+    assert (found["k"], found["sure"], found["evidence"]) == (8, 12, 0)
+
+
+@pytest.mark.slow
+def test_the_marks_the_feedback_and_the_truth_all_follow_the_students_own_remedy(cases):
+    case, desk, answers = copy.deepcopy(first_with(cases, "groups"))
+    by_remedy = {"centre": [[3]], "separate": [[2], [2, 3]]}
+    case.expected["k"] |= {"supported": [3], "by_remedy": by_remedy}
+    answers |= {"k": 2, "sure": {2: 50, 3: 50}, "evidence": desk.letter("unclear")}
+    apart = answers | {"remedy": desk.letter("separate")}
+    for given, wanted in ((answers, [0, 12, 0]), (apart, [8, 16, 8])):
+        assert [earned(case, desk, given)[name] for name in ("k", "sure", "evidence")] == wanted
+    assert "each analysed by itself" in marked(case, desk, apart)["k"].comment
+    assert "<td>2: 50%, 3: 50%</td><td>2: 50%, 3: 50%</td>" in truth_page(case, desk, apart)
+    assert "<td>2: 50%, 3: 50%</td><td>3: 100%</td>" in truth_page(case, desk, answers)
+
+
+@pytest.mark.slow
+def test_every_sound_remedy_on_all_the_rows_leaves_the_same_numbers(cases):
+    for key in (case.expected["k"] for case in cases):
+        for remedy in key["by_remedy"].keys() - {"separate"}:
+            assert all(numbers == key["supported"] for numbers in key["by_remedy"][remedy])
+
+
+@pytest.mark.slow
+def test_points_left_to_a_neighbour_are_shown_and_not_called_overconfidence(cases):
+    case, desk, answers = copy.deepcopy(first_with(cases, "none"))
+    case.expected["k"] |= {"supported": [2, 3], "by_remedy": {"nothing": [[2, 3]]}}
+    answers |= {"k": 2, "sure": 55}
+    comment = marked(case, desk, answers)["sure"].comment
+    assert "1: 22.5%, 2: 55%, 3: 22.5%. Some of your points" in comment
+    assert "1: 22.5%, 2: 55%, 3: 22.5%" in truth_page(case, desk, answers)
+    assert "surer" in marked(case, desk, answers | {"sure": 90})["sure"].comment
+
+
+@pytest.mark.parametrize("question", ["harm", "evidence"])
+def test_each_sound_reason_has_two_rivals_and_is_not_given_away_by_its_length(question):
+    choices = options(question)
+    subjects = FLAWS if question == "harm" else ("clear", "unclear", "noise")
+    longest = 0
+    for subject in subjects:
+        lengths = {name: len(o.text) for name, o in choices.items() if o.subject == subject}
+        assert len(lengths) == 3
+        longest += lengths[subject] == max(lengths.values())
+    assert longest < len(subjects) / 2
+
+
+@pytest.mark.slow
+def test_a_letter_that_a_students_sheet_lacks_earns_nothing(cases):
+    case, desk, answers = copy.deepcopy(first_with(cases, "none"))
+    del case.expected["sheet"]["options"]["harm"][11:]
+    assert earned(case, desk, answers | {"harm": "u"})["harm"] == 0
+
+
+@pytest.mark.slow
+def test_an_uncounted_factor_for_wording_costs_no_marks_for_the_groups(cases):
+    for case in (case for case in cases if case.expected["flaw"] == "wording"):
+        desk = desk_of(case)
+        k = case.expected["k"]["supported"][0]
+        sizes = pcafa.pca(desk.table, k + 1, rotation="varimax" if k else None).loadings.abs()
+        counted = sizes.drop(columns=sizes.loc[case.expected["where"]["needed"]].sum().idxmax())
+        groups = counted[counted.max(axis=1) >= 0.4].idxmax(axis=1) if k else "none"
+        answers = analysts.commonest_answer(desk) | {"groups": groups}
+        assert earned(case, desk, answers)["groups"] == 20
+
+
+@pytest.mark.slow
+def test_a_faint_factor_may_have_a_list_or_none(cases):
+    keys = [c.expected for c in cases if c.expected["flaw"] == "none"]
+    keys = [key for key in keys if key["k"]["supported"][1:] == [len(key["truth"]["factors"])]]
+    assert keys
+    for key in keys:
+        names = np.array(list(key["sheet"]["columns"]))
+        groups = [list(names[column != 0]) for column in np.transpose(key["truth"]["loadings"])]
+        assert marks.misplaced(groups, key["groups"]) == []
+        assert marks.misplaced(groups[:-1], key["groups"]) == []
 
 
 def test_groups_are_paired_with_factors_before_columns_are_counted():

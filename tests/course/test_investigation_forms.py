@@ -11,7 +11,7 @@ COLUMNS = ["gym_minutes", "spa_spend", "no_museums", "keep_active"]
 DATA = pd.DataFrame(1, range(300), COLUMNS).assign(season="summer")
 TWO_GROUPS = "gym_minutes, keep_active; no_museums, spa_spend"
 FIRST, SECOND = ["keep_active", "gym_minutes"], ["spa_spend", "no_museums"]
-LABELS = dict.fromkeys(FIRST, "F2") | dict.fromkeys(SECOND, "F1")
+LABELS = dict.fromkeys(FIRST, "F1") | dict.fromkeys(SECOND, "F2")
 
 SPELLINGS = [
     ("model", "factors", ["Factors", " FA ", "common factors.", "factor analysis", ["factors"]]),
@@ -53,7 +53,7 @@ SPELLINGS = [
         TWO_GROUPS,
         [
             [FIRST, SECOND],
-            (set(SECOND), np.array(FIRST), []),
+            (set(FIRST), np.array(SECOND), []),
             str([FIRST, SECOND]),
             ["Keep_Active, gym minutes", "spa_spend,no_museums"],
             "sport: keep_active, gym_minutes\nrest: spa_spend and no_museums\n",
@@ -91,7 +91,7 @@ def test_eigenvalues_may_be_text_or_in_either_order(given):
     [
         ("model", "both", "components, factors"),
         ("flaw", ["skew", "outlier"], "one of these words"),
-        ("harm", "z", "from a to k"),
+        ("harm", "z", "from a to u"),
         ("harm", "a, b", "one letter"),
         ("harm", 3, "one letter"),
         ("k", "2 or 3", "one whole number"),
@@ -121,6 +121,20 @@ def test_an_answer_that_cannot_be_marked_is_reported_at_once(question, answer, t
     assert said.startswith("That cannot be marked.")
     assert told in said
     assert isinstance(sheet[question], InputError)
+
+
+def test_one_figure_is_spelt_out_and_again_when_k_changes(capsys):
+    sheet = AnswerSheet(DATA)
+    sheet.update(k=2, sure=55)
+    assert "your shares are 1: 22.5%, 2: 55%, 3: 22.5%" in capsys.readouterr().out
+    sheet["k"] = 0
+    assert "your shares are 0: 55%, 1: 45%" in capsys.readouterr().out
+
+
+def test_groups_keep_the_order_in_which_they_were_given():
+    sheet = AnswerSheet(DATA)
+    sheet["groups"] = [SECOND, FIRST]
+    assert sheet["groups"] == "no_museums, spa_spend; gym_minutes, keep_active"
 
 
 def test_a_blank_is_left_blank_and_a_mistyped_question_is_named(capsys):

@@ -17,7 +17,7 @@ from pcafa.course.investigation.population import (
     draw_population,
     draw_responses,
 )
-from pcafa.course.investigation.questions import LETTERED, options
+from pcafa.course.investigation.questions import LETTERED, shuffled
 
 SHOWN = 8  # eigenvalues, on the page that tells the truth
 
@@ -32,7 +32,7 @@ def case_from(public: np.random.Generator, hidden: np.random.Generator) -> Case:
     The flaw and the plan are chosen once, so that redrawing cannot tie them to the brief.
     """
     brief = draw_brief(public)
-    order = {name: [str(o) for o in public.permutation(list(options(name)))] for name in LETTERED}
+    order = {name: shuffled(name, public) for name in LETTERED}
     background = pd.DataFrame(
         {name: public.choice(levels, brief.n) for name, levels in brief.background.items()},
         pd.Index(row_ids(brief.n), name="id"),
@@ -44,7 +44,11 @@ def case_from(public: np.random.Generator, hidden: np.random.Generator) -> Case:
         population = draw_population(hidden, brief, plan)
         responses = draw_responses(hidden, population, brief.n)
         spoilt = flaw.plant(hidden, Unspoilt(brief, population, responses, background))
-        if _matters(flaw, spoilt, population) and is_as_planned(_repaired(spoilt), plan):
+        if (
+            _matters(flaw, spoilt, population)
+            and _remedies_agree(spoilt, plan)
+            and is_as_planned(_repaired(spoilt), plan)
+        ):
             break
     expected = {
         "sheet": _sheet(brief) | {"options": order},
@@ -76,6 +80,21 @@ def _matters(flaw: Flaw, spoilt: Spoilt, population: Population) -> bool:
         )
         second, largest = np.sort(spoilt.table[spoilt.where[0]])[-2:]
         return bool(before**2 < 0.55 * after**2 and largest < 2 * second)  # a tail, not one cell
+    return True
+
+
+def _remedies_agree(spoilt: Spoilt, plan: Plan) -> bool:
+    """Whether every sound remedy leaves the same call.
+
+    A group by itself has too few rows for that, and need only give a call that can be read.
+    """
+    for remedy, tables in spoilt.repairs.items():
+        for scree in map(scree_of, tables):
+            k, is_unclear = plan.strong + int(remedy == "extra"), plan.is_unclear
+            if remedy == "separate":
+                k, is_unclear = scree.supported[0], len(scree.supported) > 1
+            if not scree.reads_as(k, is_unclear):
+                return False
     return True
 
 

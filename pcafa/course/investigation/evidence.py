@@ -42,6 +42,12 @@ class Scree(NamedTuple):
         possible = leading((self.ratios > 0.95) | (self.reduced_ratios > 1))
         return list(range(plain, min(possible, plain + 2) + 1))
 
+    def reads_as(self, k: int, is_unclear: bool) -> bool:
+        """Whether the questions' rule of 5% finds k plainly, or a close call with k + 1."""
+        if is_unclear:
+            return self.supported == [k, k + 1] and bool(abs(self.ratios[k] - 1) < 0.05)
+        return self.supported == [k]
+
     def shows(self, plan: Plan) -> bool:
         """Whether it is as planned by a margin, so that careful analysts would not differ."""
         k = plan.strong

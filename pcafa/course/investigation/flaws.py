@@ -69,8 +69,10 @@ def _total(rng: np.random.Generator, rows: Unspoilt) -> Spoilt:
     table = recorded(rng, brief, rows.responses)
     score = brief.variables[rng.choice(brief.places("score"))]
     statements = [brief.variables[j] for j in brief.places("statement")]
+    # The statements that lie wholly within the score's themes come first, so that its name fits.
+    within = [each.name for each in statements if set(each.themes) <= set(score.themes)]
     related = [each.name for each in statements if set(each.themes) & set(score.themes)]
-    parts = [related[i] for i in sorted(rng.choice(len(related), 3, replace=False))]
+    parts = [*within, str(rng.choice([name for name in related if name not in within]))]
     table[score.name] = table[parts].sum(axis=1)
     story = (
         f"{score.name} is the sum of {listing(parts)}. That made the last eigenvalue zero, and "

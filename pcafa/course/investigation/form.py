@@ -94,6 +94,17 @@ def read_shares(answer: object) -> float | dict[int, float]:
     return {k: shares[k] / total for k in sorted(shares)}
 
 
+def spread(sure: float | dict[int, float], k: int | None) -> dict[int, float] | None:
+    """The share of each number. One figure is for `k`, and leaves the rest to its neighbours."""
+    if isinstance(sure, dict):
+        return sure
+    if k is None:
+        return None
+    neighbours = [number for number in (k - 1, k + 1) if number >= 0]
+    shares = {k: sure} | dict.fromkeys(neighbours, (1 - sure) / len(neighbours))
+    return {number: shares[number] for number in sorted(shares) if shares[number]}
+
+
 def read_names(answer: object, columns: Iterable[str], rows: int = 0) -> list[str]:
     """Columns, and the ids of rows if there are so many `rows` to choose from."""
     text = _text(answer)
@@ -141,4 +152,4 @@ def read_groups(answer: object, columns: Collection[str]) -> list[list[str]]:
     names = [name for group in groups for name in group]
     if twice := sorted({name for name in names if names.count(name) > 1}):
         raise InputError(f"Put each column in one group only: {listing(twice)}.")
-    return sorted(groups)
+    return groups

@@ -7,6 +7,7 @@ import numpy as np
 
 from pcafa.course.cases import Answers, Expected
 from pcafa.course.investigation.evidence import LEFT_OUT
+from pcafa.course.investigation.form import spread
 from pcafa.course.investigation.questions import (
     LETTERED,
     MOST_FACTORS,
@@ -14,7 +15,7 @@ from pcafa.course.investigation.questions import (
     offered,
     options,
 )
-from pcafa.course.investigation.sheet import TableOutline
+from pcafa.course.investigation.sheet import TableOutline, written
 from pcafa.numerics import Array
 from pcafa.support.errors import InputError
 from pcafa.support.wording import counted
@@ -45,8 +46,13 @@ def meanings(expected: Expected, answers: Answers) -> tuple[dict[str, Any], dict
             meaning = outline.read(name, answer.get("text", answer.get("values")))
         except InputError as error:
             problems[name] = f"That cannot be marked. {error}"
+            continue
+        if name not in LETTERED:
+            given[name] = meaning
+        elif meaning in (choices := offered(name, expected)):
+            given[name] = choices[meaning]
         else:
-            given[name] = offered(name, expected)[meaning] if name in LETTERED else meaning
+            problems[name] = "That cannot be marked. No option has that letter."
     return given, problems
 
 
@@ -65,7 +71,7 @@ def credit_for_each(expected: Expected, answers: Answers) -> dict[str, Credit]:
 
 
 def _wrong(question: str, option: str, share: float = 0) -> Credit:
-    text, advice = options(question)[option]
+    text, advice, _ = options(question)[option]
     return Credit(share, f'You chose "{text.removesuffix(".")}". {advice}')
 
 
@@ -106,25 +112,39 @@ def _remedy(expected: Expected, given: dict[str, Any]) -> Credit:
     return _wrong("remedy", given["remedy"], share)
 
 
-def supports(expected: Expected, given: dict[str, Any]) -> list[list[int]]:
-    """The numbers that the mended table supports, and those after the student's own remedy."""
-    return [expected["k"]["supported"], *expected["k"]["by_remedy"].get(given.get("remedy"), [])]
+class Standard(NamedTuple):
+    """The numbers by which the count, the doubt and the evidence are all judged."""
+
+    numbers: list[int]
+    table: str  # in words, for the student
 
 
-def _unmended(expected: Expected, given: dict[str, Any]) -> list[list[int]]:
+def standard_for(expected: Expected, given: dict[str, Any]) -> Standard:
+    """What the student's own remedy leaves, if it is sound, and otherwise the usual remedy."""
+    counts = expected["k"]["by_remedy"].get(given.get("remedy"))
+    if not counts or _mending(expected, given) < 1:
+        return Standard(expected["k"]["supported"], "the table with any flaw mended")
+    if given["remedy"] == "separate":
+        return Standard(sorted(set().union(*counts)), "the two groups, each analysed by itself")
+    return Standard(counts[0], "the table as you treated it")
+
+
+def unmended(expected: Expected, given: dict[str, Any]) -> list[list[int]]:
     """What a student who left the flaw in place would rightly have read from the table."""
     return [] if _mending(expected, given) == 1 else [expected["k"]["unrepaired"]]
 
 
 def _k(expected: Expected, given: dict[str, Any]) -> Credit:
-    if any(given["k"] in numbers for numbers in supports(expected, given)):
-        return Credit(1, "The sample supports that.")
-    if any(given["k"] in numbers for numbers in _unmended(expected, given)):
-        return Credit(0.5, UNMENDED)
+    standard = standard_for(expected, given)
+    judged = f"This and the next two answers are judged on {standard.table}."
+    if given["k"] in standard.numbers:
+        return Credit(1, f"The sample supports that. {judged}")
+    if any(given["k"] in numbers for numbers in unmended(expected, given)):
+        return Credit(0.5, f"{UNMENDED} {judged}")
     return Credit(
         0,
-        "The sample does not support that. Mend any flaw, and then compare the eigenvalues with "
-        "those of noise. Kaiser's rule counts columns that share nothing (chapter 17).",
+        f"The sample does not support that. {judged} Compare its eigenvalues with those of noise. "
+        "Kaiser's rule counts columns that share nothing (chapter 17).",
     )
 
 
@@ -137,24 +157,26 @@ def agreement(shares: Array, supported: list[int]) -> float:
     return float(1 - np.sum((shares - _even(supported)) ** 2) / 2)
 
 
+def _fault_in(shares: Array, supported: list[int]) -> str:
+    astray = 1 - shares[supported].sum()
+    if astray > 0.5:
+        return "Most of your points are on numbers that the sample does not support."
+    if len(supported) == 1:
+        return "The sample allows more confidence. Look at how far off the line is."
+    if shares[supported].max() - 1 / len(supported) > astray:
+        return "You are surer than the sample allows. Look at how near the line is."
+    return "Some of your points are on a number that the sample does not support."
+
+
 def _sure(expected: Expected, given: dict[str, Any]) -> Credit:
-    sure = given["sure"]
-    if isinstance(sure, dict):
-        shares = np.sum([share * _even([k]) for k, share in sure.items()], axis=0)
-    elif "k" in given:
-        k = given["k"]
-        shares = sure * _even([k]) + (1 - sure) * _even([abs(k - 1), k + 1])
-    else:
+    if (said := spread(given["sure"], given.get("k"))) is None:
         return Credit(0, "One figure needs an answer to the question before, to be about.")
-    supported = max(supports(expected, given), key=lambda numbers: agreement(shares, numbers))
-    share = agreement(shares, supported)
-    if share > 0.96:
-        return Credit(1, "Your doubt matches the evidence.")
-    if shares[supported].sum() < 0.5:
-        return Credit(share, "Most of your points are on numbers that the sample does not support.")
-    if shares.max() > 1 / len(supported):
-        return Credit(share, "You are surer than the sample allows. Look at how near the line is.")
-    return Credit(share, "The sample allows more confidence. Look at how far off the line is.")
+    shares = np.sum([share * _even([k]) for k, share in said.items()], axis=0)
+    supported = standard_for(expected, given).numbers
+    read = f"Your shares were {written(said)}."
+    if (share := agreement(shares, supported)) > 0.96:
+        return Credit(1, f"{read} Your doubt matches the evidence.")
+    return Credit(share, f"{read} {_fault_in(shares, supported)}")
 
 
 def evidence_for(numbers: list[int]) -> str:
@@ -164,9 +186,9 @@ def evidence_for(numbers: list[int]) -> str:
 
 
 def _evidence(expected: Expected, given: dict[str, Any]) -> Credit:
-    if given["evidence"] in map(evidence_for, supports(expected, given)):
+    if given["evidence"] == evidence_for(standard_for(expected, given).numbers):
         return RIGHT
-    if given["evidence"] in map(evidence_for, _unmended(expected, given)):
+    if given["evidence"] in map(evidence_for, unmended(expected, given)):
         return Credit(0.5, UNMENDED)
     return _wrong("evidence", given["evidence"])
 

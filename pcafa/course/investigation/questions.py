@@ -6,6 +6,8 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from pcafa.course.cases import Expected, MarkedQuestion
 
 LETTERED = ("model_reason", "remedy", "harm", "evidence")  # each student has their own order
@@ -32,19 +34,23 @@ QUESTIONS = (
         "Where it is",
         8,
         "Name the columns that have the flaw, or the total, or the background column that tells "
-        'the groups apart, or the `id` of the wild row. If there is no flaw, write `"none"`.',
+        'the groups apart, or the `id` of the wild row. Give one name as `"a"`, and several as '
+        '`["a", "b", "c"]`. If there is no flaw, write `"none"`.',
     ),
     MarkedQuestion(
         "remedy",
         "What you did",
         8,
-        "Give the letter of the step that dealt with the flaw. More than one step may be sound.",
+        "Give the letter of the step that dealt with the flaw. More than one step may be sound, "
+        "and the number that you keep is judged after the sound step that you name. If nothing is "
+        "wrong, choose the option that leaves the table as it came.",
     ),
     MarkedQuestion(
         "harm",
         "Why it mattered",
         6,
-        "Give the letter that best says what the flaw did, or why nothing needed to be done.",
+        "Give the letter that rightly says what the flaw did, or why nothing needed to be done. "
+        "Each flaw has several accounts here, of which one is sound.",
     ),
     MarkedQuestion(
         "k",
@@ -59,13 +65,21 @@ QUESTIONS = (
         16,
         "Share 100 points among the numbers, by how well this sample supports each. For example, "
         "`{5: 70, 6: 30}` leans towards 5, and `{5: 100}` has no doubt. One figure, such as `70`, "
-        "is for your own number, and its neighbours share the rest.\n\n"
-        "A clear sample supports one number. A close call supports two equally: in a sound table, "
-        "that is an eigenvalue within about 5% of the line for noise. You lose marks by the "
-        "squared distance between your shares and the sample's, so you do best on average by "
-        "saying what you believe.",
+        "is for your own number, and the numbers on either side of it share the rest equally.\n\n"
+        "A clear sample supports one number, and a close call supports two equally. Judge that "
+        "after you have mended the table, by parallel analysis of components, with its line at "
+        "the 95th percentile of noise. It is a close call if either the last eigenvalue that you "
+        "keep or the first that you drop is within about 5% of that line. If you analysed groups "
+        "apart, share the points evenly among the numbers that either group supports. You lose "
+        "marks by the squared distance between your shares and the sample's, so you do best on "
+        "average by saying what you believe.",
     ),
-    MarkedQuestion("evidence", "The evidence", 8, "Give the letter of the best reason."),
+    MarkedQuestion(
+        "evidence",
+        "The evidence",
+        8,
+        "Give the letter that both describes your mended table and draws a sound conclusion.",
+    ),
     MarkedQuestion(
         "groups",
         "What goes together",
@@ -73,7 +87,10 @@ QUESTIONS = (
         "Give a list of columns for each component or factor that you keep, as in "
         '`[["a", "b", "c"], ["d", "e", "f"]]`, in any order. Put a column where it loads most '
         "after rotation, whatever the sign. Leave it out if you dropped it, or if it loads on none "
-        'of them by about 0.4 or more. If you keep none, write `"none"`.',
+        'of them by about 0.4 or more. If you keep none, write `"none"`.\n\n'
+        "If you fitted an extra one to take up a flaw, give no list for it, and place its columns "
+        "by their loadings on the others. If one that you keep is so faint that few of its "
+        "loadings reach 0.4, you may list the columns that load most on it, or give it no list.",
     ),
 )
 
@@ -88,6 +105,7 @@ ESSAY = (
 class Offered(NamedTuple):
     text: str
     advice: str  # for a student who chose it wrongly
+    subject: str = ""  # options on one subject stand together
 
 
 @cache
@@ -97,6 +115,11 @@ def _all_options() -> dict[str, Any]:
 
 def options(question: str) -> dict[str, Offered]:
     return {name: Offered(*parts) for name, parts in _all_options().get(question, {}).items()}
+
+
+def shuffled(question: str, rng: np.random.Generator) -> list[str]:
+    choices = options(question)
+    return sorted(map(str, rng.permutation(list(choices))), key=lambda name: choices[name].subject)
 
 
 def offered(question: str, expected: Expected) -> dict[str, str]:

@@ -74,3 +74,13 @@ class AnswerSheet(UserDict[str, object]):
                 answer = meaning if isinstance(meaning, np.ndarray) else written(meaning)
                 print(f"Read as: {answer}")
         super().__setitem__(question, answer)
+        if question in ("k", "sure"):
+            self._spell_out_one_figure()
+
+    def _spell_out_one_figure(self) -> None:
+        """It is stored as one figure, so that it follows a change of k."""
+        if not all(isinstance(text := self.get(n), str) and text.strip() for n in ("k", "sure")):
+            return
+        sure, k = form.read_shares(self["sure"]), form.read_count(self["k"])
+        if isinstance(sure, float):
+            print(f"With k = {k}, your shares are {written(form.spread(sure, k))}")

@@ -5,7 +5,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pcafa.course.cases import Answers, Expected
-from pcafa.course.investigation.marks import evidence_for, meanings, misplaced, supports
+from pcafa.course.investigation.form import spread
+from pcafa.course.investigation.marks import (
+    evidence_for,
+    meanings,
+    misplaced,
+    standard_for,
+    unmended,
+)
 from pcafa.course.investigation.questions import options
 from pcafa.course.investigation.sheet import written
 from pcafa.output.pages import render
@@ -31,9 +38,19 @@ def population_in_words(expected: Expected) -> str:
     return f"{text} It has one faint factor, {faint[0]}." if faint else text
 
 
-def _luck(expected: Expected) -> str:
+def _either(numbers: list[int]) -> str:
+    return " or ".join(map(str, numbers))
+
+
+def _luck(expected: Expected, given: dict[str, Any]) -> str:
     """How the sample stands to the population."""
     supported = expected["k"]["supported"]
+    if (standard := standard_for(expected, given)).numbers != supported:
+        return (
+            f"After the usual remedy, which the first picture shows, your sample supports "
+            f"{_either(supported)}. You were marked on {standard.table}, and so on "
+            f"{_either(standard.numbers)}."
+        )
     has_faint = len(expected["truth"]["factors"]) > expected["truth"]["strong"]
     if len(supported) > 1:
         cause = "The faint factor is" if has_faint else "By chance, one eigenvalue is"
@@ -51,7 +68,7 @@ def _fair(expected: Expected, given: dict[str, Any]) -> dict[str, str]:
     def text(question: str, option: str) -> str:
         return options(question)[option].text
 
-    numbers = expected["k"]["supported"]
+    numbers, table = standard_for(expected, given)
     fair = {
         "model": text("model", expected["model"]),
         "model_reason": text("model_reason", expected["model"]),
@@ -60,15 +77,18 @@ def _fair(expected: Expected, given: dict[str, Any]) -> dict[str, str]:
         "where": written(expected["where"]["needed"]),
         "remedy": " Or: ".join(text("remedy", name) for name in expected["k"]["by_remedy"]),
         "harm": text("harm", expected["flaw"]),
-        "k": " or ".join(map(str, numbers)),
+        "k": f"{_either(numbers)}, in {table}.",
         "sure": written({k: 1 / len(numbers) for k in numbers}),
         "evidence": text("evidence", evidence_for(numbers)),
         "groups": "See the table below.",
     }
     if given.get("remedy") in {*expected["remedy"]["full"]} - {*expected["k"]["by_remedy"]}:
         fair["remedy"] += " Your own step does no harm."
-    if others := sorted({k for each in supports(expected, given) for k in each} - {*numbers}):
-        fair["k"] += f". After your own remedy, also {listing(others)}"
+    for raw in unmended(expected, given):
+        if given.get("k") in {*raw} - {*numbers}:
+            fair["k"] += f" Half marks for {given['k']}, which fits the table as it came."
+        if given.get("evidence") == evidence_for(raw) != evidence_for(numbers):
+            fair["evidence"] += " Half marks for yours, which fits the table as it came."
     return fair
 
 
@@ -81,6 +101,8 @@ def _as_given(given: dict[str, Any]) -> dict[str, str]:
     for name, meaning in given.items():
         if choices := options(name):
             texts[name] = choices[meaning].text
+        elif name == "sure":
+            texts[name] = written(spread(meaning, given.get("k")) or meaning)
         elif name == "groups":
             texts[name] = counted(len(meaning), "group")
         else:
@@ -110,7 +132,7 @@ def truth_page(expected: Expected, answers: Answers, marked: dict[str, object]) 
     return render(
         "truth.html",
         population=population_in_words(expected),
-        luck=_luck(expected),
+        luck=_luck(expected, given),
         story=expected["truth"]["story"],
         letter=expected["sheet"]["letter"],
         pictures=pictures(expected, [row.column for row in placed]),
