@@ -92,8 +92,10 @@ def add_grade(grading: argparse.ArgumentParser) -> None:
     grading.add_argument(
         "--submissions",
         type=Path,
+        action="append",
+        default=[],
         metavar="PATH",
-        help="a folder, or the zip file from Canvas or Moodle (default: DIR)",
+        help="a folder, or a zip file from Canvas or Moodle, to read as well as DIR. Repeatable",
     )
     grading.add_argument("-o", "--output", type=Path, metavar="FOLDER", help="default: DIR/_grades")
     grading.add_argument("--key", type=Path, metavar="FILE", help="default: DIR/key.jsonl")

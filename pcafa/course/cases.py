@@ -21,6 +21,8 @@ Reload: TypeAlias = Callable[[], pd.DataFrame | None]
 Slips: TypeAlias = dict[tuple[str, ...], dict[str, object]]
 # For each question, the answers that follow from a student's earlier ones, or why none counts.
 Follows: TypeAlias = dict[str, list[Any] | str]
+# The questions whose step, such as dropping a row, a student did not take.
+Skipped: TypeAlias = tuple[str, ...]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from pcafa.course.cases import Answers, Mark
-from pcafa.course.handing.collecting import Handed, collect, may_hold_answers
+from pcafa.course.handing.collecting import Handed, collect, is_disputed, may_hold_answers
 from pcafa.course.handing.platforms import (
     LearningPlatform,
     import_table,
@@ -73,12 +74,12 @@ class Graded(NamedTuple):
 
 def grade(
     folder: Path,
-    submissions: Path | None = None,
+    submissions: Sequence[Path] = (),
     key_path: Path | None = None,
     output: Path | None = None,
     truth: bool = False,
 ) -> Graded:
-    """Grade every answers file in `submissions`, a folder or a zip file, into a new folder."""
+    """Grade every answers file in `folder` and in the `submissions`, into a new folder."""
     key = open_key(key_path or folder / DEFAULT_NAME)
     if truth and not key.topic.truth_page:
         raise InputError(
@@ -91,7 +92,7 @@ def grade(
         raise InputError(f"{output} is not empty, and earlier grades are never overwritten.")
     if any(output.resolve().is_relative_to((folder / s).resolve()) for s in key.students):
         raise InputError(f"{output} is in a student's folder, where they could read all the marks.")
-    files = collect(key, submissions or folder)
+    files = collect(key, folder, submissions)
     entries = [
         _entry(key, student, files.own[student], files.misplaced[student], folder)
         for student in tracked(key.students, "Grading")
@@ -101,20 +102,48 @@ def grade(
         for place, strays in files.misplaced.items()
         for file in strays
     ]
-    entries += [GradebookRow("", "unknown", _why_unknown(file)) for file in files.unknown]
+    entries += [GradebookRow("", "unknown", _why_unknown(key, file)) for file in files.unknown]
+    if not any(entry.marks or entry.status == "disputed" for entry in entries):
+        raise _nothing_to_mark(key, entries, [folder, *submissions])
     with naming(output):
         title = key.assignment if key.title else folder.resolve().name
         _write(key, entries, output, title, truth)
     return Graded(output, entries, why_not_imported(key.details))
 
 
+def _nothing_to_mark(key: Key, entries: list[GradebookRow], sources: list[Path]) -> InputError:
+    notes = list(dict.fromkeys(entry.note for entry in entries if entry.note))
+    found = f" For example, {'; '.join(notes[:3])}." if notes else ""
+    if len(sources) == 1:
+        advice = "If the files were handed in elsewhere, name their zip file or folder with "
+    else:
+        advice = "Check that this assignment's download is the one named with "
+    return InputError(
+        f"No student has a usable answers file for {key.assignment} in "
+        f"{listing(map(str, sources))}, so nothing was written.{found} {advice}",
+        Option("submissions"),
+        ".",
+    )
+
+
 def _id_in(content: Submission) -> str:
     return repr(content.student[:60])
 
 
-def _why_unknown(file: Handed) -> str:
+def _why_unusable(key: Key, file: Handed) -> str:
+    """Empty if it is an answers file of this assignment."""
     if isinstance(file.content, str):
         return f"{file.name}: {file.content}"
+    if key.owns(file.content.assignment):
+        return ""
+    other = repr(file.content.assignment[:60])
+    return f"{file.name}: it is for another assignment, {other}, not {key.assignment}"
+
+
+def _why_unknown(key: Key, file: Handed) -> str:
+    if why := _why_unusable(key, file):
+        return why
+    assert isinstance(file.content, Submission)
     return f"{file.name}: the id {_id_in(file.content)} is not in the key"
 
 
@@ -130,39 +159,35 @@ def _entry(
     key: Key, student: str, files: list[Handed], strays: list[Handed], folder: Path
 ) -> GradebookRow:
     notes = [_why_misplaced(file, student) for file in strays]
-    if len({file.uploader.number for file in files if file.uploader}) > 1:
+    if is_disputed(files):
         where = listing(file.name for file in files)
         return GradebookRow(
             student, "disputed", f"{where} have this id, but came from different people"
         )
-    usable: list[tuple[str, Submission]] = []
+    usable: list[tuple[Handed, Submission]] = []
     unusable = []
-    for name, content, *_ in sorted(files, key=lambda file: file.rank, reverse=True):
-        if isinstance(content, str):
-            unusable.append(f"{name}: {content}")
-        elif key.owns(content.assignment):
-            usable.append((name, content))
-        else:
-            other = repr(content.assignment[:60])
-            unusable.append(f"{name}: it is for another assignment, {other}, not {key.assignment}")
+    for file in sorted(files, key=lambda file: file.rank, reverse=True):
+        if why := _why_unusable(key, file):
+            unusable.append(why)
+        elif isinstance(file.content, Submission):
+            usable.append((file, file.content))
     notes += unusable
     if not usable:
         return GradebookRow(
             student, _why_unmarked(files), "; ".join(notes), own_files="; ".join(unusable)
         )
     status = "graded"
-    chosen, submission = usable[0]
+    marked, submission = usable[0]
     if len(usable) > 1:
         status = "duplicated"
         same = all(other.answers == submission.answers for _, other in usable)
-        where = listing(name for name, _ in usable)
-        how = f"differ: {chosen} was marked, with any blanks filled from the others"
+        where = listing(file.name for file, _ in usable)
+        how = f"differ: {marked.name} was marked, with any blanks filled from the others"
         notes.append(f"{where} {'are the same' if same else how}")
         submission = merged([other for _, other in usable])
-    marked = next(file for file in files if file.name == chosen)
     if any(_may_be_newer(key, file, marked) for file in files):
         status = "outdated"
-        notes.append(f"{chosen} was marked, but it may be an older draft")
+        notes.append(f"{marked.name} was marked, but it may be an older draft")
     marks, note = key.topic.mark(
         key.students[student]["expected"],
         submission.answers,

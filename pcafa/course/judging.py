@@ -27,6 +27,7 @@ USUAL_MISTAKES = {
     "unrotated": "That is the solution before the rotation.",
     "not_normalised": "It looks as if Kaiser normalisation was off.",
 }
+ROUNDED = "That is close, but rounded too far."
 UNEXPLAINED = "That is not right, and it is none of the usual mistakes."
 
 
@@ -182,7 +183,7 @@ def _fault_of_form(values: Array, target: Array, how: Tolerance) -> str:
         wanted = (
             "Give more digits" if how.decimals is None else f"Give {WORDS[how.decimals]} decimals"
         )
-        return f"That is close, but rounded too far. {wanted}."
+        return f"{ROUNDED} {wanted}."
     return ""
 
 

@@ -19,9 +19,11 @@ from pcafa.course.topics.own import chosen_pool
 from pcafa.course.topics.own.pool import DataFile, compared_with_copy
 from pcafa.output.writing import text_writer, write_all
 from pcafa.support.errors import InputError
-from pcafa.support.messages import quoted
+from pcafa.support.messages import Option, quoted
 from pcafa.support.progress import tracked
+from pcafa.support.wording import counted
 
+MOST_LATE = 2  # a longer list that shares nobody with the key is taken for another class
 ANY_DATA = re.compile(r"(.+-[0-9a-f]{6}-)?data\.csv")
 INSTALL = """\
 import sys
@@ -108,6 +110,11 @@ def assign(
         key = create_key(key_path, topic, folder.resolve().name, pool)
     students = with_known_ids(students, key.details)
     _check_belongs(key, students, folder)
+    if absent := len(key.students.keys() - students):
+        notes.append(
+            f"The list lacks {absent:,} of the key's {counted(len(key.students), 'student')}. "
+            "They stay in the key and the gradebook."
+        )
     result = Assigned(key_path, [], [], notes)
     for student in tracked(students, "Writing assignments"):
         wrote = _provide(key, student, students[student], folder / student)
@@ -136,6 +143,14 @@ def _check_belongs(key: Key, students: dict[str, dict[str, str]], folder: Path) 
         known = quoted(spelling[folded(student)] for student in respelt)
         raise InputError(
             f"The roster has {quoted(respelt)}, but the key has {known}. Use one spelling."
+        )
+    if key.students and len(students) > MOST_LATE and key.students.keys().isdisjoint(students):
+        raise InputError(
+            f"None of these {len(students):,} students is among the {len(key.students):,} in "
+            f"{key.path}, so nothing was written. For another class, choose another folder and "
+            "key. If it is this class under other ids, name the earlier column with ",
+            Option("id"),
+            ". To add them all to this assignment, give a list that has the earlier students too.",
         )
     for student in students:
         own = files_of(key, folder / student).data

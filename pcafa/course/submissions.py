@@ -51,6 +51,14 @@ def save_answers(student: str, assignment: str, answers: dict[str, object]) -> N
             print(f"  {name}: kept from the last time that you saved. {problem}".rstrip())
         elif not _is_usable(answer):
             print(f"  {name}: {problem or 'no answer yet'}")
+        elif _looks_rounded(answer):
+            print(f"  {name}: this looks rounded. If so, give three decimals and save again.")
+
+
+def _looks_rounded(answer: Encoded) -> bool:
+    values = np.array((answer or {}).get("values", 0))
+    is_count = np.all(values % 1 == 0)
+    return not is_count and np.allclose(values, values.clip(-1e9, 1e9).round(2), rtol=0, atol=1e-12)
 
 
 def _is_usable(answer: Encoded) -> bool:

@@ -191,6 +191,7 @@ def test_files_from_a_download_folder(course):
 
 
 def test_nothing_is_ever_overwritten(course):
+    hand_in(course / "bo")
     notebook_in(course / "ann").write_text("my work")
     main(["grade", "class"])
     before = contents(course)
@@ -274,6 +275,7 @@ def test_a_file_in_anothers_folder_is_nobodys(course, capsys, has_own):
     shutil.move(
         hand_in(course / "ann", lambda a: a | {"interpretation": "Private."}), course / "bo"
     )
+    hand_in(course / "cy")
     if has_own:
         hand_in(course / "bo")
     assert main(["grade", "class"]) == 0

@@ -44,7 +44,10 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
 
 
 def answers_of(student, **changes):
-    return hand_in(Path("class", student).resolve(), lambda a: a | changes).read_bytes()
+    path = hand_in(Path("class", student).resolve(), lambda a: a | changes)
+    content = path.read_bytes()
+    path.unlink()
+    return content
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -76,6 +79,7 @@ def test_a_damaged_file_is_not_blamed_on_a_namesake():
     members = {
         "A Alder_7_assignsubmission_file/a.json": answers_of("502")[:300],
         "A Alder_8_assignsubmission_file/a.json": b"",
+        "C Cedar_9_assignsubmission_file/a.json": answers_of("503"),
     }
     book = graded("class", *zipped(members))
     assert [book[student][0] for student in ("501", "502", "")] == ["missing", "damaged", "unknown"]
@@ -135,9 +139,53 @@ def test_a_download_that_was_cut_short_is_refused(capsys):
 
 def test_the_lack_of_a_platforms_gradebook_is_explained_and_the_advice_works(capsys):
     assign("class", "id\n501\nlate\n")
+    hand_in(Path("class/501").resolve())
     graded("class")
     assert "No gradebook for Canvas or Moodle was written" in capsys.readouterr().out
     assign("class", CLASS_LISTS["canvas"][0])
     assert main(["grade", "class"]) == 0
     assert "gradebook leaves out 'late'" in capsys.readouterr().out
     assert Path("class/_grades-2/gradebook-canvas.csv").exists()
+
+
+def test_a_file_in_the_students_folder_comes_before_the_download():
+    assign("class", ROSTERS["canvas"])
+    options = zipped({"aldera_501_71_a.json": answers_of("501", kmo=0.1)})
+    for student in ("501", "502"):
+        hand_in(Path("class", student).resolve())
+    book = graded("class", *options)
+    assert (book["501"], book["502"]) == (("duplicated", "10"), ("graded", "10"))
+
+
+@pytest.mark.parametrize("late", ["late", "class/late work"])
+def test_every_source_is_read_once(late):
+    assign("class", ROSTERS["moodle"])
+    first = {"A Alder_1_assignsubmission_file/a.json": answers_of("501")}
+    options = zipped(first | {"C Cedar_3_assignsubmission_file/a.json": answers_of("503")})
+    Path(late).mkdir()
+    Path(late, "emailed.json").write_bytes(answers_of("502"))
+    Path(late, "C Cedar_77_assignsubmission_file_a.json").write_bytes(answers_of("503"))
+    book = graded("class", *options, "--submissions", late, *options, "--submissions", "class")
+    assert [status for status, _ in book.values()] == ["graded", "graded", "duplicated", "missing"]
+
+
+def test_a_run_with_nothing_to_mark_writes_nothing_and_says_why(capsys):
+    assign("class", ROSTERS["canvas"])
+    assign("week5", "id\n9\n")
+    options = zipped({"aldera_501_71_a.json": answers_of("501")})
+    assert main(["grade", "class"]) == 1
+    assert "name their zip file or folder with --submissions" in capsys.readouterr().err
+    assert main(["grade", "week5", *options]) == 1
+    assert "it is for another assignment, 'class-" in capsys.readouterr().err
+    assert not list(Path().glob("*/_grades"))
+
+
+@pytest.mark.parametrize("old_id", ["77", "501"])
+def test_another_assignments_file_is_its_uploaders_whatever_its_id(old_id):
+    assign("week2", f"id\n{old_id}\n")
+    assign("class", ROSTERS["canvas"])
+    old = hand_in(Path("week2", old_id).resolve()).read_bytes()
+    options = zipped({"aldera_501_71_a.json": answers_of("501"), "cedarc_503_73_a.json": old})
+    statuses = [status for status, _ in graded("class", *options).values()]
+    assert statuses == ["graded", "missing", "other_assignment", "missing"]
+    assert "another assignment" in page_of(Path("class"), "503")

@@ -4,6 +4,7 @@ import html
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -30,6 +31,10 @@ def student(name="ann", folder="class"):
     return place, pd.read_csv(data_in(place), index_col="id")
 
 
+def note():
+    return gradebook(Path("class/_grades"))["ann"]["note"]
+
+
 def told(name="ann", folder="class"):
     return html.unescape(page_of(Path(folder), name))
 
@@ -51,6 +56,8 @@ def test_following_stops_at_a_count_that_defeats_the_task(count, total):
     hand_in(place, lambda _: after_a_slip(data, k=count(data.shape[1] - 1)))
     assert graded("class") == {"ann": ("graded", str(total))}
     assert ("No follow-through" in told()) == (total < 9)
+    assert ("defeats the task" in note()) == (total < 9)
+    assert "skipped" not in note()
 
 
 @pytest.mark.slow
@@ -91,7 +98,7 @@ def test_two_slips_are_both_told_under_any_key(release):
         assign("week3", "id\n007\n")
     place, data = student("007", "week3")
     hand_in(place, lambda answers: without_cleaning(data, answers))
-    assert graded("week3") == {"007": ("graded", "4")}
+    assert graded("week3") == {"007": ("graded", "7")}
     assert told("007", "week3").count(BOTH) == 4
 
 
@@ -141,10 +148,92 @@ def test_a_wrong_count_gets_one_hint_whichever_way_it_errs():
 
 def test_another_weeks_file_is_named_as_that(capsys):
     assign("week2")
-    assign("class")
+    assign("class", "id\nann\nbo\n")
+    hand_in(student("bo")[0])
     old = hand_in(student(folder="week2")[0])
     shutil.copy(old, "class/ann")
-    assert graded("class") == {"ann": ("other_assignment", "")}
+    assert graded("class")["ann"] == ("other_assignment", "")
     named = f"another assignment, '{old.name.split('-answers')[0]}'"
     assert named in told()
     assert named in capsys.readouterr().out
+
+
+def skipping(data, answers, steps):
+    """Right working on a table that lacks these steps of the cleaning."""
+    if "redundant" not in steps:
+        data = data.drop(columns=answers["redundant"])
+    if "outlier" not in steps:
+        data = data.drop(answers["outlier"])
+    if "skewed" not in steps:
+        data = data.assign(**{answers["skewed"]: np.log(data[answers["skewed"]])})
+    fit = pcafa.pca(data, pcafa.parallel_analysis(data).k, rotation="varimax")
+    return answers | {
+        "kmo": None if "redundant" in steps else pcafa.kmo(data).overall,
+        "eigenvalues": fit.eigenvalues[:3],
+        "k": fit.k,
+        "communalities": fit.communalities,
+        "loadings": fit.loadings,
+    }
+
+
+@pytest.mark.parametrize(
+    ("steps", "blank", "total", "cause"),
+    [
+        (["redundant"], [], 9, "q1 (the redundant column)"),
+        (["outlier"], [], 9, "q2 (the mistyped row)"),
+        (["skewed"], [], 9, "q3 (the skewed column)"),
+        (["skewed"], ["skewed"], 8, "q3 (the skewed column)"),
+        (["redundant", "outlier", "skewed"], [], 4, "q1 (the redundant column), q2"),
+        (["redundant", "outlier", "skewed"], ["redundant", "outlier", "skewed"], 1, "q1"),
+    ],
+)
+def test_a_skipped_step_is_charged_once_unless_all_are_skipped(steps, blank, total, cause):
+    assign("class")
+    place, data = student()
+    hand_in(place, lambda answers: skipping(data, answers, steps) | dict.fromkeys(blank))
+    assert graded("class") == {"ann": ("graded", str(total))}
+    assert f"skipped the step of {cause}" in note()
+
+
+def test_a_skipped_step_excuses_no_other_error():
+    assign("class")
+    place, data = student()
+
+    def work(answers):
+        answers = skipping(data, answers, ["skewed"])
+        return answers | {"loadings": answers["loadings"] * 0.9}
+
+    hand_in(place, work)
+    assert graded("class") == {"ann": ("graded", "7")}
+
+
+@pytest.mark.slow
+def test_a_stray_item_that_is_named_and_kept_is_charged_once():
+    assign("class", "id\nann\n", "--topic", "factors")
+    place, data = student()
+    right = on_factors.solve(data)
+    first = data[data["sample"] == 1].drop(columns="sample")
+    fit = pcafa.fa(first, right["k"], correlation="polychoric", rotation="oblimin")
+    hand_in_answers(place, right | {"eigenvalues": fit.eigenvalues[:3], "loadings": fit.loadings})
+    assert graded("class") == {"ann": ("graded", "9")}
+    assert "skipped the step of q1 (the stray item)" in note()
+
+
+def test_rounding_too_far_is_told_on_saving_and_in_the_gradebook(capsys):
+    assign("class")
+    place, data = student()
+    exact = after_a_slip(data)
+    hand_in(
+        place,
+        lambda a: (
+            a
+            | {
+                "eigenvalues": exact["eigenvalues"].round(2),
+                "loadings": exact["loadings"].T.round(2),
+            }
+        ),
+    )
+    warned = [line for line in capsys.readouterr().out.splitlines() if "looks rounded" in line]
+    assert [line.split(":")[0].strip() for line in warned] == ["eigenvalues", "loadings"]
+    graded("class")
+    assert note() == "rounded too far in q5 and q8"

@@ -106,6 +106,7 @@ def arrives(name, content, age=0):
 def test_a_damaged_copy_under_another_name_is_told_to_both(capsys, name, kept):
     assign("class")
     draft = hand_in(Path("class/ann").resolve())
+    draft = draft.rename(draft.name)
     arrives(draft.name, draft.read_bytes(), age=60)
     arrives(name.format(draft.stem), draft.read_bytes()[:kept])
     assert graded("class", "--submissions", "inbox") == {"ann": ("outdated", "10")}
@@ -115,14 +116,15 @@ def test_a_damaged_copy_under_another_name_is_told_to_both(capsys, name, kept):
 
 def test_a_notebook_beside_the_answers_is_no_damaged_file():
     assign("class", CLASS_LISTS["canvas"][0])
-    answers = hand_in(Path("class/501").resolve())
+    answers = hand_in(Path("class/501").resolve()).rename("sent.json")
     arrives("aldera_501_71_answers.json", answers.read_bytes(), age=60)
-    arrives("aldera_501_72_work.ipynb", notebook_in(answers.parent).read_bytes())
+    arrives("aldera_501_72_work.ipynb", notebook_in(Path("class/501")).read_bytes())
     assert graded("class", "--submissions", "inbox")["501"] == ("graded", "10")
 
 
 def test_a_notebook_in_place_of_the_answers_is_told_to_both(capsys):
     assign("class", CLASS_LISTS["moodle"][0])
+    hand_in(Path("class/502").resolve())
     notebook = notebook_in(Path("class/501"))
     arrives(f"A Alder_88_assignsubmission_file/{notebook.name}", notebook.read_bytes())
     assert graded("class", "--submissions", "inbox")["501"] == ("damaged", "")
@@ -133,7 +135,7 @@ def test_only_the_platforms_part_of_a_name_says_who_uploaded():
     assign("class", CLASS_LISTS["canvas"][0])
     folder = Path("class/501").resolve()
     arrives("aldera_501_71_answers.json", hand_in(folder).read_bytes(), age=60)
-    other = hand_in(folder, lambda answers: answers | {"k": 1}).read_bytes()
+    other = hand_in(folder, lambda answers: answers | {"k": 1}).rename("sent").read_bytes()
     arrives("birchb_502_72_A Alder_501_assignsubmission_file_a.json", other)
     assert graded("class", "--submissions", "inbox")["501"] == ("graded", "10")
 
@@ -141,15 +143,17 @@ def test_only_the_platforms_part_of_a_name_says_who_uploaded():
 def test_a_late_student_without_an_id_number_changes_no_other_id():
     roster = CLASS_LISTS["moodle"][0]
     assign("class", roster)
+    hand_in(Path("class/501").resolve())
     assert assign("class", roster + "C,Cedar,,c@example.org,-\n") == 0
     assert list(graded("class")) == ["501", "502", "c@example.org"]
     assert assign("class", roster + "C,Cedar,503,c@example.org,-\n") == 0
     assert len(list(Path("class").glob("*/*.ipynb"))) == 3
 
 
-@pytest.mark.parametrize(("platform", "lines"), [("canvas", 2), ("moodle", 1)])
+@pytest.mark.parametrize(("platform", "lines"), [("canvas", 3), ("moodle", 2)])
 def test_students_without_a_mark_are_not_imported(platform, lines):
     assign("class", CLASS_LISTS[platform][0])
+    hand_in(Path("class/501").resolve())
     graded("class")
     assert len(Path(f"class/_grades/gradebook-{platform}.csv").read_text().splitlines()) == lines
 
@@ -170,3 +174,15 @@ def test_a_wrong_count_in_quotes_is_followed_through():
     k = solve(data)["k"] + 1
     hand_in(folder, lambda _: after_a_slip(data, k=k) | {"k": str(k)})
     assert graded("class") == {"ann": ("graded", "9")}
+
+
+def test_another_class_is_not_added_by_mistake(capsys):
+    assign("class", "id\nann\nbo\n")
+    before = contents(Path("class"))
+    assert assign("class", "id\nx\ny\nz\n") == 1
+    assert "a list that has the earlier students too" in capsys.readouterr().err
+    assert contents(Path("class")) == before
+    assert assign("class", "id\nlate\nlater\n") == 0
+    assert "lacks 2 of the key's 2 students. They stay" in capsys.readouterr().out
+    assert assign("class", "id\nann\nx\ny\nz\n") == 0
+    assert "lacks 3 of the key's 4 students" in capsys.readouterr().out

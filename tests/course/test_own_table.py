@@ -257,3 +257,19 @@ def test_an_older_key_takes_a_late_student(version):
     shutil.copytree(STORED / f"version-{version}", "class")
     assert assign("class", "id\nlate\n") == 0
     assert graded("class") == {"007": ("graded", "10"), "late": ("missing", "")}
+
+
+def test_a_class_label_is_not_analysed_unasked(capsys):
+    table = simulated().assign(target=np.arange(300) % 3)
+    assert set_on(table) == 1
+    assert "'target' are far fewer" in capsys.readouterr().err
+    assert not Path("class").exists()
+    assert set_on(table, "--exclude", "target") == 0
+
+
+def test_a_row_that_is_named_and_kept_is_charged_once():
+    set_on(simulated(sizes=(4, 4)))
+    place, data = student()
+    kept = solve_components(pd.concat([data, data[:1].set_axis(["spare"])]), outlier="spare")
+    hand_in_answers(place, kept | {"outlier": solve_components(data)["outlier"]})
+    assert graded("class")["ann"] == ("graded", "9")

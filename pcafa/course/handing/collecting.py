@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +28,7 @@ class Handed(NamedTuple):
     content: Submission | str
     rank: tuple[bool, float, bool]
     uploader: Uploader | None
+    source: Path
 
     @property
     def time(self) -> float:
@@ -41,8 +43,15 @@ class Collected(NamedTuple):
     unknown: list[Handed]
 
 
-def collect(key: Key, source: Path) -> Collected:
-    """`source` is a folder or a zip file."""
+def _each_once(key: Key, sources: Sequence[Path]) -> Iterator[tuple[Path, Upload]]:
+    """One source may be named twice, or lie within another."""
+    for source in {source.resolve(): source for source in sources}.values():
+        for upload in uploads(source, leaving=[key.path, *sources]):
+            yield source, upload
+
+
+def collect(key: Key, home: Path, submissions: Sequence[Path]) -> Collected:
+    """`home` holds the students' folders. Each of the `submissions` is a folder or a zip file."""
     known = {folded(student): student for student in key.students}
     named = known | {
         folded(Path(file_name(student, assignment)).stem): student
@@ -51,7 +60,8 @@ def collect(key: Key, source: Path) -> Collected:
     }
     details = key.details
     found = Collected(defaultdict(list), defaultdict(list), [])
-    for upload in uploads(source, key.path):
+    sources = [home, *submissions] if home.exists() or not submissions else submissions
+    for source, upload in _each_once(key, sources):
         path = upload.path
         sender = uploader(path)
         content = _content(upload)
@@ -62,7 +72,8 @@ def collect(key: Key, source: Path) -> Collected:
         folder = next((known[f] for f in map(folded, path.parts[-2::-1]) if f in known), None)
         by_name = named.get(folded(path.stem))
         rank = (folder is not None, upload.time, by_name is not None)
-        file = Handed(path.as_posix(), content, rank, sender)
+        name = f"{source.name}/{path}" if len(submissions) > 1 else str(path)
+        file = Handed(name, content, rank, sender, source)
         if isinstance(content, Submission):
             author = known.get(folded(content.student))
         else:
@@ -70,7 +81,8 @@ def collect(key: Key, source: Path) -> Collected:
             author = known.get(folded(_id_near_start(upload))) or by_name or named.get(folded(stem))
         senders = students_called(sender, details) if sender else []
         place = author if author in senders else next(iter(senders), folder or by_name)
-        if isinstance(content, str):
+        # Another assignment may have had other ids, so its file goes by its place too.
+        if isinstance(content, str) or not key.owns(content.assignment):
             is_ambiguous = len(senders) > 1 and author not in senders  # they share a name
             author = place = None if is_ambiguous else place or author
         if place and author != place:
@@ -80,6 +92,13 @@ def collect(key: Key, source: Path) -> Collected:
         else:
             found.unknown.append(file)
     return found
+
+
+def is_disputed(files: list[Handed]) -> bool:
+    """Whether several people sent them. Moodle numbers a student afresh in each activity."""
+    senders = {(f.source, f.uploader.number, f.uploader.name) for f in files if f.uploader}
+    sources, numbers, names = ({sender[part] for sender in senders} for part in range(3))
+    return len(numbers) > 1 and (len(names) > 1 or len(senders) > len(sources))
 
 
 def _content(upload: Upload) -> Submission | str:

@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -37,11 +37,11 @@ class Upload(NamedTuple):
         return START if self.is_notebook or self.size > MOST_BYTES else self.size
 
 
-def uploads(source: Path, key: Path) -> Iterator[Upload]:
-    """All but the hidden files and the key."""
+def uploads(source: Path, leaving: Iterable[Path]) -> Iterator[Upload]:
+    """All but the hidden files, and the files or folders within `source` that are in `leaving`."""
     if not source.exists():
         raise InputError(f"There is no folder or zip file {source}.")
-    for upload in _in_folder(source, key) if source.is_dir() else _in_zip(source):
+    for upload in _in_folder(source, leaving) if source.is_dir() else _in_zip(source):
         parts = (part for part in upload.path.parts if part != "..")
         if not any(part.startswith((".", "__MACOSX")) for part in parts):
             yield upload
@@ -52,9 +52,10 @@ def _printable(name: str) -> PurePosixPath:
     return PurePosixPath("".join(c if c.isprintable() else " " for c in name))
 
 
-def _in_folder(folder: Path, key: Path) -> Iterator[Upload]:
+def _in_folder(folder: Path, leaving: Iterable[Path]) -> Iterator[Upload]:
+    left = set(map(Path.resolve, leaving)) - {folder.resolve(), *folder.resolve().parents}
     for path in sorted(folder.rglob("*")):
-        if path.is_file() and not path.samefile(key):
+        if path.is_file() and left.isdisjoint([path.resolve(), *path.resolve().parents]):
             name = _printable(path.relative_to(folder).as_posix())
             yield Upload(name, path.stat().st_size, path.stat().st_mtime, partial(_read_file, path))
 

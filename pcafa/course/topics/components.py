@@ -15,6 +15,7 @@ from pcafa.course.cases import (
     Expected,
     Follows,
     MarkedQuestion,
+    Skipped,
     Slips,
     with_mistakes,
 )
@@ -247,16 +248,20 @@ def all_slips(
     tables: Mapping[tuple[str, ...], Correlation], answers: Answers, expected: Expected
 ) -> Slips:
     """Every mixture of slips, with the student's own number of components."""
-    k = min(own_count(answers) or int(expected["k"]["answer"]["values"]), len(tables[()].names))
+    k = own_count(answers)
+    if not k or is_too_many(k, len(tables[()].names), expected):  # from which nothing follows
+        k = int(expected["k"]["answer"]["values"])
     with warnings.catch_warnings(action="ignore", category=PcafaWarning):
         return slips_in_analysis(tables, k, most=len(SKIPPED) + 2) | slips_in_k(tables[()])
 
 
-def own_results(table: pd.DataFrame, answers: Answers, expected: Expected) -> Follows:
+def own_results(
+    table: pd.DataFrame, answers: Answers, expected: Expected, skipped: Skipped
+) -> Follows:
     if not (steps := _own_steps(table, answers, expected)):
         return {}
-    skewness = cleaned(table, steps, "skewed").skew()
-    found = following(correlation(cleaned(table, steps)), answers, expected)
+    skewness = cleaned(table, steps, "skewed", *skipped).skew()
+    found = following(correlation(cleaned(table, steps, *skipped)), answers, expected)
     return found | {"skewed": list(skewness.index[skewness > 1])}
 
 
@@ -276,4 +281,5 @@ TOPIC = Technique(
     make_case,
     own_results,
     own_slips,
+    SKIPPED,
 )

@@ -13,6 +13,7 @@ from pcafa.course.cases import (
     Expected,
     Follows,
     MarkedQuestion,
+    Skipped,
     Slips,
     with_mistakes,
 )
@@ -170,21 +171,25 @@ def _expected(table: pd.DataFrame, planted: dict[str, str], k: int) -> Expected 
     return with_mistakes(answers, ratings.slips(study, loadings, scale, most=1))
 
 
-def _own_work(table: pd.DataFrame, answers: Answers, expected: Expected) -> ratings.OwnWork:
+def _own_work(
+    table: pd.DataFrame, answers: Answers, expected: Expected, skipped: Skipped = ()
+) -> ratings.OwnWork:
     """A step with no answer is taken as right."""
     stray, backwards = (
         named(answers.get(step), list(table.columns.drop("sample")))
         or expected[step]["answer"]["text"]
         for step in ("stray", "reversed")
     )
-    study = ratings.Study(table, stray)
+    study = ratings.Study(table, stray, keeps_stray=bool(skipped))
     return ratings.OwnWork(
         study, answers, expected, "reversed", _reversed, partial(_scale_with, backwards)
     )
 
 
-def own_results(table: pd.DataFrame, answers: Answers, expected: Expected) -> Follows:
-    return _own_work(table, answers, expected).results()
+def own_results(
+    table: pd.DataFrame, answers: Answers, expected: Expected, skipped: Skipped
+) -> Follows:
+    return _own_work(table, answers, expected, skipped).results()
 
 
 def own_slips(table: pd.DataFrame, answers: Answers, expected: Expected) -> Slips:
@@ -201,4 +206,5 @@ TOPIC = Technique(
     make_case,
     own_results,
     own_slips,
+    {"stray": ratings.STRAY_KEPT},
 )

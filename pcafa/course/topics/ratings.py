@@ -35,14 +35,17 @@ LIKELIHOOD = "That is the chi-square of maximum likelihood. Use wlsmv."
 class Study:
     """The two samples, without the `stray` item. By default that is the least correlated one."""
 
-    def __init__(self, table: pd.DataFrame, stray: str | None = None) -> None:
+    def __init__(
+        self, table: pd.DataFrame, stray: str | None = None, keeps_stray: bool = False
+    ) -> None:
         first, second = (table[table["sample"] == i].drop(columns="sample") for i in (1, 2))
         self.with_stray = first
         self.whole = correlation(first, method="polychoric")
         self.strongest_correlations = (self.whole.matrix - np.eye(first.shape[1])).abs().max()
         self.stray = stray or str(self.strongest_correlations.idxmin())
-        self.first = first.drop(columns=self.stray)
-        self.second = second.drop(columns=self.stray)
+        dropped = [] if keeps_stray else [self.stray]
+        self.first = first.drop(columns=dropped)
+        self.second = second.drop(columns=dropped)
         self.matrix = Correlation(self.whole.matrix.loc[self.first.columns, self.first.columns])
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pcafa.course.cases import Topic
 from pcafa.course.topics.own import clarity, components, factors
-from pcafa.course.topics.own.pool import DataFile, Pool, account_of, check_anonymous, read_pool
+from pcafa.course.topics.own.pool import DataFile, Pool, account_of, check_measurements, read_pool
 from pcafa.files.applying import Reading
 from pcafa.support.errors import InputError
 from pcafa.support.messages import Option, Part, listing, quoted
@@ -41,7 +41,7 @@ def chosen_pool(data: DataFile, topic: str) -> tuple[Pool, list[str]]:
     pool, reading = read_pool(data)
     _check_size(pool, reading, own)
     own.check(pool)
-    check_anonymous(pool, data.options)
+    check_measurements(pool, data.options)
     # One sample's worth of rows is always left out, so that students' rows differ.
     sizes = dict.fromkeys(min(size, len(pool.rows) // (own.samples + 1)) for size in own.sizes)
     causes = []

@@ -14,6 +14,7 @@ from pcafa.course.cases import (
     Expected,
     Follows,
     MarkedQuestion,
+    Skipped,
     Slips,
     with_mistakes,
 )
@@ -98,11 +99,13 @@ def _own_tables(
     return {}
 
 
-def own_results(table: pd.DataFrame, answers: Answers, expected: Expected) -> Follows:
+def own_results(
+    table: pd.DataFrame, answers: Answers, expected: Expected, skipped: Skipped
+) -> Follows:
     if not (tables := _own_tables(table, answers, expected)):
         return {}
-    found = components.following(tables[()], answers, expected)
-    return found | {"correlation": [_strongest(tables[()])]}
+    own = tables[(ROW_KEPT,) if skipped else ()]
+    return components.following(own, answers, expected) | {"correlation": [_strongest(own)]}
 
 
 def own_slips(table: pd.DataFrame, answers: Answers, expected: Expected) -> Slips:
@@ -120,4 +123,5 @@ def topic(pool: Pool) -> Technique:
         partial(clarity.clear_case, attempt, pool),
         own_results,
         own_slips,
+        {"outlier": ROW_KEPT},
     )

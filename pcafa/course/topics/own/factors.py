@@ -12,6 +12,7 @@ from pcafa.course.cases import (
     Expected,
     Follows,
     MarkedQuestion,
+    Skipped,
     Slips,
     with_mistakes,
 )
@@ -133,21 +134,25 @@ def _markers(loadings: pd.DataFrame) -> list[str]:
     return [str(loadings.abs().max(axis=1).idxmax())]
 
 
-def _own_work(table: pd.DataFrame, answers: Answers, expected: Expected) -> ratings.OwnWork:
+def _own_work(
+    table: pd.DataFrame, answers: Answers, expected: Expected, skipped: Skipped = ()
+) -> ratings.OwnWork:
     """A step with no answer is taken as right."""
     stray, marker = (
         named(answers.get(step), list(table.columns.drop("sample")))
         or expected[step]["answer"]["text"]
         for step in ("stray", "marker")
     )
-    study = ratings.Study(table, stray)
+    study = ratings.Study(table, stray, keeps_stray=bool(skipped))
     return ratings.OwnWork(
         study, answers, expected, "marker", _markers, partial(_scale_with, marker)
     )
 
 
-def own_results(table: pd.DataFrame, answers: Answers, expected: Expected) -> Follows:
-    return _own_work(table, answers, expected).results()
+def own_results(
+    table: pd.DataFrame, answers: Answers, expected: Expected, skipped: Skipped
+) -> Follows:
+    return _own_work(table, answers, expected, skipped).results()
 
 
 def own_slips(table: pd.DataFrame, answers: Answers, expected: Expected) -> Slips:
@@ -165,4 +170,5 @@ def topic(pool: Pool) -> Technique:
         partial(clarity.clear_case, attempt, pool),
         own_results,
         own_slips,
+        {"stray": ratings.STRAY_KEPT},
     )

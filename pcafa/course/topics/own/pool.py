@@ -21,6 +21,7 @@ from pcafa.support.wording import counted
 
 MOST_ROWS = 10_000  # the key holds them all
 MOST_VARIABLES = 50
+MOST_GROUPS = 10
 OUR_COLUMNS = ["id", "sample"]
 NAME_OF_AN_ID = re.compile(r"(?i)(^|[\W_])id(no|nr|num|number)?($|[\W_\d])|id$|zip|postcode|phone")
 
@@ -99,19 +100,31 @@ def read_pool(data: DataFile) -> tuple[Pool, Reading]:
     return Pool(data.path.name, as_csv(rows.rename(columns=names), False), wording), reading
 
 
-def check_anonymous(pool: Pool, options: Options) -> None:
-    """An id that is taken for a measurement spoils a report, but here it would be handed out."""
+def check_measurements(pool: Pool, options: Options) -> None:
+    """An id or a label taken for a measurement spoils a report, but here it would be handed out."""
     if options.columns or options.codebook is not None:
         return
     whole = pool.rows.loc[:, (pool.rows % 1 == 0).all()]
-    doubtful = [
+    ids = [
         name
         for name, count in whole.nunique().items()
         if count > 0.98 * len(whole) or (count > 11 and NAME_OF_AN_ID.search(str(name)))
     ]
-    if doubtful:
+    counts = pool.rows.nunique()
+    labels = list(counts.index[(counts <= MOST_GROUPS) & (counts < counts.median() / 2)])
+    doubts = []
+    if ids:
+        doubts.append(
+            f"The whole numbers in {quoted(ids)} may be ids, which students must not see. "
+        )
+    if labels:
+        doubts.append(
+            f"The values in {quoted(labels)} are far fewer than in most columns, and may be "
+            "labels of groups. "
+        )
+    if doubts:
         raise InputError(
-            f"The whole numbers in {quoted(doubtful)} may be ids, which students must not see. "
+            *doubts,
             "Leave them out with ",
             Option("exclude"),
             ", or if they are measurements, name all the columns to use with ",
