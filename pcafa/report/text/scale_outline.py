@@ -120,7 +120,8 @@ def _reliabilities(scales: Sequence[Scale], settings: Settings) -> Table:
 def _moments(prepared: Prepared, settings: Settings) -> pd.DataFrame:
     rows = prepared.kept(settings.missing)
     if prepared.weights is None:
-        return pd.DataFrame({"Mean": rows.mean(), "SD": rows.std()})
+        # A column at a time, since the whole table's deviations would take two copies of it.
+        return pd.DataFrame({"Mean": rows.mean(), "SD": rows.apply(pd.Series.std)})
     weighted = correlation(rows, missing=settings.missing, weights=prepared.weights)
     return pd.DataFrame({"Mean": weighted.means, "SD": weighted.deviations})
 
