@@ -42,7 +42,7 @@ test-site: book
 test-oldest: | $(UV)
 	$(UV) venv --quiet --clear $(OLDEST)
 	$(UV) pip install --quiet --python $(OLDEST) --resolution lowest-direct --editable ".[robust,formats]"
-	$(UV) pip install --quiet --python $(OLDEST) --compile-bytecode hypothesis mpmath nbformat polars pytest pytest-xdist
+	$(UV) pip install --quiet --python $(OLDEST) --compile-bytecode hypothesis mpmath nbformat polars pypdf pytest pytest-xdist
 	OPENBLAS_NUM_THREADS=1 $(OLDEST)/bin/pytest tests --confcutdir tests -o addopts="-q -n 2" -W default::DeprecationWarning \
 		--ignore tests/project --ignore tests/datasets --ignore tests/course/test_exercises.py
 
