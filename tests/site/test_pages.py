@@ -81,6 +81,8 @@ def test_links_and_figures(visit, name):
     for image in page.locator("article img").all():
         assert image.evaluate("image => image.naturalWidth") > 0
         assert re.fullmatch(r"[A-Z].{30,}\.", image.get_attribute("alt"))
+    # A question's picture has no caption, which would say what to conclude.
+    for image in page.locator("article img:not(.question *)").all():
         assert len(image.evaluate(CAPTION)) > 20
 
 
