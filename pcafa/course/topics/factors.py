@@ -2,22 +2,16 @@
 
 import warnings
 from contextlib import suppress
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from pcafa.course.cases import (
-    Answers,
     Case,
     Expected,
-    Follows,
     MarkedQuestion,
-    Skipped,
-    Slips,
     with_mistakes,
 )
-from pcafa.course.judging import named
 from pcafa.course.marking import Technique
 from pcafa.course.topics import ratings
 from pcafa.course.topics.following import HINT_FOR_K
@@ -171,29 +165,7 @@ def _expected(table: pd.DataFrame, planted: dict[str, str], k: int) -> Expected 
     return with_mistakes(answers, ratings.slips(study, loadings, scale, most=1))
 
 
-def _own_work(
-    table: pd.DataFrame, answers: Answers, expected: Expected, skipped: Skipped = ()
-) -> ratings.OwnWork:
-    """A step with no answer is taken as right."""
-    stray, backwards = (
-        named(answers.get(step), list(table.columns.drop("sample")))
-        or expected[step]["answer"]["text"]
-        for step in ("stray", "reversed")
-    )
-    study = ratings.Study(table, stray, keeps_stray=bool(skipped))
-    return ratings.OwnWork(
-        study, answers, expected, "reversed", _reversed, partial(_scale_with, backwards)
-    )
-
-
-def own_results(
-    table: pd.DataFrame, answers: Answers, expected: Expected, skipped: Skipped
-) -> Follows:
-    return _own_work(table, answers, expected, skipped).results()
-
-
-def own_slips(table: pd.DataFrame, answers: Answers, expected: Expected) -> Slips:
-    return _own_work(table, answers, expected).slips()
+SCALE_QUESTION = ratings.ScaleQuestion("reversed", _reversed, _scale_with)
 
 
 TOPIC = Technique(
@@ -204,7 +176,7 @@ TOPIC = Technique(
     "does the model fit the second sample, how reliable is the scale that you studied, and what "
     "would you do about the item with two factors?",
     make_case,
-    own_results,
-    own_slips,
+    SCALE_QUESTION.own_results,
+    SCALE_QUESTION.own_slips,
     {"stray": ratings.STRAY_KEPT},
 )

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -12,7 +12,8 @@ import numpy as np
 import pandas as pd
 
 from pcafa.confirmatory.fitting import cfa
-from pcafa.course.cases import Answers, Expected, Follows, Slips
+from pcafa.course.cases import Answers, Expected, Follows, Skipped, Slips
+from pcafa.course.judging import named
 from pcafa.course.topics.following import ONE_ONLY, TOO_MANY, is_too_many, own_count, slips_in_k
 from pcafa.methods.components import pca
 from pcafa.methods.factors import fa
@@ -195,3 +196,33 @@ class OwnWork:
                 scale = self.scale_in(loadings)
             found |= slips(self.study, loadings, scale, most=5)
         return found
+
+
+@dataclass(frozen=True)
+class ScaleQuestion:
+    """A topic's question for the item that picks a scale, and the marking that depends on it."""
+
+    name: str
+    right_items: Callable[[pd.DataFrame], list[str]]
+    scale_with: Callable[[str, pd.DataFrame], KeyedScale]
+
+    def own_results(
+        self, table: pd.DataFrame, answers: Answers, expected: Expected, skipped: Skipped
+    ) -> Follows:
+        return self._own_work(table, answers, expected, skipped).results()
+
+    def own_slips(self, table: pd.DataFrame, answers: Answers, expected: Expected) -> Slips:
+        return self._own_work(table, answers, expected, ()).slips()
+
+    def _own_work(
+        self, table: pd.DataFrame, answers: Answers, expected: Expected, skipped: Skipped
+    ) -> OwnWork:
+        """A step with no answer is taken as right."""
+        stray, item = (
+            named(answers.get(step), list(table.columns.drop("sample")))
+            or expected[step]["answer"]["text"]
+            for step in ("stray", self.name)
+        )
+        study = Study(table, stray, keeps_stray=bool(skipped))
+        scale_in = partial(self.scale_with, item)
+        return OwnWork(study, answers, expected, self.name, self.right_items, scale_in)

@@ -7,16 +7,10 @@ import numpy as np
 import pandas as pd
 
 from pcafa.course.cases import (
-    Answers,
     Case,
-    Expected,
-    Follows,
     MarkedQuestion,
-    Skipped,
-    Slips,
     with_mistakes,
 )
-from pcafa.course.judging import named
 from pcafa.course.marking import Technique
 from pcafa.course.topics import factors, ratings
 from pcafa.course.topics.own import clarity
@@ -134,29 +128,7 @@ def _markers(loadings: pd.DataFrame) -> list[str]:
     return [str(loadings.abs().max(axis=1).idxmax())]
 
 
-def _own_work(
-    table: pd.DataFrame, answers: Answers, expected: Expected, skipped: Skipped = ()
-) -> ratings.OwnWork:
-    """A step with no answer is taken as right."""
-    stray, marker = (
-        named(answers.get(step), list(table.columns.drop("sample")))
-        or expected[step]["answer"]["text"]
-        for step in ("stray", "marker")
-    )
-    study = ratings.Study(table, stray, keeps_stray=bool(skipped))
-    return ratings.OwnWork(
-        study, answers, expected, "marker", _markers, partial(_scale_with, marker)
-    )
-
-
-def own_results(
-    table: pd.DataFrame, answers: Answers, expected: Expected, skipped: Skipped
-) -> Follows:
-    return _own_work(table, answers, expected, skipped).results()
-
-
-def own_slips(table: pd.DataFrame, answers: Answers, expected: Expected) -> Slips:
-    return _own_work(table, answers, expected).slips()
+SCALE_QUESTION = ratings.ScaleQuestion("marker", _markers, _scale_with)
 
 
 def topic(pool: Pool) -> Technique:
@@ -168,7 +140,7 @@ def topic(pool: Pool) -> Technique:
         "well does the model fit the second sample, how reliable is the scale that you studied, "
         "and would you free the loading that is most missed?",
         partial(clarity.clear_case, attempt, pool),
-        own_results,
-        own_slips,
+        SCALE_QUESTION.own_results,
+        SCALE_QUESTION.own_slips,
         {"stray": ratings.STRAY_KEPT},
     )
